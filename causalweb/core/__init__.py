@@ -1,0 +1,1 @@
+"""The method, in plain Python and numpy: nothing here needs Django or a database."""
