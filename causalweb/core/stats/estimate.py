@@ -1,0 +1,39 @@
+"""The one type that every figure has."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Self
+
+TAIL = 0.025
+Z = NormalDist().inv_cdf(1 - TAIL)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure, its 95% interval and the number of observations behind it.
+
+    An undefined figure has no `value`, never 0 or NaN. Where the value is missing, or an interval
+    that such a figure usually has, `reason` says why in words that can follow "undefined: ".
+    """
+
+    value: float | None
+    interval: tuple[float, float] | None
+    n: int
+    reason: str | None = None
+
+    @classmethod
+    def undefined(cls, reason: str, *, n: int = 0) -> Self:
+        return cls(None, None, n, reason)
+
+    def __format__(self, spec: str) -> str:
+        """`f"{estimate:.1%}"` gives "58.8% (54.4% to 63.0%)" or "undefined: no items"."""
+        if self.value is None:
+            return f"undefined: {self.reason}"
+        spec = spec or "z.3f"
+        if self.interval is None:
+            return f"{self.value:{spec}}"
+        low, high = self.interval
+        return f"{self.value:{spec}} ({low:{spec}} to {high:{spec}})"
+
+    def __str__(self) -> str:
+        return format(self)

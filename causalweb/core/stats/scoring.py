@@ -1,0 +1,106 @@
+"""How good one system is: accuracy, AUC, a fitted threshold and rank correlation."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from causalweb.core.stats.columns import columns, midranks, require_among
+from causalweb.core.stats.estimate import Estimate, Z
+
+CREDITS = (0, 0.5, 1)
+
+
+def accuracy(credits: ArrayLike) -> Estimate:
+    """The mean of per-item credits: 1 for right, ½ for a tie, 0 for wrong.
+
+    The interval is Tango's score interval for right minus wrong. It is Wilson's when nothing
+    ties, and narrower when much does, since a tie adds no noise.
+    """
+    [credit] = columns(credits)
+    require_among(credit, CREDITS, name="credit")
+    if not (n := len(credit)):
+        return Estimate.undefined("no items")
+    right, wrong = int((credit == 1).sum()), int((credit == 0).sum())
+    low, high = -_highest_lead(wrong, right, n), _highest_lead(right, wrong, n)
+    return Estimate(float(credit.mean()), ((1 + low) / 2, (1 + high) / 2), n)
+
+
+def auc(scores: ArrayLike, positive: ArrayLike) -> Estimate:
+    """The chance that a positive item outscores a negative one, with half a point for a tie.
+
+    The interval is Wilson's, at the sample size that DeLong's variance implies.
+    """
+    score, label = columns(scores, positive)
+    require_among(label, (0, 1), name="label")
+    if reason := _missing_class(label):
+        return Estimate.undefined(reason, n=len(score))
+    ranks, yes = midranks(score), label == 1
+    beats = (ranks[yes] - midranks(score[yes])) / (~yes).sum()
+    beaten_by = (ranks[~yes] - midranks(score[~yes])) / yes.sum()
+    area = float(beats.mean())
+    size = float(min(len(beats), len(beaten_by)))
+    if size > 1 and (variance := sum(s.var(ddof=1) / len(s) for s in (beats, beaten_by))):
+        size = float(area * (1 - area) / variance)
+    return Estimate(area, (1 - _wilson_high(1 - area, size), _wilson_high(area, size)), len(score))
+
+
+def fit_threshold(scores: ArrayLike, positive: ArrayLike) -> Estimate:
+    """The threshold that makes `score > threshold` most accurate. Fit it on development items.
+
+    It lies midway between two scores; of equally good thresholds, it is the middle one.
+    """
+    score, label = columns(scores, positive)
+    require_among(label, (0, 1), name="label")
+    if reason := _missing_class(label):
+        return Estimate.undefined(reason, n=len(score))
+    levels, position = np.unique(score, return_inverse=True)
+    if len(levels) == 1:
+        return Estimate.undefined("every item has the same score", n=len(score))
+    # Raising the threshold past a score wins its negative items and loses its positive ones.
+    gain = np.r_[0, np.bincount(position, weights=1 - 2 * label).cumsum()]
+    # Between neighbouring floats, the midpoint may round up to the higher one.
+    middles = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[1:], -np.inf))
+    thresholds = np.r_[np.nextafter(levels[0], -np.inf), middles, levels[-1]]
+    best = thresholds[gain == gain.max()]
+    return Estimate(float(best[len(best) // 2]), None, len(score))
+
+
+def rank_correlation(first: ArrayLike, second: ArrayLike) -> Estimate:
+    """Spearman's ρ, with Bonett and Wright's interval."""
+    x, y = columns(first, second)
+    if (n := len(x)) < 4:
+        return Estimate.undefined("fewer than four items", n=n)
+    if not (np.ptp(x) and np.ptp(y)):
+        return Estimate.undefined("one of the two measures is the same for every item", n=n)
+    rho = float(np.corrcoef(midranks(x), midranks(y))[0, 1])
+    if math.isclose(abs(rho), 1, rel_tol=1e-12):
+        return Estimate(float(round(rho)), None, n, "the two orders match perfectly")
+    centre, margin = math.atanh(rho), Z * math.sqrt((1 + rho**2 / 2) / (n - 3))
+    return Estimate(rho, (math.tanh(centre - margin), math.tanh(centre + margin)), n)
+
+
+def _missing_class(label: np.ndarray) -> str | None:
+    if not label.size:
+        return "no items"
+    if not np.ptp(label):
+        return f"every item is {'positive' if label[0] else 'negative'}"
+    return None
+
+
+def _highest_lead(right: int, wrong: int, n: int) -> float:
+    """The largest P(right) - P(wrong) that the score test accepts (Tango 1998), by bisection."""
+    low, high = (right - wrong) / n, 1.0
+    for _ in range(50):
+        lead = (low + high) / 2
+        b = (2 * n - right + wrong) * lead - right - wrong
+        p_wrong = (math.sqrt(max(b * b + 8 * n * wrong * lead * (1 - lead), 0)) - b) / (4 * n)
+        variance = n * (2 * p_wrong + lead * (1 - lead))
+        accepted = (right - wrong - n * lead) ** 2 <= Z**2 * variance
+        low, high = (lead, high) if accepted else (low, lead)
+    return high
+
+
+def _wilson_high(share: float, n: float) -> float:
+    margin = Z * math.sqrt(n * share * (1 - share) + Z**2 / 4)
+    return min(max((n * share + Z**2 / 2 + margin) / (n + Z**2), share), 1.0)

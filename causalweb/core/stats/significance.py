@@ -1,0 +1,81 @@
+"""Exact two-sided tests."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from causalweb.core.stats.columns import Floats, columns, require_among
+from causalweb.core.stats.estimate import Estimate, Z
+from causalweb.core.stats.scoring import CREDITS
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    """The first system's accuracy minus the second's, and the items on which each earns more."""
+
+    difference: Estimate
+    p_value: Estimate
+    first_better: int
+    second_better: int
+
+
+def paired_test(first: ArrayLike, second: ArrayLike) -> PairedTest:
+    """Compares two systems' credits (0, ½ or 1) on the same items, in the same order.
+
+    The p-value is exact over every way to swap the systems item by item, so a half point weighs
+    half. Without half points, it is McNemar's exact test.
+    """
+    ours, theirs = columns(first, second)
+    require_among(np.r_[ours, theirs], CREDITS, name="credit")
+    if not (n := len(ours)):
+        return PairedTest(Estimate.undefined("no items"), Estimate.undefined("no items"), 0, 0)
+    gap = ours - theirs
+    # One made-up win for each side keeps the interval honest when few items differ (Bonett and
+    # Price 2012).
+    padded = np.r_[gap, 1, -1]
+    centre, margin = float(padded.mean()), Z * math.sqrt(padded.var() / len(padded))
+    return PairedTest(
+        difference=Estimate(
+            float(gap.mean()), (max(centre - margin, -1.0), min(centre + margin, 1.0)), n
+        ),
+        p_value=Estimate(_swap_p_value(gap), None, n),
+        first_better=int((gap > 0).sum()),
+        second_better=int((gap < 0).sum()),
+    )
+
+
+def fisher_exact(table: Sequence[Sequence[int]]) -> Estimate:
+    """The p-value of Fisher's exact test on the counts `[[a, b], [c, d]]`."""
+    (a, b), (c, d) = table
+    if min(a, b, c, d) < 0:
+        raise ValueError(f"Expected counts, got {table}.")
+    n = int(a + b + c + d)
+    if not (a + b and c + d and a + c and b + d):
+        return Estimate.undefined("a row or a column of the table is empty", n=n)
+    corners = np.arange(max(0, a - d), a + min(b, c) + 1)
+    chances = _normalised(_log_binomials(a + b)[corners] + _log_binomials(c + d)[a + c - corners])
+    as_rare = chances <= chances[a - corners[0]] * (1 + 1e-7)
+    return Estimate(min(float(chances[as_rare].sum()), 1.0), None, n)
+
+
+def _swap_p_value(gap: Floats) -> float:
+    wholes, halves = int((abs(gap) == 1).sum()), int((abs(gap) == 0.5).sum())
+    # Winning w whole points and h half points is a lead of (2w - wholes) + (2h - halves) / 2.
+    halves_needed = abs(gap.sum()) + halves / 2 + wholes - 2 * np.arange(wholes + 1)
+    at_least = np.r_[_normalised(_log_binomials(halves))[::-1].cumsum()[::-1], 0]
+    tails = at_least[np.ceil(halves_needed).clip(0, halves + 1).astype(int)]
+    return min(2 * float(_normalised(_log_binomials(wholes)) @ tails), 1.0)
+
+
+def _log_binomials(n: int) -> Floats:
+    """The logarithm of n choose k, for k from 0 to n."""
+    k = np.arange(1, n + 1)
+    return np.r_[0.0, np.log((n + 1 - k) / k).cumsum()]
+
+
+def _normalised(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max())
+    return weights / weights.sum()

@@ -1,0 +1,47 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import scipy.stats
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from statsmodels.stats.contingency_tables import mcnemar
+
+from causalweb.core.stats import fisher_exact, paired_test
+
+credits = st.sampled_from([0, 0.5, 1])
+
+
+@given(st.lists(st.tuples(credits, credits), min_size=1, max_size=10))
+def test_the_paired_test_counts_every_way_to_swap_the_systems(items):
+    first, second = np.array(items).T
+    leads = np.array(list(product([1, -1], repeat=len(items)))) @ (first - second)
+    result = paired_test(first, second)
+    assert result.p_value.value == pytest.approx((abs(leads) >= abs(leads[0])).mean())
+    low, high = result.difference.interval
+    assert low <= result.difference.value <= high
+
+
+@given(st.integers(0, 3000), st.integers(0, 3000))
+def test_without_half_points_the_paired_test_is_mcnemars(wins, losses):
+    result = paired_test([1] * wins + [0] * losses + [1], [0] * wins + [1] * losses + [1])
+    assert result.p_value.value == pytest.approx(mcnemar([[1, wins], [losses, 0]]).pvalue)
+    assert (result.first_better, result.second_better) == (wins, losses)
+    assert result.difference.value == pytest.approx((wins - losses) / (wins + losses + 1))
+
+
+def test_twice_as_many_half_point_wins_only_draw_level():
+    result = paired_test([1] * 100 + [0] * 50, [0.5] * 100 + [1] * 50)
+    assert (result.difference.value, result.p_value.value) == (0, 1)
+
+
+@given(st.lists(st.integers(0, 60), min_size=4, max_size=4))
+def test_fishers_test_agrees_with_scipy(counts):
+    table = np.reshape(counts, (2, 2))
+    assume(table.sum(axis=0).all() and table.sum(axis=1).all())
+    assert fisher_exact(table).value == pytest.approx(scipy.stats.fisher_exact(table).pvalue)
+
+
+def test_tests_of_nothing_are_undefined():
+    assert paired_test([], []).p_value.reason == "no items"
+    assert fisher_exact([[3, 0], [4, 0]]).value is None
