@@ -1,0 +1,23 @@
+"""A network of cause -> effect terms: its counts, their strength and its files."""
+
+from causalweb.core.network.counts import Counts, Marginals, Role, Row, Vocabulary, pair_counts
+from causalweb.core.network.formats import read_network, write_network
+from causalweb.core.network.memory import Network
+from causalweb.core.network.strength import Edge, Edges, Weights, find_edge, neighbours
+
+__all__ = [
+    "Counts",
+    "Edge",
+    "Edges",
+    "Marginals",
+    "Network",
+    "Role",
+    "Row",
+    "Vocabulary",
+    "Weights",
+    "find_edge",
+    "neighbours",
+    "pair_counts",
+    "read_network",
+    "write_network",
+]

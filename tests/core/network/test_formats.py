@@ -1,0 +1,91 @@
+import gzip
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from causalweb.core.errors import InputError
+from causalweb.core.network import read_network, write_network
+from tests.factories import edges_of, network_of
+
+terms = st.text("ab\"',;=%<雨ï\\", min_size=1, max_size=4)
+edge_counts = st.dictionaries(st.tuples(terms, terms), st.integers(1, 10**12), min_size=1)
+
+
+@pytest.mark.parametrize("name", ["net.tsv", "net.tsv.gz", "net.cwn"])
+@given(edges=edge_counts)
+def test_a_network_reads_back_the_same(tmp_path_factory, name, edges):
+    path = tmp_path_factory.getbasetemp() / name
+    write_network(network_of(edges), path)
+    assert edges_of(read_network(path)) == edges
+
+
+def test_tsv_is_the_papers_format(tmp_path):
+    write_network(network_of({("rain", "mud"): 3, ("fire", "smoke"): 12}), tmp_path / "a.tsv")
+    assert (tmp_path / "a.tsv").read_bytes() == b"fire\tsmoke\t12\nrain\tmud\t3\n"
+
+
+def test_cwn_keeps_cue_groups_and_the_recipe(tmp_path):
+    groups = {"because": {("a", "b"): 1}, "cause": {("a", "b"): 2, ("b", "c"): 1}, "thus": {}}
+    network = network_of({("a", "b"): 3, ("b", "c"): 1}, groups=groups)
+    write_network(replace(network, recipe={"span_length": 10}), tmp_path / "a.cwn")
+
+    back = read_network(tmp_path / "a.cwn")
+
+    assert {name: edges_of(back, matrix) for name, matrix in back.groups.items()} == groups
+    assert (back.digest, back.recipe) == (network.digest, {"span_length": 10})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffrain\tmud\t3\r\n\r\nnan\tnull\t12\r\n\t\t\r\n",
+        "rain;mud;3\rnan;null;12",
+        '"Rain", mud ,3.0,\n"NaN",NULL,12,\n',
+        "My edges\n\nCause\tEffect\tFrequency\nrain\tmud\t3\nnan\tnull\t12\n",
+        "rain\tmud\t1\nnan\tnull\t12\nrain\tmud\t2\nsun\tmud\t0\n",
+    ],
+)
+def test_a_file_as_people_save_it(tmp_path, text):
+    (tmp_path / "a.tsv").write_text(text, encoding="utf-8", newline="")
+    assert edges_of(read_network(tmp_path / "a.tsv")) == {("rain", "mud"): 3, ("nan", "null"): 12}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.tsv", b"", "holds no edge"),
+        ("a.tsv", b"rain\tmud\t3\nfire\tsmo", "line 2: expected 3 cells and found 2"),
+        ("a.tsv", b"rain\tmud\tmany\nfire\tsmoke\t1\n", "line 1: the count 'many'"),
+        ("a.tsv", b"rain\tmud\t-3\n", "line 1: the count '-3'"),
+        ("a.tsv", b"rain\tmud\t1.234\n", "line 1: the count '1.234'"),
+        ("a.tsv", b"rain\t\t3\n", "line 1: a term is empty"),
+        ("a.tsv", b"x" * 501 + b"\tmud\t3\n", "limit of 500"),
+        ("a.tsv", b"rain\tmud\t3\ncaf\xe9\tmud\t1\n", "line 2: this is not UTF-8"),
+        ("a.tsv.gz", gzip.compress(b"rain\tmud\t3\n" * 99, mtime=0)[:-9], "cut off"),
+        ("a.cwn", b"rain\tmud\t3\n", "not a whole .cwn"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read_network(tmp_path / name)
+
+
+def test_a_file_from_a_later_release_asks_for_an_upgrade(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.cwn", "w") as archive:
+        archive.writestr("network.json", json.dumps({"version": 2}))
+    with pytest.raises(InputError, match=r"version 2\. Upgrade"):
+        read_network(tmp_path / "a.cwn")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("a.png", "ending picks"), ("gone/a.tsv", "cannot be written")]
+)
+def test_a_failed_write_leaves_nothing(tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        write_network(network_of(), tmp_path / name)
+    assert not list(tmp_path.iterdir())
