@@ -1,0 +1,1 @@
+"""A private Postgres, as a Django database backend: `ENGINE = "causalweb.embedded"`."""

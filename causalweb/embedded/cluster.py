@@ -1,0 +1,164 @@
+"""This process's share in the embedded Postgres of one home folder."""
+
+import atexit
+import enum
+import functools
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from causalweb.core.errors import CausalwebError
+from causalweb.embedded import locks
+from causalweb.embedded.binaries import find_binaries
+from causalweb.embedded.creation import USER, create_cluster
+from causalweb.embedded.files import PORT, SOCKET_NAME, ClusterFiles
+from causalweb.embedded.owner import Owner
+
+RETRY_SECONDS = 10  # a killed Postgres's children hold its memory for a moment
+PATIENCE_SECONDS = 300  # for recovery after a crash, or the last checkpoint, in a large harvest
+LONGEST_SOCKET_PATH = 103  # bytes, on macOS; Linux allows four more
+LONGEST_LOG = 1_000_000  # bytes; a longer one is set aside at the next start
+
+
+class State(enum.IntEnum):
+    """The exit codes of pg_isready."""
+
+    READY = 0
+    IN_TRANSITION = 1
+    DOWN = 2
+
+
+class Cluster:
+    def __init__(self, home: Path) -> None:
+        self.files = ClusterFiles(home)
+        self._share: int | None = None
+        self._shortcut: tempfile.TemporaryDirectory[str] | None = None
+        self._keeper: subprocess.Popen | None = None
+
+    def join(self) -> None:
+        """Count this process among the users, so that Postgres is not stopped under it."""
+        if self._share is not None:
+            return
+        self.files.home.mkdir(parents=True, exist_ok=True)
+        with locks.exclusive(self.files.control_lock):
+            if self._share is None:
+                self._share = locks.share(self.files.users_lock)
+                self._make_shortcut()
+                atexit.register(self.leave)
+
+    def leave(self) -> None:
+        """Give up this process's share, and stop Postgres if that was the last."""
+        if self._share is None:
+            return
+        # If the home has been deleted, the keeper stops Postgres.
+        with suppress(FileNotFoundError), locks.exclusive(self.files.control_lock):
+            os.close(self._share)
+            if not locks.is_held(self.files.users_lock):
+                self._stop()
+        self._share = None
+        if self._shortcut:
+            self._shortcut.cleanup()
+
+    def address(self) -> dict[str, str]:
+        """Where to connect, in libpq's words."""
+        folder = Path(self._shortcut.name, "data") if self._shortcut else self.files.data
+        return {"host": str(folder), "port": str(PORT), "user": USER}
+
+    def start(self) -> None:
+        """Return once Postgres accepts connections, having made and started it if need be."""
+        self.join()
+        with locks.exclusive(self.files.control_lock):
+            if not self.files.data.exists():
+                create_cluster(self.files.data, self.binaries, Owner.of(self.files.data))
+            began = time.monotonic()
+            while (state := self._state()) is not State.READY:
+                waited = time.monotonic() - began
+                stopped = state is State.DOWN and not self._keeper_is_alive()
+                if waited > (RETRY_SECONDS if stopped else PATIENCE_SECONDS):
+                    raise self._failure()
+                if stopped:
+                    self._launch_keeper()
+                time.sleep(0.05)
+
+    @functools.cached_property
+    def binaries(self) -> Path:
+        """The folder of Postgres's programs, of the major version that made this cluster."""
+        data = self.files.data
+        major = int((data / "PG_VERSION").read_text()) if data.exists() else None
+        return find_binaries(Owner.of(data), major=major)
+
+    def _make_shortcut(self) -> None:
+        """Reach the socket through a link, if its path is too long or libpq would split it."""
+        path = os.fsencode(self.files.data / SOCKET_NAME)
+        if len(path) > LONGEST_SOCKET_PATH or b"," in path:
+            self._shortcut = tempfile.TemporaryDirectory(prefix="causalweb-", dir="/tmp")
+            Path(self._shortcut.name, "data").symlink_to(self.files.data)
+
+    def _state(self) -> State:
+        address = self.address()
+        probe = [str(self.binaries / "pg_isready"), "-q", "-d", "postgres", "-U", USER]
+        code = subprocess.run([*probe, "-h", address["host"], "-p", address["port"]]).returncode
+        return State(code) if code in set(State) else State.DOWN
+
+    def _keeper_is_alive(self) -> bool:
+        return self._keeper is not None and self._keeper.poll() is None
+
+    def _launch_keeper(self) -> None:
+        log = self.files.log
+        if log.exists() and log.stat().st_size > LONGEST_LOG:
+            log.replace(log.with_suffix(".log.old"))
+        log.touch(mode=0o600)
+        with log.open("ab") as output:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-m", "causalweb.embedded.keeper", self.files.home, self.binaries],
+                cwd=Path(__file__).parents[2],  # finds this package, installed or not
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,  # our Ctrl-C must not stop it under other users
+            )
+
+    def _failure(self) -> CausalwebError:
+        log = self.files.log.read_text(errors="replace")
+        reasons = re.findall(r"(?:FATAL|PANIC|Error): +(.*)", log) or ["it gave no reason"]
+        return CausalwebError(
+            f"The embedded Postgres did not start: {reasons[-1]}. See {self.files.log}."
+        )
+
+    def _stop(self) -> None:
+        # A process id from the file of a Postgres that was killed may be somebody else's by now.
+        with socket.socket(socket.AF_UNIX) as probe:
+            if probe.connect_ex(f"{self.address()['host']}/{SOCKET_NAME}"):
+                return
+        pid = int(self.files.pid_file.read_text(errors="replace").split()[0])
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGINT)
+        _wait_while(lambda: _exists(pid) and self.files.pid_file.exists(), PATIENCE_SECONDS)
+        _wait_while(lambda: _exists(pid) or self._keeper_is_alive(), 1)
+
+
+@functools.cache
+def cluster_in(home: Path) -> Cluster:
+    return Cluster(home)
+
+
+def _exists(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError:
+        return False
+    return True
+
+
+def _wait_while(condition: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while condition() and time.monotonic() < deadline:
+        time.sleep(0.01)

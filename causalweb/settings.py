@@ -1,0 +1,4 @@
+from causalweb.embedded.home import home_folder
+
+HOME = home_folder()
+DATABASES = {"default": {"ENGINE": "causalweb.embedded", "NAME": "causalweb"}}
