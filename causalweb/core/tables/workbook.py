@@ -1,0 +1,72 @@
+"""Rows from an XLSX workbook."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.files import open_bytes
+from causalweb.core.tables.table import Row
+
+MAX_UNPACKED_BYTES = 500_000_000
+
+
+def workbook_rows(path: Path) -> Iterator[Row]:
+    """Every row of the sheet that holds the table. A formula gives its saved value."""
+    from openpyxl import load_workbook  # slow to import
+
+    with open_bytes(path) as stream, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it drops
+        try:
+            _check_size(stream, path)
+            with closing(load_workbook(stream, read_only=True, data_only=True)) as workbook:
+                yield from _rows(_table_sheet(workbook, path))
+        except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError) as e:
+            problem = (
+                "this is not an XLSX workbook, or it is cut off. Save it again as XLSX or CSV."
+            )
+            raise InputError(problem, path=path) from e
+
+
+def _check_size(stream: IO[bytes], path: Path) -> None:
+    with zipfile.ZipFile(stream) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            problem = f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
+            raise InputError(problem, path=path)
+
+
+def _table_sheet(workbook: Any, path: Path) -> Any:
+    """The one visible sheet with a table on it: a cover or a page of notes does not count."""
+    sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    tables = [
+        sheet
+        for sheet in sheets
+        if sum(sum(map(bool, row.cells)) > 1 for row in islice(_rows(sheet), 100)) > 1
+    ]
+    if len(tables) > 1:
+        names = ", ".join(quoted(sheet.title) for sheet in tables)
+        problem = f"several sheets hold a table ({names}). Hide or delete all but the one to read."
+        raise InputError(problem, path=path)
+    return (tables or sheets)[0]
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state a wrong size
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = [_text(value) for value in values]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield Row(number, tuple(cells))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return (value.date() if value.time() == time() else value).isoformat()
+    return "" if value is None else str(value).strip()
