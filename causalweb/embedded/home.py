@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import PlatformDirs
 
 _FOLDERS = PlatformDirs("causalweb", appauthor=False)
+_SERVED_URL = "served-url"
 
 
 def is_root() -> bool:
@@ -23,3 +24,13 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """The folder of programs that were downloaded, which all of a user's homes share."""
     return Path("/var/cache/causalweb") if is_root() else _FOLDERS.user_cache_path
+
+
+def served_url(home: Path) -> str | None:
+    """The address at which `serve` last ran on this home, for other commands to put in links."""
+    record = home / _SERVED_URL
+    return record.read_text(encoding="utf-8").strip() if record.exists() else None
+
+
+def record_served_url(home: Path, url: str) -> None:
+    (home / _SERVED_URL).write_text(url + "\n", encoding="utf-8")

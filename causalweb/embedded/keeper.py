@@ -33,6 +33,7 @@ SETTINGS = {
     "random_page_cost": 1.1,
     "jit": "off",  # compiling takes longer than our queries do
     "timezone": "UTC",
+    "log_timezone": "UTC",
     "log_checkpoints": "off",
     "log_min_error_statement": "panic",  # a statement may hold a user's text or a token
 }
