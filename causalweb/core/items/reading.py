@@ -1,0 +1,55 @@
+"""What the readers of the formats have in common."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from causalweb.core.errors import InputError
+from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Span
+
+# A reader gives, for each record, its line and its item, or else the reason it is left out.
+Records = Iterator[tuple[int, AnyItem | str]]
+
+_MARK = re.compile(r"</?e[12]>")
+_MARK_ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
+
+
+@contextmanager
+def located(path: Path, line: int) -> Iterator[None]:
+    """Adds the file and line to the error of a value, which knows neither."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), path=path, line=line) from None
+
+
+def with_usual_tags(item: AnyItem) -> AnyItem:
+    """The item with the tags that follow from its text, whatever format it came in."""
+    match item:
+        case ChoiceItem():
+            tag = f"asks-for-{item.asks_for}"
+        case DirectionItem() if len(f"{item.first} {item.second}".split()) == 2:
+            tag = "single-word"
+        case _:
+            return item
+    return item if tag in item.tags else replace(item, tags=(*item.tags, tag))
+
+
+def is_marked(sentence: str) -> bool:
+    return bool(_MARK.search(sentence))
+
+
+def unmark(marked: str) -> tuple[str, tuple[Span, Span]]:
+    """A sentence without its <e1> and <e2> marks, and the two spans that they enclosed."""
+    if (marks := _MARK.findall(marked)) not in _MARK_ORDERS:
+        raise InputError("the sentence must mark <e1>one segment</e1> and <e2>another</e2>.")
+    pieces = _MARK.split(marked)
+    at = {mark: len("".join(pieces[:number])) for number, mark in enumerate(marks, 1)}
+    return "".join(pieces), ((at["<e1>"], at["</e1>"]), (at["<e2>"], at["</e2>"]))
+
+
+def mark(item: DirectionItem) -> str:
+    """The reverse of `unmark`."""
+    return "".join(f"<e{n}>{text}</e{n}>" if n else text for text, n in item.pieces())
