@@ -1,0 +1,106 @@
+"""Which words of a text are terms, and under which lemma."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import chain
+
+from causalweb.core.text.tokens import word_spans
+from causalweb.core.text.wordlists import NOT_TERMS, SHORT_TERMS, STOP_WORDS
+from causalweb.core.text.wordnet import WordNet
+
+_CACHED_CHUNKS = 2**18
+
+
+class Status(StrEnum):
+    TERM = "term"
+    STOP_WORD = "stop word"
+    UNKNOWN = "not in the vocabulary"
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    lemma: str
+    status: Status
+
+
+class Lexicon:
+    """Terms are WordNet's nouns, verbs, adjectives and adverbs, less the function words."""
+
+    # Recipes record it. It changes whenever some text would give other terms.
+    version = "1"
+
+    def __init__(self, wordnet: WordNet, vocabulary: Container[str] = ()) -> None:
+        self._wordnet = wordnet
+        self._vocabulary = vocabulary
+        self._chunk_terms = lru_cache(_CACHED_CHUNKS)(self._read_terms)
+
+    def terms(self, text: str) -> tuple[str, ...]:
+        """The text's distinct terms, in order."""
+        return tuple(dict.fromkeys(chain.from_iterable(map(self._chunk_terms, text.split()))))
+
+    def words(self, text: str) -> list[Word]:
+        """Every word of the text, with what became of it. Punctuation is left out."""
+        chunks = re.finditer(r"\S+", text)
+        return [word for chunk in chunks for word in self._read(chunk[0], chunk.start())]
+
+    def parts_of_speech(self, term: str) -> frozenset[str]:
+        """Those of noun, verb, adjective and adverb under which WordNet lists the term."""
+        return self._wordnet.parts_of_speech(term)
+
+    def within(self, vocabulary: Container[str], *, version: str | None = None) -> "Lexicon":
+        """A view that finds a network's own terms, whatever lemmas its makers chose.
+
+        A word keeps our lemma if the network has it. Otherwise it takes another of its forms that
+        the network has, and failing that it reads as it does here. `version` is the lexicon
+        version in the network's recipe, if it has one: a network that this lexicon harvested
+        needs no view, and its lack of "flooding" must not turn that word into "flood".
+        """
+        return Lexicon(self._wordnet, vocabulary) if version != self.version else self
+
+    def _read_terms(self, chunk: str) -> tuple[str, ...]:
+        return tuple(word.lemma for word in self._read(chunk, 0) if word.status is Status.TERM)
+
+    def _read(self, chunk: str, offset: int) -> Iterator[Word]:
+        for start, end in word_spans(chunk):
+            whole = self._word(chunk[start:end], offset + start)
+            if whole.status is Status.UNKNOWN and "-" in whole.text:
+                for part in re.finditer("[^-]+", whole.text):
+                    yield self._word(part[0], whole.start + part.start())
+            else:
+                yield whole
+
+    def _word(self, text: str, start: int) -> Word:
+        form = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+        return Word(text, start, start + len(text), *self._look_up(form))
+
+    def _look_up(self, form: str) -> tuple[str, Status]:
+        if form in STOP_WORDS or form.endswith("n't"):
+            return form, Status.STOP_WORD
+        lemma = self._wordnet.lemma(form.translate(_UNACCENTED))
+        if lemma in STOP_WORDS:
+            return lemma, Status.STOP_WORD
+        for candidate in chain((lemma, form), self._wordnet.bases(form), [form.removesuffix("s")]):
+            if candidate in self._vocabulary:
+                return candidate, Status.TERM
+        return (lemma, Status.TERM) if self._is_term(lemma) else (form, Status.UNKNOWN)
+
+    def _is_term(self, lemma: str) -> bool:
+        if len(lemma) <= 2:
+            return lemma in SHORT_TERMS
+        return lemma[0].isalpha() and lemma in self._wordnet and lemma not in NOT_TERMS
+
+
+# WordNet spells "café" and "naïve" without their accents.
+_UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
+
+
+@cache
+def default_lexicon() -> Lexicon:
+    return Lexicon(WordNet())

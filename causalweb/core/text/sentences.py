@@ -1,0 +1,55 @@
+"""Finding the sentences around given places in a text, without splitting all of it."""
+
+import re
+from collections.abc import Iterator
+
+from causalweb.core.text.wordlists import word_set
+
+_CLOSERS = "\"'”’)]_*"
+_STOP = re.compile(r"""[.!?…\n](?:(?<=\n)|(?:\[\d+\]|["'”’)\]_*])*+(?=\s))""")
+_ABBREVIATIONS = word_set("""
+    mr mrs ms dr prof st mt jr sr rev gen col capt lt sgt gov sen vs cf al approx ca fig figs vol
+    pp viz e.g i.e
+""")
+# These also end sentences, so they do unless the next word is in lower case or a number.
+_FINAL_ABBREVIATIONS = word_set("""
+    etc inc ltd co corp no oz lb lbs ft hr hrs min sec tsp tbsp sp spp jan feb aug sept oct nov dec
+""")
+
+
+def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
+    """The bounds of the sentence at `place`, which starts at `earliest` or later."""
+    start = max(earliest, text.rfind("\n", earliest, place) + 1)
+    for end in _sentence_ends(text, start):
+        if end > place:
+            return start, end
+        start = end
+    return start, len(text)
+
+
+def ends_in_stop(line: str) -> bool:
+    return line.rstrip().rstrip(_CLOSERS).endswith((".", "!", "?", "…"))
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip(_CLOSERS + "!").endswith("?")
+
+
+def _sentence_ends(text: str, start: int) -> Iterator[int]:
+    for stop in _STOP.finditer(text, start):
+        if stop[0] != "." or not _abbreviates(text, stop.start()):
+            yield stop.end()
+
+
+def _abbreviates(text: str, dot: int) -> bool:
+    *earlier, word = text[max(0, dot - 20) : dot].replace("\n", " ").split(" ")
+    word = word.lstrip("(\"'“‘[")
+    if word.lower() in _ABBREVIATIONS:
+        return True
+    initial = len(word) == 1 or word[-2:-1] == "."
+    if not initial and word.lower() not in _FINAL_ABBREVIATIONS:
+        return False
+    following = text[dot + 2 : dot + 3]
+    # "John F. Kennedy" goes on, and "a lack of vitamin D. It" does not.
+    in_name = len(word) == 1 and word.isupper() and bool(earlier) and earlier[-1].istitle()
+    return in_name or following.islower() or following.isdigit()

@@ -1,0 +1,94 @@
+"""Fitting a cue's wording to a sentence, which gives the spans on its two sides."""
+
+import re
+from functools import cache
+
+from causalweb.core.text.context import Context
+from causalweb.core.text.cues import Wording
+from causalweb.core.text.wordlists import word_set
+
+Span = tuple[int, int]
+
+_PAUSES = frozenset((",", ";", ":", "--", "—", "–", "-"))
+_CLAUSE_OPENERS = word_set("""
+    and but or for so that yet then now because although though however thus therefore since while
+    whereas also which who where
+""")
+_LEAD_INS = word_set("only just partly largely mainly perhaps mostly simply even")
+# A comma before one of these goes on with the first clause, or with a list in it.
+_GOES_ON = (
+    r"(?!(?:and|or|but|nor|which|who|such as|including|like|especially|as well as|however)\b"
+    r"|(?:[\w'-]+(?: [\w'-]+)?, ){0,4}[\w'-]+(?: [\w'-]+)?,? (?:and|or) [\w'-]+(?: [\w'-]+){0,2},"
+    r"|[\w'-]+,)"
+)
+
+
+def fit(
+    wording: Wording, sentence: str, cue: Span, context: Context, *, length: int
+) -> tuple[Span, Span] | None:
+    """The first and the second span, if the sentence has the wording's shape around the cue."""
+    start, end = cue
+    if wording.opening:
+        middle = _middle(wording.middle).search(sentence, end, _clause_end(sentence, end))
+        if not middle or not _opens_clause(context):
+            return None
+        first = _first_words(sentence, end, middle.start(), length)
+        return first, _first_words(sentence, middle.end(), len(sentence), length)
+    if wording.closing:
+        middles = list(_closing_middle(wording.middle).finditer(sentence, 0, start))
+        if not middles or context.after[0].isalnum():
+            return None
+        first = _last_words(sentence, 0, middles[-1].start(), length)
+        return first, _last_words(sentence, middles[-1].end(), start, length)
+    if wording.middle.startswith(",") and not _follows_pause(context):
+        return None
+    first = _last_words(sentence, 0, start, length)
+    return first, _first_words(sentence, end, len(sentence), length)
+
+
+def _opens_clause(context: Context) -> bool:
+    before = context.before[context.before[0] in _LEAD_INS]
+    return (not before.isalnum() and "'" not in before[1:]) or before in _CLAUSE_OPENERS
+
+
+def _follows_pause(context: Context) -> bool:
+    return context.before[context.before[0] == "and"] in _PAUSES
+
+
+def _clause_end(sentence: str, start: int) -> int:
+    end = sentence.find(";", start)
+    return end if end >= 0 else len(sentence)
+
+
+@cache
+def _middle(words: str) -> re.Pattern[str]:
+    """What parts the two spans of a cue that opens its clause. Before a word, a comma may lack."""
+    if words == ",":
+        return re.compile(",[\"'”’]? " + _GOES_ON)
+    return re.compile(rf" {re.escape(words.strip(', ').replace(' ,', ','))}\b")
+
+
+@cache
+def _closing_middle(words: str) -> re.Pattern[str]:
+    return re.compile("[,;] (?=.*[a-z])") if words == "," else _middle(words)
+
+
+@cache
+def _words(length: int) -> re.Pattern[str]:
+    """Up to `length` words, as far as a semicolon. A mark that stands alone is not a word."""
+    return re.compile(rf"[\W_]*+((?:(?:[^\w;]|_)*+[^\W_][^\s;]*+){{0,{length}}})")
+
+
+def _first_words(sentence: str, start: int, end: int, length: int) -> Span:
+    words = _words(length).match(sentence, start, end)
+    assert words
+    return words.start(1), words.start(1) + len(words[1].rstrip(_EDGE_MARKS))
+
+
+def _last_words(sentence: str, start: int, end: int, length: int) -> Span:
+    backwards = sentence[start:end][::-1]
+    near, far = _first_words(backwards, 0, len(backwards), length)
+    return end - far, end - near
+
+
+_EDGE_MARKS = ".,:!?…\"'“”‘’()[]_*-—–"

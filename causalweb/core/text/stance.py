@@ -1,0 +1,77 @@
+"""Whether a sentence asserts its causal link, denies it or asks about it."""
+
+import re
+from enum import StrEnum
+from itertools import dropwhile
+
+from causalweb.core.text.context import Context
+from causalweb.core.text.sentences import is_question
+from causalweb.core.text.wordlists import word_set
+
+
+class Stance(StrEnum):
+    ASSERTED = "asserted"
+    DENIED = "denied"
+    ASKED = "asked"
+
+
+_NEGATIONS = word_set("""
+    not never cannot neither nor without unlikely no nothing none fail fails failed
+    doesnt dont didnt cant wont isnt
+""")
+# What may stand between a negation and the cue: "is not known to have ever caused".
+_BRIDGES = word_set("""
+    be been have has had to always ever often even longer itself themselves by in seem seems
+    appear appears known thought believed shown proven proved found likely expected going
+""")
+# "Not only causes" asserts the link, and adds to it.
+_ADDITIVE = word_set("only merely simply solely entirely wholly purely")
+_OPENS_A_QUESTION = re.compile(
+    r"\W*(?:(?:why|how) )?(?:does|did|(?<=\w )do|can|could|is|are) (?!not )"
+)
+# These govern a whole clause, so they reach the cue unless a new clause starts first.
+_REST_OF_CLAUSE = r"(?:(?! but | and | because )[^,;:])*$"
+_DOUBTED = re.compile(
+    r"\b(?:whether|(?:ask\w*|wonder\w*|know|unclear|unknown|sure|see|determine) if) "
+    + _REST_OF_CLAUSE
+)
+_REFUTED = re.compile(
+    r"(?:\bno (?:\w+ )?(?:evidence|proof)|\bmyth|\bmisconception|(?:not|n't) true"
+    r"|(?:not|n't) (?:think|believe|mean)) " + _REST_OF_CLAUSE
+)
+_NO_SUBJECT = re.compile(r"\W*(?:no|neither|none of the) (?:\w+ ){1,3}$")
+
+
+def stance_of(sentence: str, start: int, context: Context, *, verbal: bool) -> Stance:
+    """`sentence` is in lower case, and its cue is at `start`.
+
+    A `verbal` cue is its clause's verb, so whatever doubts or denies the clause reaches it. In
+    "I don't believe him because he lied", nothing denies "because".
+    """
+    if is_question(sentence) or _OPENS_A_QUESTION.match(sentence):
+        return Stance.ASKED
+    if _is_negated(context, verbal=verbal):
+        return Stance.DENIED
+    if verbal:
+        clause = sentence[max(0, start - 120) : start]
+        if _DOUBTED.search(clause):
+            return Stance.ASKED
+        if _REFUTED.search(clause) or _NO_SUBJECT.match(sentence, 0, start):
+            return Stance.DENIED
+    return Stance.ASSERTED
+
+
+def _is_negated(context: Context, *, verbal: bool) -> bool:
+    if "not" in context.words.split():
+        return not _ADDITIVE.intersection(context.words.split())
+    if verbal and context.after[0] in ("no", "neither"):
+        return context.after[1] not in ("more", "less", "fewer", "end", "small", "little")
+    word = next(dropwhile(_is_bridge, context.before))
+    if verbal:
+        return word in _NEGATIONS or word.endswith("n't")
+    # In "I didn't because I was ill" it is a verb left unsaid that is negated.
+    return word in ("not", "never", "neither", "nor", "isn't", "wasn't", "aren't", "weren't")
+
+
+def _is_bridge(word: str) -> bool:
+    return word in _BRIDGES or (word.endswith("ly") and word not in _ADDITIVE | _NEGATIONS)

@@ -1,0 +1,59 @@
+"""Telling a line break that ends a passage from one that only wraps it."""
+
+import re
+from itertools import pairwise
+
+from causalweb.core.text.sentences import ends_in_stop
+from causalweb.core.text.wordlists import DETERMINERS, PREPOSITIONS
+
+_WIDEST_WRAP = 200
+_MOST_LINES_A_SENTENCE = 20
+_UNFINISHED = DETERMINERS | PREPOSITIONS | {"and", "or", "but", "that", "because"}
+
+
+def unwrap(text: str) -> str:
+    """The text with single spaces, and with a line break only where a passage ends."""
+    # Every white space but the plain one is unprintable.
+    lines = [
+        line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
+        for line in text.splitlines()
+    ]
+    width = _width(lines)
+    if width > _WIDEST_WRAP or not _is_wrapped(lines, width):
+        return "\n".join(lines)
+    return "".join(line + _joint(line, after, width) for line, after in pairwise([*lines, ""]))
+
+
+def _width(lines: list[str]) -> int:
+    """The length of a full line, which a few long addresses or table rows do not change."""
+    lengths = sorted(filter(None, map(len, lines)))
+    return lengths[len(lengths) * 19 // 20] if lengths else 0
+
+
+def _is_wrapped(lines: list[str], width: int) -> bool:
+    """Whether lines that stop short of a full stop mostly run on into the next."""
+    breaks = [pair for pair in pairwise(lines) if all(pair) and not ends_in_stop(pair[0])]
+    text = "\n".join(lines)
+    if not breaks or len(re.findall(r"[.!?]\W*?$|[.!?] ", text, re.M)) < (
+        len(breaks) / _MOST_LINES_A_SENTENCE
+    ):
+        return False
+    # Where nothing has a capital, a line that starts in lower case is no sign of running on.
+    if text.islower():
+        return sum(_is_full(*pair, width) for pair in breaks) >= 0.9 * len(breaks)
+    return sum(_runs_on(*pair) for pair in breaks) >= 0.5 * len(breaks)
+
+
+def _joint(line: str, after: str, width: int) -> str:
+    if not (line and after and (_is_full(line, after, width) or _runs_on(line, after))):
+        return "\n"
+    return "" if line.endswith("-") and line[-2:-1].strip() and line[-3:] != " --" else " "
+
+
+def _runs_on(line: str, after: str) -> bool:
+    return after[0].islower() or line.endswith(",") or line.rpartition(" ")[2] in _UNFINISHED
+
+
+def _is_full(line: str, after: str, width: int) -> bool:
+    """Whether the next word would have had no room, give or take a ragged margin."""
+    return len(line) + 1 + len(after.partition(" ")[0]) > 0.85 * width
