@@ -4,7 +4,9 @@ import asyncio
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from causalweb.core.errors import CausalwebError
@@ -61,31 +63,41 @@ def _fetched(major: int) -> Path:
     # The build has its prefix written into it, so it cannot be made aside and moved into place.
     done = prefix / "complete"
     if not done.exists():
-        prefix.mkdir(parents=True, exist_ok=True)
-        with locks.exclusive(prefix.with_suffix(".lock")):
-            if not done.exists():
-                _install(major, prefix)
-                done.touch()
+        with _readable_by_all():
+            prefix.mkdir(parents=True, exist_ok=True)
+            with locks.exclusive(prefix.with_suffix(".lock")):
+                if not done.exists():
+                    _install(major, prefix)
+                    done.touch()
     return prefix / "bin"
+
+
+@contextmanager
+def _readable_by_all() -> Iterator[None]:
+    """What root fetches is run by another user, whatever root's umask."""
+    umask = os.umask(0o022)
+    try:
+        yield
+    finally:
+        os.umask(umask)
 
 
 def _install(major: int, prefix: Path) -> None:
     import rattler  # slow to load, and needed once
 
-    async def install() -> None:
+    async def install(downloads: Path) -> None:
         records = await rattler.solve(
             ["conda-forge"],
             [f"postgresql {major}.*"],
-            gateway=rattler.Gateway(cache_dir=prefix.parent / "repodata"),
+            gateway=rattler.Gateway(cache_dir=downloads / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        await rattler.install(
-            records, prefix, cache_dir=prefix.parent / "packages", show_progress=False
-        )
+        await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
 
     print(f"Fetching PostgreSQL {major} from conda-forge into {prefix}, once.", file=sys.stderr)
     try:
-        asyncio.run(install())
+        with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
+            asyncio.run(install(Path(downloads)))
     except Exception as error:  # rattler's errors have no base class of their own
         raise CausalwebError(
             f"PostgreSQL {major} is not on this machine, and fetching it from conda-forge failed "

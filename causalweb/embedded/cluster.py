@@ -5,18 +5,16 @@ import enum
 import functools
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from causalweb.core.errors import CausalwebError
-from causalweb.embedded import locks
+from causalweb.embedded import locks, postmaster
 from causalweb.embedded.binaries import find_binaries
 from causalweb.embedded.creation import USER, create_cluster
 from causalweb.embedded.files import PORT, SOCKET_NAME, ClusterFiles
@@ -85,6 +83,7 @@ class Cluster:
                 if waited > (RETRY_SECONDS if stopped else PATIENCE_SECONDS):
                     raise self._failure()
                 if stopped:
+                    postmaster.clear_stale_locks(self.files.data)
                     self._launch_keeper()
                 time.sleep(0.05)
 
@@ -128,37 +127,25 @@ class Cluster:
 
     def _failure(self) -> CausalwebError:
         log = self.files.log.read_text(errors="replace")
-        reasons = re.findall(r"(?:FATAL|PANIC|Error): +(.*)", log) or ["it gave no reason"]
+        reasons = ["it gave no reason", *re.findall(r"(?:FATAL|PANIC|Error|postgres): +(.*)", log)]
+        # Our own probes are refused while it starts, which is not why it failed.
+        reason = [text for text in reasons if not text.startswith("the database system is")][-1]
         return CausalwebError(
-            f"The embedded Postgres did not start: {reasons[-1]}. See {self.files.log}."
+            f"The embedded Postgres did not start: {reason}. See {self.files.log}."
         )
 
     def _stop(self) -> None:
-        # A process id from the file of a Postgres that was killed may be somebody else's by now.
+        process = postmaster.find(self.files.data)
+        # Unless it answers on our socket, it may be another Postgres that was given an old id.
         with socket.socket(socket.AF_UNIX) as probe:
-            if probe.connect_ex(f"{self.address()['host']}/{SOCKET_NAME}"):
+            if not process or probe.connect_ex(f"{self.address()['host']}/{SOCKET_NAME}"):
                 return
-        pid = int(self.files.pid_file.read_text(errors="replace").split()[0])
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGINT)
-        _wait_while(lambda: _exists(pid) and self.files.pid_file.exists(), PATIENCE_SECONDS)
-        _wait_while(lambda: _exists(pid) or self._keeper_is_alive(), 1)
+        postmaster.stop(process, seconds=PATIENCE_SECONDS)
+        if self._keeper:
+            with suppress(subprocess.TimeoutExpired):
+                self._keeper.wait(1)
 
 
 @functools.cache
 def cluster_in(home: Path) -> Cluster:
     return Cluster(home)
-
-
-def _exists(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
-
-
-def _wait_while(condition: Callable[[], bool], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while condition() and time.monotonic() < deadline:
-        time.sleep(0.01)

@@ -29,7 +29,3 @@ class ClusterFiles:
     def users_lock(self) -> Path:
         """Shared by every process that uses the cluster."""
         return self.home / "postgres-users.lock"
-
-    @property
-    def pid_file(self) -> Path:
-        return self.data / "postmaster.pid"

@@ -1,8 +1,7 @@
 """The parent process of the embedded Postgres.
 
 The last user stops Postgres on its way out. One that was killed cannot, so the keeper watches for
-the moment when no user is left. It also reaps a killed Postgres, whose process id would otherwise
-look taken, and bar a restart, in a container without an init.
+the moment when no user is left.
 """
 
 import signal

@@ -4,7 +4,7 @@ import errno
 import socket
 from ipaddress import ip_address
 
-import ifaddr
+import psutil
 
 from causalweb.core.errors import InputError, quoted
 
@@ -36,10 +36,10 @@ def host_names(host: str, listener: socket.socket) -> list[str]:
     if not ip_address(listener.getsockname()[0]).is_unspecified:
         return [_in_url(host)]
     addresses = [
-        ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if ip.is_IPv6 == (listener.family == socket.AF_INET6)
+        ip_address(entry.address.partition("%")[0])
+        for interface in psutil.net_if_addrs().values()
+        for entry in interface
+        if entry.family == listener.family
     ]
     addresses.sort(key=lambda address: (address.is_link_local, address.is_loopback))
     machine = socket.gethostname()
