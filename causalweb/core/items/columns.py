@@ -58,7 +58,6 @@ def match_columns(
     taken = {table.header[table.column(name)] for name in given.values() if name}
     usual = {part: name for part, name in usual_columns(table).items() if name not in taken}
     columns = usual | dict(given)
-    kind = kind or likely_kind(given if "premise" not in columns else columns)
     kind = kind or likely_kind(columns)
     if kind is None:
         raise InputError(

@@ -30,7 +30,7 @@ def read(path: Path) -> Records:
     for line, cells in delimited_rows(path):
         if not any(cells):
             continue
-        if not count and not any(re.match(r"-?\d", cell) for cell in cells[3:4]):
+        if not count and _is_heading(cells):
             yield line, "a title or header"
             continue
         count += 1
@@ -46,3 +46,8 @@ def read(path: Path) -> Records:
         with located(path, line):
             item = weighed_item(str(count), relation, *cells[1:4])
         yield line, item
+
+
+def _is_heading(cells: tuple[str, ...]) -> bool:
+    weighed = len(cells) > 3 and re.match(r"-?\d", cells[3])
+    return not weighed and not re.fullmatch(_RELATION, cells[0])

@@ -1,5 +1,7 @@
 """COPA's XML, which Balanced COPA uses too."""
 
+import re
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -17,9 +19,7 @@ NAME = "COPA XML"
 
 
 def recognises(head: list[str]) -> bool:
-    return any(line.lstrip().startswith("<") for line in head[:1]) and any(
-        "copa-corpus" in line or "asks-for" in line for line in head
-    )
+    return any(re.match(r"\s*<[?!\w]", line) for line in head[:1])
 
 
 def read(path: Path) -> Records:
@@ -30,6 +30,11 @@ def read(path: Path) -> Records:
 
 
 def _item_elements(path: Path) -> list[tuple[int, Element]]:
+    lines = read_lines(path)
+    head = list(islice(lines, 100))
+    if not any("copa-corpus" in line or "asks-for" in line for _, line in head):
+        problem = "this is XML or HTML, but not COPA's. Was a web page saved in place of the file?"
+        raise InputError(problem, path=path)
     found = []
 
     def note_line(tag: str, attributes: dict[str, str]) -> Element:
@@ -40,7 +45,7 @@ def _item_elements(path: Path) -> list[tuple[int, Element]]:
 
     parser = DefusedXMLParser(target=TreeBuilder(note_line))
     try:
-        for _, line in read_lines(path):
+        for _, line in chain(head, lines):
             parser.feed(line)
         parser.close()
     except ParseError as error:

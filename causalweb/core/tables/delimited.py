@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from causalweb.core.tables.formulas import unguard
 from causalweb.core.tables.table import Row
 
 _SEPARATORS = "\t,;|"
+_QUOTED_CELL = re.compile(rf'(?<![^{_SEPARATORS}\n]) *"(?:[^"]|"")*+"')
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
 
 
@@ -24,25 +24,34 @@ def delimited_rows(path: Path) -> Iterator[Row]:
     if head and (declared := _DECLARATION.fullmatch(head[0])):
         separator, head[0] = declared[1], "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate))
-    reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+        bare = _QUOTED_CELL.sub("", "".join(head)).split("\n")
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(bare, candidate))
+    return _rows(path, chain(head, lines), separator)
+
+
+def _rows(path: Path, lines: Iterator[str], separator: str) -> Iterator[Row]:
+    latest = ""
+    tracked = (latest := text for text in lines)
+    reader = csv.reader(tracked, delimiter=separator, skipinitialspace=True, strict=True)
+    line, widths = 1, set[int]()
     try:
         for cells in reader:
+            if widths and any(cells) and len(cells) < min(widths) and not latest.endswith("\n"):
+                problem = "the file stops in the middle of this row. Is it cut off?"
+                raise InputError(problem, path=path, line=line)
+            if len(cells) > 1:
+                widths.add(len(cells))
             yield Row(line, tuple([unguard(cell).strip() for cell in cells]))
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(_explain(error), path=path, line=line) from error
 
 
-def _fit(head: list[str], separator: str) -> tuple[int, int, int]:
-    """How many of the first rows this separator cuts at all, then how evenly and how finely."""
-    widths: Counter[int] = Counter()
-    with suppress(csv.Error):
-        for cells in csv.reader(head, delimiter=separator, skipinitialspace=True):
-            widths[len(cells)] += len(cells) > 1
-    rows, width = max(((rows, width) for width, rows in widths.items()), default=(0, 0))
-    return widths.total(), rows, width
+def _fit(rows: list[str], separator: str) -> tuple[int, int, int]:
+    """How many of the rows this separator cuts at all, then how evenly and how finely."""
+    cuts = Counter(row.count(separator) for row in rows if separator in row)
+    alike, width = max(((alike, width) for width, alike in cuts.items()), default=(0, 0))
+    return cuts.total(), alike, width
 
 
 def _explain(error: csv.Error) -> str:

@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from causalweb.core.errors import InputError
+from causalweb.core.items import DirectionItem, Kind, items_table, read_items
+from causalweb.core.tables import ENDINGS, write_table
+
+words = st.text("=+-@'\",;<&% aé雨0", min_size=1).map(str.strip).filter(bool)
+
+
+@st.composite
+def direction_items(draw):
+    first, second, key = draw(words), draw(words), draw(words)
+    return DirectionItem(
+        key=key,
+        first=first,
+        second=f"the {second}",
+        sentence=(sentence := f"{first} after the {second}"),
+        spans=((0, len(first)), (len(first) + 7, len(sentence))),
+        label=draw(st.sampled_from([None, "1", "2"])),
+        tags=("b", "a c"),
+        note=draw(words),
+        votes={"1": 2, "2": 0.5},
+    )
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@settings(max_examples=15)
+@given(st.lists(direction_items(), min_size=1, max_size=3, unique_by=lambda item: item.key))
+def test_a_written_table_reads_back_as_the_same_items(tmp_path_factory, ending, items):
+    path = tmp_path_factory.getbasetemp() / f"items{ending}"
+    with path.open("wb") as stream:
+        write_table(stream, *items_table(Kind.DIRECTION, items), ending)
+    assert list(read_items(path).items) == items
+
+
+def test_words_for_nothing_are_terms_and_ids_keep_their_zeros(read):
+    items = read("ID;Cause;EFFECT;Gold\n007;null;NA;TRUE\n7;None;nan;0.0\n").items
+    assert [(i.key, i.cause, i.effect, i.label) for i in items] == [
+        ("007", "null", "NA", "yes"),
+        ("7", "None", "nan", "no"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "written", "labels"),
+    [
+        ("a1,a2", ["1", "2", ""], ["1", "2", None]),
+        ("a1,a2", ["1", "0", "-1"], ["2", "1", None]),
+        ("Option A,Option B", ["B", "first", "Rain"], ["2", "1", "1"]),
+        ("a1,a2", ["1"], ["1"]),
+        ("choice1,choice2", ["1"], ["2"]),
+        ("hypothesis1,hypothesis2", ["1"], ["2"]),
+        ("choice1,choice2", ["1", "2"], ["1", "2"]),
+    ],
+)
+def test_answers_may_be_counted_from_one_or_from_zero(read, names, written, labels):
+    rows = "".join(f"wet,Cause,rain,sun,{label}\n" for label in written)
+    items = read(f"premise,question,{names},label\n{rows}").items
+    assert [item.label for item in items] == labels
+
+
+def test_columns_can_be_matched_and_unmatched(read):
+    text = "from,cause,label\nhail,dent,banana\n"
+    (item,) = read(text, columns={"cause": "from", "effect": "cause", "label": ""}).items
+    assert (item.cause, item.effect, item.label) == ("hail", "dent", None)
+
+
+def test_a_repeated_header_or_row_makes_no_second_item(read):
+    reading = read(2 * "id,cause,effect\n1,hail,dent\n")
+    assert len(reading.items) == 1
+    assert reading.left_out == {"repeats the header": 1, "repeats an earlier item and its id": 1}
+
+
+def test_a_first_column_that_looks_like_a_relation_is_still_a_table(read):
+    assert read("cause,effect,note,label\nRain,mud,x,1\n").items[0].cause == "Rain"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("cause,effect\nrain, heavy,flood\n", {}, "line 2: the row has 3 cells"),
+        ("cause,effect\nrain,\n", {}, "line 2: 'effect' is empty"),
+        ("cause,effect,label\na,b,maybe\n", {}, "line 2: the label is 'maybe'. Write yes or no"),
+        ("e1,e2,label\na,b,0\nc,d,2\n", {}, r"line 3: .* both 0 \(line 2\) and 2"),
+        ("id,cause,effect\n1,a,b\n1,c,d\n", {}, "line 3: the id '1' is already .* line 2"),
+        ("cause,effect,votes\na,b,3\n", {}, "line 2: the votes are '3'"),
+        ("premise,a1,a2\na,b,c\n", {}, "choice items need a column for asks_for"),
+        ("cause,effect\n", {}, "it holds no items"),
+        ("x,y\na,b\n", {"columns": {"cause": "z"}}, "no column is called 'z'"),
+        ("cause,effect,x\na,b,c\n", {"columns": {"gold": "x"}}, "has no part 'gold'"),
+        ("cause,effect\na,b\n", {"kind": Kind.DIRECTION}, "need a column for first and second"),
+    ],
+)
+def test_a_bad_table_is_refused(read, text, options, message):
+    with pytest.raises(InputError, match=message):
+        read(text, **options)

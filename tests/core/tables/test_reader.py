@@ -1,0 +1,132 @@
+import gzip
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from causalweb.core.errors import InputError
+from causalweb.core.tables import read_table, reader, workbook
+
+CLEAN = [("rain, heavy", "flood", "1"), ("sun", "burn", "0")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path)
+
+    return read
+
+
+def xlsx(**sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def cells(table):
+    return [row.cells for row in table.rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'cause,effect,label\n"rain, heavy",flood,1\nsun,burn,0',
+        "cause;effect;label\nrain, heavy;flood;1\nsun;burn;0\n",
+        "cause\teffect\tlabel\nrain, heavy\tflood\t1\nsun\tburn\t0\n",
+        "\ufeffcause;effect;label\r\nrain, heavy;flood;1\r\nsun;burn;0\r\n",
+        "cause|effect|label\rrain, heavy|flood|1\rsun|burn|0\r",
+        "sep=:\ncause:effect:label\nrain, heavy:flood:1\nsun:burn:0\n",
+        '\ncause, effect, label \n,,\n "rain, heavy", flood, 1\n\nsun,burn,0\n,,\n',
+        'Pairs,,\nMade in March, by us\n\ncause,effect,label\n"rain, heavy",flood,1\nsun,burn,0\n',
+        'cause,effect,label\n"rain, heavy",flood,1,\nsun,burn,0,\n',
+        '{"cause": "rain, heavy", "effect": "flood", "label": 1}\n\n'
+        '{"label": 0, "effect": "burn", "cause": "sun"}\n',
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(read, text):
+    table = read(text)
+    assert (table.header, cells(table)) == (("cause", "effect", "label"), CLEAN)
+
+
+def test_a_workbook_reads_as_its_csv_would(read):
+    rows = [["Pairs"], [], ["cause", "effect", "label"], [*CLEAN[0][:2], 1.0], ["sun", "burn", 0]]
+    table = read(xlsx(cover=[["Read me"]], pairs=rows), "table.xlsx")
+    assert cells(table) == CLEAN
+    assert [row.line for row in table.rows] == [4, 5]
+
+
+def test_a_compressed_table(read):
+    assert cells(read(gzip.compress(b"a,b\n1,2\n"), "table.csv.gz")) == [("1", "2")]
+
+
+def test_words_for_nothing_and_leading_zeros_stay_text(read):
+    assert cells(read("a,b,c,d,e\nnull,NA,None,nan,007\n")) == [
+        ("null", "NA", "None", "nan", "007")
+    ]
+
+
+def test_rows_are_numbered_by_the_line_they_start_on(read):
+    assert [row.line for row in read('a,b\n"x\ny",1\n\nz,2\n').rows] == [2, 5]
+
+
+def test_missing_cells_and_keys_are_empty(read):
+    assert cells(read("a,b,c\n1,2\n1,2,3\n")) == [("1", "2", ""), ("1", "2", "3")]
+    assert cells(read('{"a": 1}\n{"a": NaN, "b": [1]}\n')) == [("1", ""), ("", "[1]")]
+
+
+def test_an_unnamed_first_column_is_not_a_title(read):
+    assert read(",a\n0,x\n1,y\n").header == ("", "a")
+
+
+def test_columns_are_found_whatever_their_case_and_spacing(read):
+    table = read("Item ID,GOLD_label,x,X\n1,2,3,4\n")
+    assert (table.find("nope", "item-id"), table.column("gold label")) == (0, 1)
+    assert (table.find("X"), table.find("nope")) == (3, None)
+    with pytest.raises(InputError, match=r"no column is called 'judge'.*'Item ID'"):
+        table.column("judge")
+    with pytest.raises(InputError, match="2 columns are called 'a'"):
+        read("a,a\n1,2\n").find("a")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("cause,effect\nrain, heavy,flood\n", "line 2: the row has 3 cells"),
+        ("a,b,label\nx,y,\nrain, heavy,flood,\n", "line 3: the row has 4 cells"),
+        ('a,b\n1,2\n"open,3\n4,5\n', "line 3: a quotation mark is never closed"),
+        ('a,b\n"say "hi" now",2\n', "line 2: text follows the quotation mark"),
+        ("a,b,c\n1,2,3\n4,5", "line 3: the file stops in the middle"),
+        ("a,b\n" + "x" * 200_000 + ",1\n", "line 2: a cell is longer than the limit"),
+        ("a,b\ncafé,1\n".encode("cp1252"), "line 2: this is not UTF-8 text. Save it as UTF-8"),
+        ("a,b\n".encode("utf-16"), "line 1: this is not UTF-8"),
+        ('{"a": 1}\n{"a": ', "line 2: this is not a whole JSON object"),
+        ('{"a": "\\ud800"}\n', "line 1: a .u escape stands for no character"),
+        (" \n,,\n", "the file is empty"),
+        (xlsx(a=[["a", "b"], [1, 2]])[:900], "not an XLSX workbook, or it is cut off"),
+        (xlsx(a=[["a", "b"], [1, 2]], b=[["a", "b"], [3, 4]]), "several sheets hold a table"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as XLSX"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
+)
+def test_a_bad_table_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(InputError, match=rf"table\.csv.*{message}"):
+        read(content)
+
+
+def test_limits(read, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_ROWS", 2)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 100)
+    assert len(read("a,b\n1,2\n3,4\n").rows) == 2
+    with pytest.raises(InputError, match="may have 2 rows"):
+        read("a,b\n1,2\n3,4\n5,6\n")
+    with pytest.raises(InputError, match="unpacks to over"):
+        read(xlsx(a=[["a", "b"]]))
