@@ -1,4 +1,144 @@
-from causalweb.embedded.home import home_folder
+"""Everything that can be set is an environment variable: see docs/settings.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from causalweb import __version__, environment
+from causalweb.embedded.home import home_folder, served_url
 
 HOME = home_folder()
-DATABASES = {"default": {"ENGINE": "causalweb.embedded", "NAME": "causalweb"}}
+DATA_FOLDER = environment.folder("CAUSALWEB_DATA")
+PUBLIC_URL = environment.origin("CAUSALWEB_URL", served_url(HOME) or "http://127.0.0.1:8000")
+PRIVATE = environment.flag("CAUSALWEB_PRIVATE")
+MAX_UPLOAD_MB = environment.number("CAUSALWEB_MAX_UPLOAD_MB", 1000)
+MAX_STATEMENTS = environment.number("CAUSALWEB_MAX_STATEMENTS", 2_000_000)
+DEBUG = environment.flag("CAUSALWEB_DEBUG")
+SECRET_KEY = environment.secret("CAUSALWEB_SECRET_KEY", HOME / "secret_key")
+
+DATABASES = {
+    "default": {
+        **environment.database("DATABASE_URL"),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "causalweb.web",
+    "causalweb.accounts",
+    "causalweb.runs",
+    "explorer",
+    "annotate",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "causalweb.web.errors.ErrorMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "causalweb.urls"
+WSGI_APPLICATION = "causalweb.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "causalweb.web.templatetags.web",
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+            ],
+            "context_processors": [
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "django.template.context_processors.request",
+            ],
+        },
+    }
+]
+
+# A wheel carries the checkout's static/ inside the package. Either is served with no collectstatic.
+_PACKAGE = Path(__file__).parent
+_PACKED = _PACKAGE / "_static"
+STATICFILES_DIRS = [_PACKED if _PACKED.is_dir() else _PACKAGE.parent / "static"]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "accounts:signin"
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+CSRF_FAILURE_VIEW = "causalweb.web.errors.csrf_failure"
+# Cookies ignore ports, so Django's usual names would clash with other sites on localhost.
+SESSION_COOKIE_NAME = "causalweb_session"
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "style-src": ["'self'", "'unsafe-inline'"],  # plotly styles its charts inline
+        "img-src": ["'self'", "data:", "blob:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "causalweb.accounts.access.StaffTokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "causalweb.web.paging.ApiPages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "causalweb.web.errors.api_exception_handler",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "causalweb",
+    "VERSION": __version__,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": f"{STATIC_URL}icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"redacting": {"()": "causalweb.accounts.tokens.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,7 +1,11 @@
+import io
+import json
 import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
+from django.test import Client
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -22,3 +26,37 @@ def data():
     if not folder.is_dir():
         skip_outside_ci("Set CAUSALWEB_DATA to a folder with the public corpora and benchmarks.")
     return folder
+
+
+@pytest.fixture
+def staff(django_user_model):
+    return django_user_model.objects.create(username="researcher", is_staff=True)
+
+
+@pytest.fixture
+def staff_client(staff):
+    client = Client()
+    client.force_login(staff)
+    return client
+
+
+@pytest.fixture
+def command(monkeypatch):
+    """Run a command in this process with --json, without loading the starter data."""
+    monkeypatch.setattr("causalweb.web.commands.prepare", lambda progress: None)
+
+    def run(*arguments):
+        output = io.StringIO()
+        call_command(*map(str, arguments), "--json", stdout=output)
+        return json.loads(output.getvalue())
+
+    return run
+
+
+@pytest.fixture
+def drain(db):
+    """Do what the worker would: execute every queued run. Gives the last of them."""
+    from causalweb.runs.execution import execute_next
+    from causalweb.runs.kinds import KINDS
+
+    return lambda: [None, *iter(lambda: execute_next(KINDS), None)][-1]

@@ -1,0 +1,1 @@
+"""Studies: judges label items, and see how the systems scored them."""

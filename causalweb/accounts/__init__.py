@@ -1,0 +1,1 @@
+"""Staff users, their sign-in links and their API tokens."""

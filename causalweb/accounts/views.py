@@ -1,0 +1,40 @@
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from causalweb.accounts import actions
+from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.accounts.forms import ApiTokenForm
+
+
+def signin(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/signin.html")
+
+
+@never_cache
+def link(request: HttpRequest, token: str) -> HttpResponse:
+    # Only a POST uses the link up, so that a chat program's preview of it does not.
+    if request.method != "POST":
+        return render(request, "accounts/link.html")
+    login(request, actions.use_signin_link(token))
+    return redirect("/")
+
+
+@never_cache
+@staff_only
+def index(request: StaffRequest) -> HttpResponse:
+    form = ApiTokenForm(request.POST or None)
+    token = None
+    if form.is_valid():
+        token = actions.create_api_token(request.user, form.cleaned_data["name"])
+        form = ApiTokenForm()
+    return render(request, "accounts/index.html", {"form": form, "new_token": token})
+
+
+@require_POST
+@staff_only
+def revoke_token(request: StaffRequest, token_id: int) -> HttpResponse:
+    actions.revoke_api_token(request.user, token_id)
+    return redirect("accounts:index")

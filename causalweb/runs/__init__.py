@@ -1,0 +1,1 @@
+"""Background runs: the table, the worker and the progress page."""

@@ -1,0 +1,56 @@
+from typing import cast
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from causalweb.accounts.models import User
+from causalweb.runs import actions
+from causalweb.runs.models import Run
+
+
+class RunSerializer(serializers.ModelSerializer):
+    started_by = serializers.StringRelatedField[User](allow_null=True)
+
+    class Meta:
+        model = Run
+        exclude = ["arguments"]
+
+
+def accepted(run: Run) -> Response:
+    """The reply of a route that has queued a run."""
+    return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
+
+
+class RunViewSet(viewsets.ReadOnlyModelViewSet):
+    """Background work. Poll a run until its `state` is neither `queued` nor `running`."""
+
+    queryset = Run.objects.select_related("started_by")
+    serializer_class = RunSerializer
+
+    def get_queryset(self) -> QuerySet[Run]:
+        actions.mark_lost()
+        return super().get_queryset()
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Stop a run. Nothing of it is stored."""
+        run = self.get_object()
+        actions.cancel(run)
+        return Response(RunSerializer(run).data)
+
+    @extend_schema(request=None, responses={202: RunSerializer})
+    @action(detail=True, methods=["post"])
+    def again(self, request: Request, pk: str) -> Response:
+        """Queue a new run with the same arguments."""
+        return accepted(actions.run_again(self.get_object(), user=cast(User, request.user)))
+
+
+router = SimpleRouter()
+router.register("runs", RunViewSet)
+urlpatterns = router.urls

@@ -1,0 +1,29 @@
+"""The kinds of run. Each app registers its own in `ready()`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from causalweb.core.progress import Progress
+from causalweb.runs.models import Run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """`work` reads the run's arguments and returns its result, both as JSON.
+
+    It runs in one transaction, so nothing that it writes is seen unless it finishes. Long runs
+    have a queue of their own, and short ones never wait behind them.
+    """
+
+    name: str
+    work: Callable[[Run, Progress], dict[str, Any]]
+    result_url: Callable[[Run], str]
+    is_long: bool = False
+
+
+KINDS: dict[str, Kind] = {}
+
+
+def register(kind: Kind) -> None:
+    KINDS[kind.name] = kind

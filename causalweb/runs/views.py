@@ -1,0 +1,43 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.runs import actions, queries
+from causalweb.runs.models import Run
+from causalweb.web.paging import page_of
+
+
+@staff_only
+def index(request: StaffRequest) -> HttpResponse:
+    actions.mark_lost()
+    runs = Run.objects.select_related("started_by").defer("log", "result", "arguments")
+    context = {"page": page_of(request, runs), "worker_is_up": queries.worker_is_up()}
+    return render(request, "runs/index.html", context)
+
+
+@staff_only
+def detail(request: StaffRequest, run_id: int) -> HttpResponse:
+    """The page polls itself while the run is active, and moves on to the result when it is done."""
+    actions.mark_lost()
+    run = get_object_or_404(Run, pk=run_id)
+    result_url = queries.result_url(run)
+    if result_url and "HX-Request" in request.headers:
+        return HttpResponseClientRedirect(result_url)
+    context = {"run": run, "result_url": result_url, "worker_is_up": queries.worker_is_up()}
+    return render(request, "runs/detail.html", context)
+
+
+@require_POST
+@staff_only
+def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=run_id)
+    actions.cancel(run)
+    return redirect(run)
+
+
+@require_POST
+@staff_only
+def again(request: StaffRequest, run_id: int) -> HttpResponse:
+    return redirect(actions.run_again(get_object_or_404(Run, pk=run_id), user=request.user))

@@ -1,0 +1,25 @@
+from django.contrib import admin
+from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from causalweb.accounts.views import signin
+
+api: list[URLPattern | URLResolver] = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("", include("causalweb.runs.api")),
+]
+
+urlpatterns = [
+    path("", include("causalweb.web.urls")),
+    path("account/", include("causalweb.accounts.urls")),
+    path("runs/", include("causalweb.runs.urls")),
+    path("api/v1/", include((api, "api"))),
+    path("admin/login/", signin),  # nobody has a password
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "causalweb.web.errors.bad_request"
+handler403 = "causalweb.web.errors.forbidden"
+handler404 = "causalweb.web.errors.not_found"
+handler500 = "causalweb.web.errors.server_error"

@@ -1,0 +1,1 @@
+"""What every page, route and command shares: templates, charts, downloads and errors."""

@@ -1,0 +1,15 @@
+"""The one rule for the names of networks, datasets and the like, which stand in URLs."""
+
+import re
+
+from causalweb.core.errors import InputError, quoted
+
+MAX_NAME_LENGTH = 80
+
+
+def check_name(name: str) -> None:
+    if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", name):
+        raise InputError(
+            f"{quoted(name)} cannot be a name. Use up to {MAX_NAME_LENGTH} letters, digits, "
+            "hyphens, dots and underscores, and start with a letter or a digit."
+        )

@@ -1,0 +1,27 @@
+"""Pages read their parameters with the same serializers as the API."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework.serializers import Serializer
+
+from causalweb.core.errors import InputError
+
+
+def parse(serializer: type[Serializer], data: Mapping[str, Any], **context: Any) -> dict[str, Any]:
+    parsed = serializer(data=data, context=context)
+    if not parsed.is_valid():
+        raise InputError(in_words(parsed.errors))
+    return parsed.validated_data
+
+
+def in_words(errors: object) -> str:
+    """A serializer's errors as one message."""
+    if isinstance(errors, dict):
+        return " ".join(
+            in_words(inner) if field == "non_field_errors" else f"{field}: {in_words(inner)}"
+            for field, inner in errors.items()
+        )
+    if isinstance(errors, list):
+        return " ".join(in_words(inner) for inner in errors if inner)
+    return str(errors)

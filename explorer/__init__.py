@@ -1,0 +1,1 @@
+"""Read-only pages and routes over networks."""

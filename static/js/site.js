@@ -1,0 +1,25 @@
+// Small behaviours that any page asks for by attribute. The content security policy allows no
+// inline script.
+
+document.querySelector("form[data-submit-on-load]")?.requestSubmit();
+
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.matches("[data-submit-on-change]")) target.form.requestSubmit();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  if (navigator.clipboard) {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = "Copied";
+  } else {
+    // Browsers keep the clipboard from plain HTTP, which is how a lab's own network is reached.
+    prompt("Copy this:", button.dataset.copy);
+  }
+});
