@@ -10,6 +10,16 @@ import psutil
 
 from tests.conftest import REPOSITORY
 
+CAUSALWEB = ("-m", "causalweb")
+
+
+def refusal(result):
+    """The one line with which a command failed."""
+    assert result.returncode == 1
+    assert result.stdout == ""
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    return result.stderr.strip()
+
 
 def eventually(condition, seconds=30):
     """The condition's first true value."""

@@ -28,8 +28,10 @@ def cache_folder() -> Path:
 
 def served_url(home: Path) -> str | None:
     """The address at which `serve` last ran on this home, for other commands to put in links."""
-    record = home / _SERVED_URL
-    return record.read_text(encoding="utf-8").strip() if record.exists() else None
+    try:
+        return (home / _SERVED_URL).read_text(encoding="utf-8").strip()
+    except OSError:
+        return None
 
 
 def record_served_url(home: Path, url: str) -> None:

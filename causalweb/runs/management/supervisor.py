@@ -1,14 +1,12 @@
 """Keeps the worker running beside the web server."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-import causalweb
 
 logger = logging.getLogger(__name__)
 
@@ -31,9 +29,9 @@ def supervised_worker() -> Iterator[None]:
 def _supervise(stopping: threading.Event) -> None:
     while not stopping.is_set():
         worker = subprocess.Popen(
-            [sys.executable, "-m", "causalweb", "worker", "--with-parent"],
-            cwd=Path(causalweb.__file__).parents[1],  # finds this package, installed or not
-            stdin=subprocess.DEVNULL,
+            [sys.executable, "-P", "-m", "causalweb", "worker", "--with-parent"],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # the same code as ours
+            stdin=subprocess.PIPE,  # closes when we end, however we end
             start_new_session=True,  # Ctrl-C is for us, and we stop it in order
         )
         while worker.poll() is None:
