@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "causalweb.web",
     "causalweb.accounts",
     "causalweb.runs",
+    "causalweb.datasets",
     "explorer",
     "annotate",
 ]

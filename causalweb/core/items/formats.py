@@ -20,7 +20,6 @@ from causalweb.core.items import (
 from causalweb.core.items.kinds import AnyItem, Kind
 from causalweb.core.items.reading import Records, with_usual_tags
 from causalweb.core.progress import Progress, silent
-from causalweb.core.tables import read_table
 
 MAX_ITEMS = 1_000_000
 
@@ -54,15 +53,17 @@ def read_items(
     *more: Path,
     kind: Kind | None = None,
     columns: Mapping[str, str] | None = None,
+    limit: int | None = None,
     progress: Progress = silent,
 ) -> Reading:
     """The items of a file, or of several joined. There is at least one, and ids are unique.
 
-    `columns` gives a table's column for each part of an item that has no usual name.
+    `columns` gives a table's column for each part of an item that has no usual name. With a
+    `limit`, each file is read only until it has given that many items.
     """
     readings: dict[Path, Reading] = {}
     for file in (path, *more):
-        readings[file] = reading = _read(file, kind, columns or {}, progress)
+        readings[file] = reading = _gather(file, *_open(file, kind, columns or {}), limit, progress)
         if reading.kind is not (wanted := kind or readings[path].kind):
             problem = f"it holds {reading.kind} items, where {wanted} items are wanted."
             raise InputError(problem, path=file)
@@ -81,13 +82,16 @@ def _reader(path: Path) -> _Reader | None:
     return next((reader for reader in _READERS if reader.recognises(head)), None)
 
 
-def _read(path: Path, kind: Kind | None, columns: Mapping[str, str], progress: Progress) -> Reading:
-    step = f"Reading {path.name}"
-    progress(step)
+def _open(path: Path, kind: Kind | None, columns: Mapping[str, str]) -> tuple[str, Records]:
     if not columns and (reader := _reader(path)):
-        name, records = reader.NAME, reader.read(path)
-    else:
-        name, records = tabular.NAME, tabular.read(read_table(path), kind, columns)
+        return reader.NAME, reader.read(path)
+    return tabular.NAME, tabular.read(path, kind, columns)
+
+
+def _gather(
+    path: Path, name: str, records: Records, limit: int | None, progress: Progress
+) -> Reading:
+    progress(step := f"Reading {path.name}")
     found: dict[str, tuple[int, AnyItem]] = {}
     left_out: Counter[str] = Counter()
     for done, (line, item) in enumerate(records, 1):
@@ -98,6 +102,8 @@ def _read(path: Path, kind: Kind | None, columns: Mapping[str, str], progress: P
         elif item.key not in found:
             found[item.key] = line, item
             _check_count(len(found), path)
+            if len(found) == limit:
+                break
         elif found[item.key][1] == item:
             left_out["repeats an earlier item and its id"] += 1
         else:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from causalweb.core.errors import InputError, quoted
@@ -11,12 +12,13 @@ from causalweb.core.items.columns import PARTS, match_columns
 from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind, PairItem
 from causalweb.core.items.labels import Spellings, label_spellings, read_label
 from causalweb.core.items.reading import Records, is_marked, located, mark, unmark
-from causalweb.core.tables import Table
+from causalweb.core.tables import read_table
 
 NAME = "table"
 
 
-def read(table: Table, kind: Kind | None, given: Mapping[str, str]) -> Records:
+def read(path: Path, kind: Kind | None, given: Mapping[str, str]) -> Records:
+    table = read_table(path)
     kind, columns = match_columns(table, kind, given)
     spellings = label_spellings(table, kind, columns)
     for number, (line, row) in enumerate(table.rows, 1):
@@ -24,7 +26,7 @@ def read(table: Table, kind: Kind | None, given: Mapping[str, str]) -> Records:
             yield line, "repeats the header"
             continue
         cells = {"id": str(number)} | {part: row[index] for part, index in columns.items()}
-        with located(table.path, line):
+        with located(path, line):
             item = _item(kind, cells, spellings)
         yield line, item
 

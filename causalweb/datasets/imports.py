@@ -1,0 +1,126 @@
+"""From files to a dataset: at once if that is quick, and otherwise as a run."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from django.urls import reverse
+
+from causalweb.accounts.models import User
+from causalweb.core.items import Kind, digest, read_items
+from causalweb.core.progress import Progress, silent
+from causalweb.datasets import actions, catalog, fetching
+from causalweb.datasets.models import Dataset, Details
+from causalweb.runs import kinds
+from causalweb.runs.actions import enqueue
+from causalweb.runs.models import Run
+from causalweb.web import uploads
+from causalweb.web.names import check_name
+
+QUICK_BYTES = 2_000_000
+
+
+class Imported(TypedDict):
+    """`created` is false if the items were there already, in the dataset that `name` names."""
+
+    name: str
+    kind: str
+    items: int
+    labelled: int
+    split: str | None
+    digest: str
+    format: str
+    left_out: dict[str, int]
+    created: bool
+
+
+def import_files(
+    name: str,
+    paths: Sequence[Path],
+    *,
+    kind: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+    **details: Unpack[Details],
+) -> Imported:
+    """Items that are stored already are not stored again: their dataset gains the name."""
+    check_name(name)
+    reading = read_items(
+        *paths, kind=Kind(kind) if kind else None, columns=columns, progress=progress
+    )
+    content, left_out = digest(reading.items), dict(reading.left_out)
+    if twin := Dataset.objects.filter(digest=content).order_by("pk").first():
+        dataset = actions.add_alias(twin, name)
+    else:
+        found = Details(source=", ".join(path.name for path in paths), left_out=left_out)
+        details = catalog.known_details(content) | found | details
+        dataset = actions.create_dataset(name, reading.items, progress=progress, **details)
+    return Imported(
+        name=dataset.name,
+        kind=dataset.kind,
+        items=dataset.size,
+        labelled=dataset.labelled,
+        split=dataset.split or None,
+        digest=content,
+        format=reading.format,
+        left_out=left_out,
+        created=twin is None,
+    )
+
+
+def import_benchmark(
+    key: str, *, name: str = "", progress: Progress = silent, **details: Unpack[Details]
+) -> Imported:
+    paths = [fetching.fetch(file, progress) for file in catalog.get_benchmark(key).files]
+    return import_files(name or key, paths, progress=progress, **details)
+
+
+def start_benchmark(key: str, *, name: str = "", user: User) -> Imported | Run:
+    benchmark = catalog.get_benchmark(key)
+    check_name(name or key)
+    if all(map(fetching.local_copy, benchmark.files)):
+        return import_benchmark(key, name=name)
+    return enqueue(IMPORT, f"Import {benchmark.title}", {"key": key, "name": name}, user=user)
+
+
+def start_upload(upload: str, *, name: str, user: User, **options: Any) -> Imported | Run:
+    """Import kept files. The options are those of `import_files`."""
+    check_name(name)
+    if is_quick(uploads.paths(upload)):
+        return _import_upload(upload, name=name, **options)
+    arguments = {"upload": upload, "name": name, **options}
+    return enqueue(IMPORT, f"Import the dataset {name}", arguments, user=user)
+
+
+def is_quick(paths: Sequence[Path]) -> bool:
+    return sum(path.stat().st_size for path in paths) <= QUICK_BYTES
+
+
+def in_words(imported: Imported) -> str:
+    name, count = imported["name"], f"{imported['items']:,} {imported['kind']} item"
+    count += "s" if imported["items"] != 1 else ""
+    if not imported["created"]:
+        return (
+            f"The dataset {name} already holds exactly what was read ({count}), so nothing was "
+            "stored again and its details stay. It answers to the name you gave."
+        )
+    return f"Imported {count} as {name}, {imported['labelled']:,} with a gold label."
+
+
+def _import_upload(upload: str, *, name: str, **options: Any) -> Imported:
+    imported = import_files(name, uploads.paths(upload), **options)
+    uploads.discard(upload)
+    return imported
+
+
+def _work(run: Run, progress: Progress) -> dict[str, Any]:
+    if "upload" in run.arguments:
+        return dict(_import_upload(**run.arguments, progress=progress))
+    return dict(import_benchmark(**run.arguments, progress=progress))
+
+
+IMPORT = kinds.Kind(
+    name="import_items",
+    work=_work,
+    result_url=lambda run: reverse("datasets:detail", args=[(run.result or {})["name"]]),
+)

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+
+from django.db.models import PROTECT, Count, F, Func, Model, Q, QuerySet, TextField
+
+from causalweb.core.errors import NotFound, quoted
+from causalweb.core.items import AnyItem
+from causalweb.datasets.models import Dataset, Item
+
+_SEARCHED = ("premise", "first", "second", "sentence", "cause", "effect")
+
+
+def find_dataset(name: str) -> Dataset | None:
+    return Dataset.objects.filter(Q(name=name) | Q(aliases__contains=[name])).first()
+
+
+def get_dataset(name: str) -> Dataset:
+    """The dataset of this name or alias. Look up every name that a user typed through here."""
+    if dataset := find_dataset(name):
+        return dataset
+    names = ", ".join(Dataset.objects.values_list("name", flat=True)[:20]) or "none"
+    raise NotFound(
+        f"There is no dataset {quoted(name)}. Import it with import_items, "
+        f"or choose among those there are: {names}."
+    )
+
+
+def select_items(
+    dataset: Dataset, *, q: str = "", tag: str = "", label: str = ""
+) -> QuerySet[Item]:
+    """In order, the items with `q` in their text or as their id. The label "none" is no label."""
+    items = dataset.items.all()
+    if q:
+        texts = [Q(**{f"content__{part}__icontains": q}) for part in _SEARCHED]
+        items = items.filter(Q(Q(key=q), *texts, _connector=Q.OR))
+    if tag:
+        items = items.filter(tags__contains=[tag])
+    if label:
+        items = items.filter(label=None if label == "none" else label)
+    return items
+
+
+def core_items(items: QuerySet[Item]) -> Iterator[AnyItem]:
+    return (item.to_core() for item in items.iterator(chunk_size=5000))
+
+
+def tag_counts(dataset: Dataset) -> dict[str, int]:
+    """The number of items with each tag, the commonest first."""
+    tags = dataset.items.annotate(tag=Func(F("tags"), function="unnest", output_field=TextField()))
+    return dict(tags.values_list("tag").annotate(n=Count("pk")).order_by("-n", "tag"))
+
+
+def label_counts(dataset: Dataset) -> dict[str | None, int]:
+    return dict(dataset.items.values_list("label").annotate(n=Count("pk")).order_by("label"))
+
+
+def users_of(dataset: Dataset) -> list[Model]:
+    """Some of the studies, evaluations and the like that keep the dataset from being deleted."""
+    return [
+        user
+        for relation in Dataset._meta.related_objects
+        if relation.on_delete is PROTECT
+        for user in relation.field.model._default_manager.filter(**{relation.field.name: dataset})[
+            :5
+        ]
+    ]
