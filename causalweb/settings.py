@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "causalweb.accounts",
     "causalweb.runs",
     "causalweb.datasets",
+    "causalweb.networks",
     "explorer",
     "annotate",
 ]

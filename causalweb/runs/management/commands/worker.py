@@ -1,4 +1,5 @@
-import os
+import select
+import sys
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
@@ -13,10 +14,14 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--with-parent", action="store_true", help="Stop when the starting process ends."
+            "--with-parent", action="store_true", help="Stop when standard input closes."
         )
 
     def handle(self, *args: Any, with_parent: bool, **options: Any) -> None:
-        parent = os.getppid()
         prepare()
-        work(while_=lambda: not with_parent or os.getppid() == parent)
+        work(while_=lambda: not (with_parent and _input_is_closed()))
+
+
+def _input_is_closed() -> bool:
+    """`serve` holds the other end of the pipe and never writes, so readable means it is gone."""
+    return bool(select.select([sys.stdin], [], [], 0)[0])

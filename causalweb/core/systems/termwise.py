@@ -1,0 +1,66 @@
+"""The base of systems that add up a figure over the term pairs of two texts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import product
+from typing import ClassVar
+
+import numpy as np
+
+from causalweb.core.network import Edges, Weights, pair_counts
+from causalweb.core.network.counts import Floats, Integers
+from causalweb.core.systems.protocol import Explanation, Resources, TermPair, TextPair
+
+Terms = tuple[str, ...]
+
+
+class TermwiseSystem(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    description: ClassVar[str]
+
+    def __init__(self, resources: Resources, weights: Weights) -> None:
+        self.resources, self.weights = resources, weights
+
+    @abstractmethod
+    def weigh(self, edges: Edges) -> Floats:
+        """The figure of each edge."""
+
+    @abstractmethod
+    def divisor(self, causes: Integers, effects: Integers) -> Integers:
+        """What the sum is divided by, given how many terms the two texts have."""
+
+    def score(self, pairs: Sequence[TextPair]) -> Floats:
+        owners, _, scores = self._parts(self._terms(pairs))
+        return np.bincount(owners, weights=scores, minlength=len(pairs)).astype(float)
+
+    def explain(self, pairs: Sequence[TextPair]) -> list[Explanation]:
+        terms = self._terms(pairs)
+        owners, edges, scores = self._parts(terms)
+        order = np.argsort(-scores, kind="stable")
+        found: list[list[TermPair]] = [[] for _ in pairs]
+        for owner, edge, score in zip(owners[order], edges[order], scores[order], strict=True):
+            found[owner].append(TermPair(edge.cause, edge.effect, edge.count, float(score)))
+        return [
+            Explanation(*both, tuple(behind)) for both, behind in zip(terms, found, strict=True)
+        ]
+
+    def _terms(self, pairs: Sequence[TextPair]) -> list[tuple[Terms, Terms]]:
+        terms = self.resources.lexicon.terms
+        return [(terms(cause), terms(effect)) for cause, effect in pairs]
+
+    def _parts(self, terms: list[tuple[Terms, Terms]]) -> tuple[Integers, Edges, Floats]:
+        """Every edge within a pair of texts: which pair it is in, and what it adds to its score."""
+        network = self.resources.counts
+        term_id = network.vocabulary.id
+        triples = [
+            (owner, cause, effect)
+            for owner, (causes, effects) in enumerate(terms)
+            for cause, effect in product(map(term_id, causes), map(term_id, effects))
+        ]
+        owners, causes, effects = np.array(triples, dtype=np.int64).reshape(-1, 3).T
+        counts = pair_counts(network, causes, effects)
+        owners = owners[counts > 0]
+        edges = Edges(network, causes, effects, counts, self.weights)[counts > 0]
+        sizes = np.array([(len(c), len(e)) for c, e in terms], dtype=np.int64).reshape(-1, 2)
+        return owners, edges, self.weigh(edges) / self.divisor(*sizes[owners].T)

@@ -1,0 +1,1 @@
+"""Networks in the database: their terms, their edges and the statements behind them."""

@@ -1,0 +1,97 @@
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, connection, transaction
+
+from causalweb.core import network as core
+from causalweb.core.corpus import harvest
+from causalweb.core.errors import Conflict, quoted
+from causalweb.core.progress import Progress, counted, silent
+from causalweb.networks.models import Adjacency, Network, Statement
+from causalweb.networks.storing import store_counts, store_statements
+from causalweb.web.names import check_name
+
+
+def harvest_network(
+    paths: Sequence[Path], name: str, *, progress: Progress = silent, **options: Any
+) -> Network:
+    """Harvest text into a new network. The options are those of `core.corpus.harvest`."""
+    check_free(name)
+    with harvest(paths, progress=progress, **options) as result, transaction.atomic():
+        found = result.report.statements
+        if not options.get("count_unasserted"):
+            found += result.report.denied + result.report.asked
+        share = min(1, settings.MAX_STATEMENTS / found)
+        stored = store_network(
+            result.network,
+            name,
+            progress=progress,
+            report=asdict(result.report),
+            statement_share=share,
+        )
+        statements = counted(result.statements(), progress, "Storing statements", found)
+        store_statements(stored, result.network.vocabulary, statements)
+        _analyze(Statement)
+    return stored
+
+
+def import_network(path: Path, name: str, *, progress: Progress = silent) -> Network:
+    check_free(name)
+    return store_network(core.read_network(path, progress=progress), name, progress=progress)
+
+
+@transaction.atomic
+def store_network(
+    network: core.Network,
+    name: str,
+    *,
+    progress: Progress = silent,
+    report: dict[str, Any] | None = None,
+    statement_share: float = 0,
+) -> Network:
+    groups = [
+        {"name": group, "edges": counts.nnz, "evidences": int(counts.sum())}
+        for group, counts in network.groups.items()
+    ]
+    try:
+        stored = Network.objects.create(
+            name=name,
+            digest=network.digest,
+            recipe=dict(network.recipe),
+            report=report or {},
+            terms=len(network.vocabulary),
+            edges=network.counts.nnz,
+            evidences=network.marginals.total,
+            groups=groups,
+            statement_share=statement_share,
+        )
+    except IntegrityError as error:
+        raise _taken(name) from error
+    store_counts(stored, network, progress)
+    _analyze(Adjacency)
+    return stored
+
+
+def publish(network: Network, *, description: str) -> None:
+    network.published, network.description = True, description
+    network.save(update_fields=["published", "description"])
+
+
+def check_free(name: str) -> None:
+    """Refuse a name before the work that would store under it begins."""
+    check_name(name)
+    if Network.objects.filter(name=name).exists():
+        raise _taken(name)
+
+
+def _taken(name: str) -> Conflict:
+    return Conflict(f"There is already a network called {quoted(name)}. Choose another name.")
+
+
+def _analyze(model: type[Adjacency | Statement]) -> None:
+    # Until autovacuum comes round, the planner would take the table for as small as it was.
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {model._meta.db_table}")

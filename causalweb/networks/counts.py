@@ -1,0 +1,93 @@
+"""A stored network behind the `Counts` protocol, so that the core reads it like one in memory."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import starmap
+
+import numpy as np
+from scipy import sparse
+
+from causalweb.core import network as core
+from causalweb.core.network import Edges, Marginals, Role, Row, Vocabulary
+from causalweb.core.network.counts import Integers
+from causalweb.core.text import Lexicon, default_lexicon
+from causalweb.networks.models import Adjacency, GroupCounts, Network, NotableEdges, TermTable
+
+_ROWS_AT_ONCE = 500
+
+
+class StoredCounts:
+    """Keeps the terms and marginals in memory, and reads edges from the database as asked."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        table = TermTable.objects.get(network=network)
+        self.vocabulary = Vocabulary(table.terms)
+        self.marginals = Marginals(causes=table.as_cause, effects=table.as_effect)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The lexicon that finds this network's terms in a text."""
+        return default_lexicon().within(
+            self.vocabulary, version=self._network.recipe.get("lexicon")
+        )
+
+    @cached_property
+    def notable(self) -> Edges:
+        """The edges furthest above chance, the furthest first."""
+        stored = NotableEdges.objects.get(network=self._network)
+        return Edges(self, stored.causes, stored.effects, stored.counts)
+
+    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:
+        rows = Adjacency.objects.filter(network=self._network, role=role)
+        for start in range(0, len(term_ids), _ROWS_AT_ONCE):
+            batch = rows.filter(term__in=term_ids[start : start + _ROWS_AT_ONCE])
+            yield from starmap(Row, batch.values_list("term", "neighbours", "counts"))
+
+    def by_group(self, cause: str, effect: str) -> dict[str, int]:
+        """An edge's count in each cue group that found it, the largest first."""
+        rows = GroupCounts.objects.filter(network=self._network, cause=self.vocabulary.id(cause))
+        if not (row := rows.first()):
+            return {}
+        found = row.effects == self.vocabulary.id(effect)
+        names = [self._network.groups[group]["name"] for group in row.groups[found]]
+        return dict(
+            Counter(dict(zip(names, row.counts[found].tolist(), strict=True))).most_common()
+        )
+
+    def load(self) -> core.Network:
+        """The whole network in memory, with its cue groups and its recipe."""
+        size = len(self.vocabulary)
+        causes = self.rows(range(size), Role.CAUSE)
+        counts = _matrix(((row.term, row.neighbours, row.counts) for row in causes), (size, size))
+        names = [group["name"] for group in self._network.groups]
+        split = GroupCounts.objects.filter(network=self._network).iterator(_ROWS_AT_ONCE)
+        side_by_side = _matrix(
+            ((row.cause, row.groups * size + row.effects, row.counts) for row in split),
+            (size, size * len(names)),
+        )
+        groups = {name: side_by_side[:, n * size : (n + 1) * size] for n, name in enumerate(names)}
+        return core.Network(self.vocabulary, counts, groups, self._network.recipe)
+
+
+def counts_of(network: Network) -> StoredCounts:
+    return _cached(network, network.digest)
+
+
+@lru_cache(maxsize=16)
+def _cached(network: Network, digest: str) -> StoredCounts:
+    # Networks never change. The digest guards against an id that a restored database uses again.
+    return StoredCounts(network)
+
+
+def _matrix(
+    rows: Iterable[tuple[int, Integers, Integers]], shape: tuple[int, int]
+) -> sparse.csr_array:
+    """From each row's number, columns and values. Rows that are not given are empty."""
+    columns: list[Integers] = [np.zeros(0, dtype=np.int64)] * shape[0]
+    values = columns.copy()
+    for number, row_columns, row_values in rows:
+        columns[number], values[number] = row_columns, row_values
+    starts = np.cumsum([0, *map(len, columns)])
+    return sparse.csr_array((np.concatenate(values), np.concatenate(columns), starts), shape=shape)

@@ -1,0 +1,45 @@
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
+
+from causalweb.accounts.models import User
+from causalweb.core.errors import NotFound, quoted
+from causalweb.core.systems import Resources
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network, Statement
+
+
+def visible_to(user: User | AnonymousUser) -> QuerySet[Network]:
+    return Network.objects.all() if user.is_staff else Network.objects.filter(published=True)
+
+
+def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
+    """A network that is not `among` those given is answered as one that does not exist."""
+    networks = Network.objects.all() if among is None else among
+    if network := networks.filter(name=name).first():
+        return network
+    names = ", ".join(networks.values_list("name", flat=True))
+    raise NotFound(f"There is no network called {quoted(name)}. The networks are: {names}.")
+
+
+def resources_of(network: Network) -> Resources:
+    counts = counts_of(network)
+    return Resources(counts=counts, lexicon=counts.lexicon)
+
+
+def term_for(network: Network, word: str) -> str:
+    """The term that a word stands for, in any inflection or letter case. It may have no edges."""
+    counts, typed = counts_of(network), " ".join(word.lower().split())
+    if typed in counts.vocabulary:
+        return typed
+    terms = counts.lexicon.terms(typed)
+    return terms[0] if len(terms) == 1 else typed
+
+
+def statements_of(network: Network, cause: str, effect: str) -> QuerySet[Statement]:
+    """Every stored statement that pairs the two terms, whatever its stance."""
+    if cause == effect:
+        return Statement.objects.none()
+    term_id = counts_of(network).vocabulary.id
+    return network.statement_set.filter(
+        cause_terms__contains=[term_id(cause)], effect_terms__contains=[term_id(effect)]
+    ).order_by("pk")

@@ -1,0 +1,90 @@
+"""Writes a network's edges and statements. `actions.store_network` holds the transaction."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from causalweb.core import network as core
+from causalweb.core.corpus import SourcedStatement
+from causalweb.core.network.counts import Integers
+from causalweb.core.progress import Progress, counted
+from causalweb.networks.copying import copy_rows
+from causalweb.networks.models import (
+    Adjacency,
+    GroupCounts,
+    Network,
+    NotableEdges,
+    Statement,
+    TermTable,
+)
+
+NOTABLE_EDGES = 200_000
+
+_EDGES_AT_ONCE = 2_000_000
+_STATEMENT_FIELDS = ("sentence", "cue", "group", "stance", "cue_span", "cause_span", "effect_span")
+
+
+def store_counts(stored: Network, network: core.Network, progress: Progress) -> None:
+    size, marginals = len(network.vocabulary), network.marginals
+    TermTable.objects.create(
+        network=stored,
+        terms=network.vocabulary.terms,
+        as_cause=marginals.causes,
+        as_effect=marginals.effects,
+    )
+    for role in core.Role:
+        rows = counted(network.rows(range(size), role), progress, f"Storing each {role}", size)
+        copy_rows(
+            Adjacency,
+            ["network_id", "role", "term", "neighbours", "counts"],
+            ((stored.pk, role, row.term, row.neighbours, row.counts) for row in rows),
+        )
+    if network.groups:
+        groups = counted(_group_rows(network), progress, "Storing cue groups", size)
+        fields = ["network_id", "cause", "effects", "groups", "counts"]
+        copy_rows(GroupCounts, fields, ((stored.pk, *row) for row in groups))
+    progress("Ranking edges")
+    notable = _notable_edges(network)
+    NotableEdges.objects.create(
+        network=stored, causes=notable.causes, effects=notable.effects, counts=notable.counts
+    )
+
+
+def store_statements(
+    stored: Network, vocabulary: core.Vocabulary, statements: Iterable[SourcedStatement]
+) -> None:
+    """Store the share of the statements that the network names, chosen by their hash."""
+
+    def ids(terms: Iterable[str]) -> list[int]:
+        # A term that only denied statements hold is not in the network.
+        return [vocabulary.id(term) for term in terms if term in vocabulary]
+
+    def row(statement: SourcedStatement) -> tuple[Any, ...]:
+        plain = (getattr(statement, field) for field in _STATEMENT_FIELDS)
+        terms = ids(statement.cause_terms), ids(statement.effect_terms)
+        return stored.pk, statement.source, *plain, *terms
+
+    sample = (s for s in statements if s.hash % 2**32 < stored.statement_share * 2**32)
+    fields = ["network_id", "source", *_STATEMENT_FIELDS, "cause_terms", "effect_terms"]
+    copy_rows(Statement, fields, map(row, sample))
+
+
+def _group_rows(network: core.Network) -> Iterator[tuple[int, Integers, Integers, Integers]]:
+    side_by_side = sparse.hstack(list(network.groups.values()), format="csr")
+    for cause, (start, end) in enumerate(pairwise(side_by_side.indptr)):
+        if start < end:
+            groups, effects = np.divmod(side_by_side.indices[start:end], len(network.vocabulary))
+            yield cause, effects, groups, side_by_side.data[start:end]
+
+
+def _notable_edges(network: core.Network) -> core.Edges:
+    cells = network.counts.tocoo(copy=False)
+    edges = core.Edges(network, cells.row, cells.col, cells.data)
+    starts = range(0, len(edges), _EDGES_AT_ONCE)
+    g2 = np.concatenate([edges[start : start + _EDGES_AT_ONCE].g2 for start in starts])
+    floor = np.partition(g2, -NOTABLE_EDGES)[-NOTABLE_EDGES] if len(g2) > NOTABLE_EDGES else 0
+    above = np.flatnonzero((g2 >= floor) & (g2 > 0))
+    return edges[above[np.argsort(-g2[above], kind="stable")][:NOTABLE_EDGES]]
