@@ -1,10 +1,13 @@
 """Callers' columns of numbers, checked so that a slip fails loudly instead of skewing a figure."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+# numpy's own annotations lose track of a dtype at nearly every step, so these only document it.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
 
 
 def columns(*values: ArrayLike) -> list[Floats]:

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Self
 
-TAIL = 0.025
-Z = NormalDist().inv_cdf(1 - TAIL)
+Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from causalweb.core.stats.columns import columns, midranks, require_among
+from causalweb.core.stats.columns import Floats, columns, midranks, require_among
 from causalweb.core.stats.estimate import Estimate, Z
 
 CREDITS = (0, 0.5, 1)
@@ -80,7 +80,7 @@ def rank_correlation(first: ArrayLike, second: ArrayLike) -> Estimate:
     return Estimate(rho, (math.tanh(centre - margin), math.tanh(centre + margin)), n)
 
 
-def _missing_class(label: np.ndarray) -> str | None:
+def _missing_class(label: Floats) -> str | None:
     if not label.size:
         return "no items"
     if not np.ptp(label):

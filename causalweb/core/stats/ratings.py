@@ -1,0 +1,121 @@
+"""Who gave which label to which item."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.stats.columns import Floats, Ints
+from causalweb.core.stats.pairs import AllPairs, compare_all_pairs
+
+MAX_LABELS = 1001
+# What other programs write in place of an answer.
+NO_ANSWER = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "-", "."})
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Judgments, kept sparsely and in an order of their own. Make them with `from_rows`.
+
+    `current` has a column for each judgment, sorted by item and then judge, and three rows:
+    positions in `items`, `judges` and `labels`. `earlier` holds the answers that these replaced.
+    """
+
+    items: tuple[str, ...] = field(repr=False)
+    judges: tuple[str, ...] = field(repr=False)
+    labels: tuple[str, ...]
+    current: Ints = field(repr=False)
+    earlier: Ints = field(repr=False)
+    missing: int
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[tuple[str, str, str | None]]) -> Self:
+        """From (item, judge, label) rows, where a label of None or "" is a missing answer.
+
+        Where a judge answers an item more than once, the last answer counts.
+        """
+        rows = list(rows)
+        answered = [row for row in rows if row[2] not in (None, "")]
+        names, codes = zip(*(_encode([row[i] for row in answered]) for i in range(3)), strict=True)
+        items, judges, labels = names
+        if len(labels) > MAX_LABELS:
+            raise InputError(
+                f"There are {len(labels):,} different labels, and the limit is {MAX_LABELS:,}. "
+                "Check that these are the labels, or round them to fewer digits."
+            )
+        cell = codes[0] * len(judges) + codes[1]
+        order = cell.argsort(kind="stable")
+        judgments, is_last = np.stack(codes)[:, order], np.diff(cell[order], append=-1) != 0
+        current, earlier = (judgments.compress(keep, axis=1) for keep in (is_last, ~is_last))
+        current.flags.writeable = earlier.flags.writeable = False
+        return cls(items, judges, labels, current, earlier, len(rows) - len(answered))
+
+    def __len__(self) -> int:
+        return self.current.shape[1]
+
+    @property
+    def repeats(self) -> int:
+        """How many answers gave way to a later one by the same judge on the same item."""
+        return self.earlier.shape[1]
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """The (item, judge, label) of each judgment that counts."""
+        return [
+            (self.items[item], self.judges[judge], self.labels[label])
+            for item, judge, label in zip(*self.current.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def answers_per_item(self) -> Ints:
+        return np.bincount(self.current[0], minlength=len(self.items))
+
+    @cached_property
+    def tallies(self) -> tuple[Ints, Ints, Ints]:
+        """Columns of item, label, and how many judges gave that label to that item."""
+        item, _, label = self.current
+        cells, counts = np.unique(item * len(self.labels) + label, return_counts=True)
+        return cells // len(self.labels), cells % len(self.labels), counts
+
+    @cached_property
+    def all_pairs(self) -> AllPairs:
+        return compare_all_pairs(self.current)
+
+    def busiest(self, most: int) -> list[int]:
+        """The positions of the judges with the most answers, in the order of their names."""
+        return sorted((-np.bincount(self.current[1])).argsort(kind="stable")[:most].tolist())
+
+    def label_values(self) -> Floats:
+        """The labels as numbers, for the ordinal and interval levels."""
+        values = np.array([as_number(label) for label in self.labels], dtype=np.float64)
+        if (words := np.flatnonzero(np.isnan(values))).size:
+            raise InputError(
+                f"The label {quoted(self.labels[words[0]])} is not a number. The ordinal and "
+                "interval levels need numbers: recode the labels, or use the nominal level."
+            )
+        return values
+
+
+def as_number(label: str) -> float | None:
+    try:
+        value = float(label)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _encode(column: Sequence[str | None]) -> tuple[tuple[str, ...], Ints]:
+    """The distinct names in order, and each cell's position among them."""
+    distinct = set(column)
+    names = [name for name in distinct if isinstance(name, str)]
+    if strays := distinct.difference(names):
+        # Were any value let in, 1 and "1" would be two labels and NaN would be an answer.
+        raise TypeError(f"Items, judges and labels are strings, not {strays.pop()!r}.")
+    names.sort()
+    if all(as_number(name) is not None for name in names):
+        names.sort(key=float)
+    position: dict[str | None, int] = {name: index for index, name in enumerate(names)}
+    return tuple(names), np.fromiter(map(position.__getitem__, column), np.int64, len(column))

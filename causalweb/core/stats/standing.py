@@ -1,0 +1,175 @@
+"""Where a system stands among people."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap
+from causalweb.core.stats.coefficients import disagreement
+from causalweb.core.stats.columns import Floats, Ints, columns
+from causalweb.core.stats.comparison import Comparison, compare
+from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.pairs import WELL_SHARED, kappa_and_pi
+from causalweb.core.stats.ratings import Ratings
+from causalweb.core.stats.scoring import rank_correlation
+
+# A system is called level with people only once a shortfall of this size is ruled out.
+SHORTFALL = 0.1
+
+
+class Verdict(StrEnum):
+    BELOW = "below"
+    LEVEL = "level"
+    ABOVE = "above"
+    TOO_FEW = "too_few"
+
+    @property
+    def sentence(self) -> str:
+        return _SENTENCES[self]
+
+
+_SENTENCES = {
+    Verdict.BELOW: "The system agrees with the judges less than they agree with each other.",
+    Verdict.LEVEL: (
+        "The system agrees with the judges about as well as they agree with each other: "
+        f"any shortfall is under {SHORTFALL * 100:.0f} points."
+    ),
+    Verdict.ABOVE: "The system agrees with the judges more than they agree with each other.",
+    Verdict.TOO_FEW: "There are too few items to tell whether the system judges like a person.",
+}
+
+
+@dataclass(frozen=True)
+class HumanRange:
+    """Scott's π between two people, over the `pairs` that share enough items."""
+
+    pairs: int
+    lowest: float
+    highest: float
+    mean: float
+    deviation: float | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One system beside the judges, on the items that it scored; it tied on `ties` of them.
+
+    `difference` is the system's raw agreement with the remaining judges minus that of the judge
+    left out, and decides the `verdict`. `scott_pi` is the system's mean π with a judge, and
+    `range_probability` the chance of a π so low between two people (Grivaz 2012, §3.5).
+    `margin_correlation` ranks the size of the system's margin against that of the vote.
+    """
+
+    verdict: Verdict
+    difference: Estimate
+    with_judges: Mapping[str, Comparison]
+    scott_pi: Estimate
+    human_range: HumanRange | None
+    range_probability: Estimate
+    margin_correlation: Estimate
+    ties: int
+
+
+def among_people(
+    ratings: Ratings,
+    margins: Mapping[str, float],
+    *,
+    positive: str,
+    negative: str,
+    most: int = 10,
+    seed: int = 0,
+) -> Standing:
+    """Places a system that answers `positive` where an item's margin is above 0, else `negative`.
+
+    A margin of 0 is a tie, which is half an answer for each label. Items without a margin are
+    left out, for people too. `with_judges` has the `most` judges with the most answers.
+    """
+    if positive == negative:
+        raise ValueError(f"A system chooses between two labels, but both are {positive!r}.")
+    if not all(item in margins for item in ratings.items):
+        ratings = Ratings.from_rows(row for row in ratings.rows() if row[0] in margins)
+    [margin] = columns([margins[item] for item in ratings.items])
+    labels = list(dict.fromkeys([*ratings.labels, positive, negative]))
+    yes, no = labels.index(positive), labels.index(negative)
+    item, judge, label = ratings.current
+    halves = np.where([margin > 0, margin >= 0], yes, no)[:, item]
+
+    size, shared = ratings.answers_per_item, ratings.answers_per_item > 1
+    # Averaged over who is left out, the system meets every judge and a judge meets every other.
+    with_system = np.bincount(item, (halves == label).mean(axis=0)) / size
+    difference = _mean((with_system - 1 + disagreement(ratings))[shared], seed)
+    vote = np.bincount(item, 1.0 * (label == yes) - (label == no)) / size
+    people = ratings.all_pairs.pi[ratings.all_pairs.shared >= WELL_SHARED]
+    pi = _mean_pi(halves, judge, label, len(labels))
+    return Standing(
+        verdict=_verdict(difference),
+        difference=difference,
+        with_judges={
+            ratings.judges[j]: compare(halves[:, judge == j], label[judge == j], labels, seed=seed)
+            for j in ratings.busiest(most)
+        },
+        scott_pi=pi,
+        human_range=_human_range(people),
+        range_probability=pi if pi.value is None else range_probability(people, pi.value),
+        margin_correlation=rank_correlation(abs(margin[shared]), abs(vote[shared])),
+        ties=int((margin == 0).sum()),
+    )
+
+
+def range_probability(people: ArrayLike, system: float) -> Estimate:
+    """The chance of an agreement as low as `system`, by a normal fitted to people's pairs."""
+    [pairs] = columns(people)
+    if len(pairs) < 3:
+        reason = f"it needs three judges or more, in three pairs that share {WELL_SHARED} items"
+        return Estimate.undefined(reason, n=len(pairs))
+    if np.ptp(pairs) < 1e-9:
+        return Estimate.undefined("every pair of judges agrees equally well", n=len(pairs))
+    return Estimate(NormalDist(pairs.mean(), pairs.std(ddof=1)).cdf(system), None, len(pairs))
+
+
+def _mean(values: Floats, seed: int) -> Estimate:
+    if not values.size:
+        return Estimate.undefined("no item has two judges and an answer from the system")
+    resampled, spread = Bootstrap(values, seed=seed), values.std()
+    # A system's rare lone misses skew the values, which would flatter it on plain percentiles.
+    skew = float(((values - values.mean()) ** 3).mean() / spread**3) if spread > 1e-9 else 0
+    return resampled.estimate(resampled.mean(values), skew=skew)
+
+
+def _verdict(difference: Estimate) -> Verdict:
+    if difference.value is None or difference.n < FEW_ITEMS:
+        return Verdict.TOO_FEW
+    low, high = np.round(difference.interval or [difference.value] * 2, 9)
+    if high < 0:
+        return Verdict.BELOW
+    if low > 0:
+        return Verdict.ABOVE
+    return Verdict.LEVEL if low > -SHORTFALL else Verdict.TOO_FEW
+
+
+def _mean_pi(halves: Ints, judge: Ints, label: Ints, labels: int) -> Estimate:
+    """Over the judges with enough answers, whom `n` counts."""
+    answers = np.bincount(judge)
+    first, second, theirs = (
+        np.bincount(judge * labels + given, minlength=len(answers) * labels).reshape(-1, labels)
+        for given in (*halves, label)
+    )
+    hits = np.bincount(judge, (halves == label).mean(axis=0))
+    _, pi = kappa_and_pi(answers, hits, (first + second) / 2, theirs)
+    pi = pi[(answers >= WELL_SHARED) & ~np.isnan(pi)]
+    if not pi.size:
+        return Estimate.undefined(
+            f"no judge shares {WELL_SHARED} items with the system, with more than one label"
+        )
+    return Estimate(float(pi.mean()), None, len(pi))
+
+
+def _human_range(pi: Floats) -> HumanRange | None:
+    if not pi.size:
+        return None
+    deviation = float(pi.std(ddof=1)) if len(pi) > 1 else None
+    return HumanRange(len(pi), float(pi.min()), float(pi.max()), float(pi.mean()), deviation)

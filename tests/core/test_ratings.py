@@ -1,0 +1,120 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from causalweb.core.errors import InputError
+from causalweb.core.ratings import read_ratings
+from causalweb.core.stats import Ratings, agreement
+from causalweb.core.tables import ENDINGS, write_table
+
+CLEAN = [
+    ("a", "ann", "1"),
+    ("a", "bo", "1"),
+    ("b", "ann", "2"),
+    ("c", "ann", "2"),
+    ("c", "bo", "1"),
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, **columns):
+        (tmp_path / "ratings.csv").write_text(text.replace("/", "\n"), encoding="utf-8")
+        return read_ratings(tmp_path / "ratings.csv", **columns)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,judge,label/a,ann,1/a,bo,1/b,ann,2/b,bo,/c,ann,2/c,bo,1",
+        "Rating;Worker ID;id;Task_id/1;ann;1;a/1;bo;2;a/2;ann;3;b/2;ann;4;c/1;bo;5;c",
+        "item,answer,judge,label/a,x,ann,1/a,x,bo,1/b,x,ann,2/c,x,ann,2/c,x,bo,1",
+        "item,judge,label/a,ann,1/a,bo,1/item,judge,label/b,ann,2/c,ann,2/c,bo,1",
+        "item,ann,bo/a,1,1/b,2,/c,2,1",
+        "id,text,ann,bo,gold label/a,Rain,1,1,1/b,Snow,2,NA,2/c,Fog,2,1,2",
+        ",ann,bo/a,1,1.0/b,2,/c,2,1.0",
+        "item;ann;bo/a;1,0;1/b;2,0;-/c;2,0;1",
+        "coder,a,b,c/ann,1,2,2/bo,1,,1",
+    ],
+)
+def test_every_shape_gives_the_same_ratings(read, text):
+    assert read(text).rows() == CLEAN
+
+
+def test_columns_can_be_named(read):
+    text = "q,who,said,label/a,ann,1,x/a,bo,1,x/b,ann,2,x/c,ann,2,x/c,bo,1,x"
+    assert read(text, item="Q", judge="who", label="said").rows() == CLEAN
+    assert read("q,ann,bo/a,1,1/b,2,/c,2,1", item="q").rows() == CLEAN
+
+
+def test_columns_named_as_judges_need_no_item_and_may_have_company(read):
+    assert read("rater1,rater2/x,y/x,x").items == ("1", "2")
+    assert read("item,seconds,rater1,rater2/a,31,x,y/b,12,x,x").judges == ("rater1", "rater2")
+
+
+def test_case_makes_no_new_label(read):
+    assert read("item,ann,bo/a,Yes,yes/b,Yes,NO").labels == ("NO", "Yes")
+
+
+def test_among_words_na_is_a_label_with_a_warning(read):
+    ratings = read("item,judge,label/007,NA,null/007,None,NA/7,NA,yes")
+    assert ratings.rows() == [("007", "NA", "null"), ("007", "None", "NA"), ("7", "NA", "yes")]
+    assert "'NA' counts as a label" in agreement(ratings).warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("q,who,said/a,ann,1/a,bo,1", "no column is clearly the item.*--item, --judge and --label"),
+        ("item,rater,said/a,ann,1", "no column is clearly the label"),
+        ("item,who,said/a,1,1/a,2,1", "'a' is on both line 2 and line 3"),
+        ("item,topic,ann,bo/a,rain,1,1/b,snow,2,1", "'topic' may or may not hold"),
+        ("item,batch,rater1,rater2/a,1,1,1/b,2,2,1", "'batch' may or may not hold"),
+        ("item,rater,label,response/a,ann,1,2", "'label' or 'response'. Choose with --label"),
+        ("item,ann,ann/a,1,1", "2 columns are called 'ann'"),
+        ("item,ann/a,1", "fewer than two columns"),
+        ("item,judge,label/a,ann,1/a,,2", "line 3: there is a label, but 'judge' is empty"),
+        ("item,ann,bo/a,1,1/,1,1", "line 3: there is a label, but 'item' is empty"),
+        ("item,judge,label/a,ann,", "holds no ratings"),
+    ],
+)
+def test_an_unclear_table_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_one_column_cannot_play_two_roles(read):
+    with pytest.raises(InputError, match="a column each"):
+        read("item,judge,label/a,ann,1", label="judge")
+
+
+names = st.text("a雨=,\"';0", min_size=1, max_size=3)
+
+
+@given(
+    rows=st.lists(st.tuples(names, names, st.sampled_from(["yes", "no", "=1"])), min_size=1),
+    ending=st.sampled_from(ENDINGS),
+)
+def test_an_export_reads_back(tmp_path_factory, rows, ending):
+    path = tmp_path_factory.mktemp("export") / f"study{ending}"
+    with path.open("wb") as stream:
+        header = ["id", "item", "judge", "label", "score"]
+        write_table(stream, header, ([i, *row, 0.5] for i, row in enumerate(rows)), ending)
+    assert read_ratings(path).rows() == Ratings.from_rows(rows).rows()
+
+
+@pytest.mark.parametrize(
+    ("name", "items", "judges", "judgments", "repeats"),
+    [
+        ("krippendorff-4x12.csv", 12, 4, 41, 0),
+        ("fleiss1971-diagnoses.csv", 30, 6, 180, 0),
+        ("dawid-skene1979-anesthesia.csv", 45, 5, 225, 90),
+        ("probcopa_CANARY.jsonl", 210, 307, 5830, 28),
+    ],
+)
+def test_published_ratings_go_through(data, name, items, judges, judgments, repeats):
+    ratings = read_ratings(data / "ratings" / name)
+    found = len(ratings.items), len(ratings.judges), len(ratings), ratings.repeats
+    assert found == (items, judges, judgments, repeats)
