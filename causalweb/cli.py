@@ -3,13 +3,17 @@
 import os
 import signal
 import sys
+import textwrap
 from types import FrameType
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from causalweb import __version__
 from causalweb.core.errors import CausalwebError
+
+OUR_PACKAGES = ("annotate", "causalweb", "explorer")
 
 
 class Stopped(KeyboardInterrupt):
@@ -20,18 +24,12 @@ class Stopped(KeyboardInterrupt):
 
 
 def main() -> None:
-    arguments = sys.argv[1:]
-    if arguments in (["--version"], ["version"]):
-        print(f"causalweb {__version__}")
-        return
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
-        arguments.insert(0, "serve")
     # Not a default: a shell that is set up for some other Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = "causalweb.settings"
     signal.signal(signal.SIGINT, _unwind)
     signal.signal(signal.SIGTERM, _unwind)
     try:
-        execute_from_command_line(["causalweb", *arguments])
+        _run(sys.argv[1:])
         sys.stdout.flush()
     except Stopped as stop:
         sys.exit(stop.exit_code)
@@ -39,9 +37,33 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except (CausalwebError, OperationalError) as error:
-        if "--traceback" in arguments:
+        if "--traceback" in sys.argv:
             raise
         sys.exit(f"Error: {_explain(error)}")
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments in (["--version"], ["version"]):
+        print(f"causalweb {__version__}")
+    elif arguments in (["--help"], ["-h"], ["help"]):
+        print(_overview())
+    elif not arguments or arguments[0].startswith("-"):
+        execute_from_command_line(["causalweb", "serve", *arguments])
+    else:
+        execute_from_command_line(["causalweb", *arguments])
+
+
+def _overview() -> str:
+    """Our own commands, which Django's list would bury among thirty of its own."""
+    django.setup()
+    lines = ["usage: causalweb [COMMAND] [OPTIONS]", "", "With no command, it serves.", ""]
+    for name, app in sorted(get_commands().items()):
+        if app.partition(".")[0] in OUR_PACKAGES:
+            summary = load_command_class(app, name).help.partition(". ")[0].rstrip(".")
+            lines += textwrap.wrap(f"  {name:17} {summary}", 100, subsequent_indent=" " * 20)
+    lines += ["", "`causalweb COMMAND --help` gives a command's options."]
+    lines += ["Django's commands work too: `causalweb help --commands` lists them."]
+    return "\n".join(lines)
 
 
 def _unwind(signal_number: int, _frame: FrameType | None) -> None:

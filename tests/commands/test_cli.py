@@ -20,6 +20,12 @@ def test_version_is_ours(python, program):
     assert python.run(*program, "--version").stdout == f"causalweb {__version__}\n"
 
 
+def test_help_lists_our_commands_alone(python):
+    listing = python.run(*CAUSALWEB, "--help").stdout
+    assert "Start the database" in listing
+    assert "makemigrations" not in listing
+
+
 def test_a_command_that_needs_no_database_makes_none(python_in_new_home):
     assert python_in_new_home.run(*CAUSALWEB, "check").returncode == 0
     assert not (python_in_new_home.home / "postgres").exists()
