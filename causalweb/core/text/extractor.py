@@ -21,7 +21,9 @@ from causalweb.core.text.wrapping import unwrap
 LONGEST_SENTENCE = 2_000
 
 _IRREGULAR_PARTICIPLES = word_set("brought given driven made set")
-_AGENT = re.compile(r"(?:,? (?:\w+ly|not|only|either|both|in part|most|more|often)){0,2},? by\b")
+_AGENT = re.compile(
+    r"(?:(?:,? (?:\w+ly|not|either|both|at least|in (?:large )?part|most|more|often)){1,3},?)? by\b"
+)
 # First words of cues that link two clauses or phrases. Any other cue is taken for a verb.
 _CONNECTIVES = word_set("""
     after and as because consequently hence if in inasmuch on owing since so thanks that thereby

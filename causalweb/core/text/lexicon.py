@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
-from causalweb.core.text.tokens import word_spans
+from causalweb.core.text.tokens import LONGEST_CHUNK, word_spans
 from causalweb.core.text.wordlists import NOT_TERMS, SHORT_TERMS, STOP_WORDS
 from causalweb.core.text.wordnet import WordNet
 
-_CACHED_CHUNKS = 2**18
+_REMEMBERED_CHUNKS = 2**19
+# WordNet spells "café" and "naïve" without their accents.
+_UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
 
 
 class Status(StrEnum):
@@ -36,10 +38,10 @@ class Lexicon:
     # Recipes record it. It changes whenever some text would give other terms.
     version = "1"
 
-    def __init__(self, wordnet: WordNet, vocabulary: Container[str] = ()) -> None:
+    def __init__(self, wordnet: WordNet, vocabulary: Container[str] | None = None) -> None:
         self._wordnet = wordnet
         self._vocabulary = vocabulary
-        self._chunk_terms = lru_cache(_CACHED_CHUNKS)(self._read_terms)
+        self._chunk_terms = _Memo(self._read_terms).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order."""
@@ -86,9 +88,10 @@ class Lexicon:
         lemma = self._wordnet.lemma(form.translate(_UNACCENTED))
         if lemma in STOP_WORDS:
             return lemma, Status.STOP_WORD
-        for candidate in chain((lemma, form), self._wordnet.bases(form), [form.removesuffix("s")]):
-            if candidate in self._vocabulary:
-                return candidate, Status.TERM
+        if self._vocabulary is not None:
+            for other in chain((lemma, form), self._wordnet.bases(form), [form.removesuffix("s")]):
+                if other in self._vocabulary:
+                    return other, Status.TERM
         return (lemma, Status.TERM) if self._is_term(lemma) else (form, Status.UNKNOWN)
 
     def _is_term(self, lemma: str) -> bool:
@@ -97,8 +100,19 @@ class Lexicon:
         return lemma[0].isalpha() and lemma in self._wordnet and lemma not in NOT_TERMS
 
 
-# WordNet spells "café" and "naïve" without their accents.
-_UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
+class _Memo(dict[str, tuple[str, ...]]):
+    """Each chunk's terms. Unlike `lru_cache`, it bounds the size of what it keeps."""
+
+    def __init__(self, read: Callable[[str], tuple[str, ...]]) -> None:
+        self._read = read
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        terms = self._read(chunk)
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+        if len(chunk) <= LONGEST_CHUNK:
+            self[chunk] = terms
+        return terms
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from causalweb.core.text.sentences import sentence_around
+from causalweb.core.text.sentences import sentence_around, trimmed
 
 # Letters go to lower case and digits stay. All else becomes a space, which marks a word's edge.
 _FOLD = bytes(ord(c.lower()) if c.isascii() and c.isalnum() else 32 for c in map(chr, range(256)))
@@ -29,8 +29,8 @@ class Scanner:
                 if held:
                     yield sentence, held
                 first, last = sentence_around(text, start, earliest=last)
-                first += text[first] == " "
-                sentence, held = text[first:last].rstrip(), []
+                first, sentence = trimmed(text, first, last)
+                held = []
             held.append((start - first, -negated_end - first))
         if held:
             yield sentence, held

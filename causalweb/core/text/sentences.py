@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from causalweb.core.text.wordlists import word_set
 
 _CLOSERS = "\"'”’)]_*"
-_STOP = re.compile(r"""[.!?…\n](?:(?<=\n)|(?:\[\d+\]|["'”’)\]_*])*+(?=\s))""")
+# A sentence ends at a stop with any closing marks and footnote numbers, at the end of its passage,
+# or at a bullet that starts the next entry of a list run into one line.
+_STOP = re.compile(
+    r"""[.!?…\n•-](?:
+        (?<=[.!?…])(?:\[\d+\]|["'”’)\]_*])*+(?=\s)
+        |(?<=[\n•])
+        |(?<=\ -)(?=\ [A-Z][a-z])
+    )""",
+    re.VERBOSE,
+)
 _ABBREVIATIONS = word_set("""
     mr mrs ms dr prof st mt jr sr rev gen col capt lt sgt gov sen vs cf al approx ca fig figs vol
     pp viz e.g i.e
@@ -25,6 +34,12 @@ def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
             return start, end
         start = end
     return start, len(text)
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, str]:
+    """A sentence without the spaces and bullets around it, and where it then starts."""
+    sentence = text[start:end].lstrip(" -*•")
+    return end - len(sentence), sentence.rstrip(" \n-•")
 
 
 def ends_in_stop(line: str) -> bool:

@@ -9,6 +9,7 @@ from causalweb.core.text.wordlists import word_set
 
 Span = tuple[int, int]
 
+_EDGE_MARKS = ".,:!?…\"'“”‘’()[]_*-—–"
 _PAUSES = frozenset((",", ";", ":", "--", "—", "–", "-"))
 _CLAUSE_OPENERS = word_set("""
     and but or for so that yet then now because although though however thus therefore since while
@@ -36,7 +37,7 @@ def fit(
         return first, _first_words(sentence, middle.end(), len(sentence), length)
     if wording.closing:
         middles = list(_closing_middle(wording.middle).finditer(sentence, 0, start))
-        if not middles or context.after[0].isalnum():
+        if not middles or not _closes_clause(context):
             return None
         first = _last_words(sentence, 0, middles[-1].start(), length)
         return first, _last_words(sentence, middles[-1].end(), start, length)
@@ -48,7 +49,12 @@ def fit(
 
 def _opens_clause(context: Context) -> bool:
     before = context.before[context.before[0] in _LEAD_INS]
-    return (not before.isalnum() and "'" not in before[1:]) or before in _CLAUSE_OPENERS
+    return not before[:1].isalnum() or before in _CLAUSE_OPENERS
+
+
+def _closes_clause(context: Context) -> bool:
+    before = context.before[0]
+    return before.isalnum() and before not in _CLAUSE_OPENERS and not context.after[0].isalnum()
 
 
 def _follows_pause(context: Context) -> bool:
@@ -70,7 +76,7 @@ def _middle(words: str) -> re.Pattern[str]:
 
 @cache
 def _closing_middle(words: str) -> re.Pattern[str]:
-    return re.compile("[,;] (?=.*[a-z])") if words == "," else _middle(words)
+    return re.compile("[,;] ") if words == "," else _middle(words)
 
 
 @cache
@@ -89,6 +95,3 @@ def _last_words(sentence: str, start: int, end: int, length: int) -> Span:
     backwards = sentence[start:end][::-1]
     near, far = _first_words(backwards, 0, len(backwards), length)
     return end - far, end - near
-
-
-_EDGE_MARKS = ".,:!?…\"'“”‘’()[]_*-—–"

@@ -32,14 +32,14 @@ _OPENS_A_QUESTION = re.compile(
 # These govern a whole clause, so they reach the cue unless a new clause starts first.
 _REST_OF_CLAUSE = r"(?:(?! but | and | because )[^,;:])*$"
 _DOUBTED = re.compile(
-    r"\b(?:whether|(?:ask\w*|wonder\w*|know|unclear|unknown|sure|see|determine) if) "
+    r"\b(?:whether|(?:ask\w*|wonder\w*|know|unclear|unknown|sure|see|determine) if|knows? what) "
     + _REST_OF_CLAUSE
 )
 _REFUTED = re.compile(
     r"(?:\bno (?:\w+ )?(?:evidence|proof)|\bmyth|\bmisconception|(?:not|n't) true"
     r"|(?:not|n't) (?:think|believe|mean)) " + _REST_OF_CLAUSE
 )
-_NO_SUBJECT = re.compile(r"\W*(?:no|neither|none of the) (?:\w+ ){1,3}$")
+_NO_SUBJECT = re.compile(r"\W*(?:no(?! doubt| wonder)|neither|none of the) (?:\w+ ){1,3}$")
 
 
 def stance_of(sentence: str, start: int, context: Context, *, verbal: bool) -> Stance:

@@ -6,14 +6,15 @@ from functools import cache
 from typing import Any
 
 # Longer chunks are addresses, sequences or junk, and spaCy takes quadratic time over some.
-_LONGEST_CHUNK = 80
+LONGEST_CHUNK = 80
 
 # Importing spaCy takes seconds, so the chunks of ordinary prose are cut without it.
 _PLAIN = re.compile(
     r"""["'“‘(\[]*
-    (?P<word>[A-Za-z]+n['’]t|[A-Za-z]+(?:-[A-Za-z]+)*|[0-9]+)
-    (?P<clitic>['’](?:s|d|m|ll|re|ve))?
-    ["'”’)\]]*[.,;:!?]?["'”’)\]]*""",
+    (?:(?P<word>[A-Za-z]+n['’]t|[A-Za-z]+(?:-[A-Za-z]+)*)(?P<clitic>['’](?:s|d|m|ll|re|ve))?
+      |\$?(?P<number>[0-9]+(?:[.,][0-9]+)*)%?)
+    ["'”’)\]]*[.,;:!?]?["'”’)\]]*
+    (?:\[[0-9]+\]?)*  # Footnote numbers, which spaCy would leave stuck to the word.""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"['’]?[^\W_](?:.*[^\W_])?")
@@ -21,16 +22,17 @@ _WORD = re.compile(r"['’]?[^\W_](?:.*[^\W_])?")
 
 def word_spans(chunk: str) -> list[tuple[int, int]]:
     """Where each word of the chunk starts and ends. A hyphenated compound is one word."""
-    if plain := _PLAIN.fullmatch(chunk):
-        return [plain.span(part) for part in ("word", "clitic") if plain[part]]
-    if len(chunk) > _LONGEST_CHUNK:
+    if len(chunk) > LONGEST_CHUNK:
         return [(0, len(chunk))]
+    if plain := _PLAIN.fullmatch(chunk):
+        return [plain.span(part) for part, text in plain.groupdict().items() if text]
     return spacy_word_spans(chunk) if _WORD.search(chunk) else []
 
 
 def spacy_word_spans(chunk: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
-    for token in _tokenizer()(chunk):
+    # spaCy raises on the lone surrogates that stand for a command line's undecodable bytes.
+    for token in _tokenizer()(chunk.encode(errors="replace").decode()):
         if word := _WORD.search(chunk, token.idx, token.idx + len(token)):
             start, end = word.span()
             # spaCy cuts "x-ray" and "won't" apart, into pieces that mean something else.

@@ -1,6 +1,7 @@
 """Places where a cue's words are not a cue. The rules hold for any cue set that has the words."""
 
 from collections.abc import Callable
+from itertools import dropwhile
 
 from causalweb.core.text.context import Context
 from causalweb.core.text.lexicon import Lexicon
@@ -16,13 +17,16 @@ _BE = word_set("am is are was were be been being isn't aren't wasn't weren't")
 _NOUN_MODIFIERS = word_set("""
     common main major root leading underlying known unknown natural possible potential exact
     primary secondary principal chief real true sole specific direct immediate proximate ultimate
-    final first single good great lost same other many several multiple various frequent probable
-    whole special sufficient efficient physical material social general particular little such
-    noble worthy contributing certain medical original following best better similar
+    final single good great lost same other various frequent probable whole special sufficient
+    efficient physical social particular such noble worthy contributing certain medical original
+    following best better similar multiple local
 """)
+# The rest may end a subject: "staying up causes", "what you breathe in causes".
+_NOUN_PREPOSITIONS = word_set("of for from with without by between among into upon as")
+_PLURAL_MARKERS = (DETERMINERS - {"a"}) | word_set("these those some all many several two three to")
 _FINDINGS = word_set("test lab laboratory study survey search research election end net")
 _WAYS = word_set("""
-    road roads path paths pathway trail trails track street streets lane avenue highway route
+    road roads path paths trail trails track street streets lane avenue highway route
     door doors doorway gate gates stair stairs staircase stairway steps ladder passage passages
     corridor hallway tunnel bridge entrance footpath
 """)
@@ -36,6 +40,12 @@ _SCHEDULED = word_set("""
     start begin open close end finish arrive leave depart return appear launch take go come meet
     play run land report visit give make hold speak stand face fly sail
 """)
+_TIMES = word_set("today tomorrow tonight soon next last this early late later")
+_UNSTATED = word_set("unknown unclear uncertain known understood obvious debated disputed")
+_DESTINATIONS = word_set("""
+    board deck shore stage behalf table market line to from him us them me you himself herself
+    myself yourself themselves ourselves
+""")
 
 
 def is_trap(context: Context, lexicon: Lexicon) -> bool:
@@ -45,17 +55,18 @@ def is_trap(context: Context, lexicon: Lexicon) -> bool:
 
 def _is_noun(context: Context, lexicon: Lexicon) -> bool:
     """As in "of natural causes", "the exact cause is unknown" and "the results from the lab"."""
-    before = context.before[0]
-    plural = context.words.partition(" ")[0].endswith("s")
+    before, earlier = context.before[:2]
+    if context.words.partition(" ")[0].endswith("s"):
+        # "This causes" and "vitamin A causes" are subject and verb.
+        marked = before in _PLURAL_MARKERS
+    else:
+        marked = before in DETERMINERS or before == "this" or before.endswith("'s")
+    modified = before in _NOUN_MODIFIERS or lexicon.parts_of_speech(before) == {"adjective"}
     return (
-        before in DETERMINERS
-        or before in _NOUN_MODIFIERS
-        # "These cause" and "this causes" are subject and verb.
-        or before in (("these", "those", "some", "all", "two", "three") if plural else ("this",))
-        or (before in PREPOSITIONS and (plural or before != "to"))
+        marked
+        or before in _NOUN_PREPOSITIONS
         or before in _BE
-        or (before.endswith("'s") and not plural)
-        or lexicon.parts_of_speech(before) == {"adjective"}
+        or (modified and earlier not in ("being", "feeling", "getting", "becoming", "too"))
     )
 
 
@@ -72,7 +83,18 @@ def _lacks_object(context: Context, _: Lexicon) -> bool:
 def _is_agentless(context: Context, _: Lexicon) -> bool:
     """As in "he was led to the door": a passive whose subject is no cause."""
     before = context.before
-    return before[0] in _BE or (before[1] in _BE and before[0].endswith(("ly", "not", "often")))
+    return before[before[0].endswith(("ly", "not", "often", "also"))] in _BE
+
+
+def _is_attribute(context: Context, _: Lexicon) -> bool:
+    """As in "the induced current"."""
+    return context.before[0] in ("the", "an", "of")
+
+
+def _is_unstated(context: Context, _: Lexicon) -> bool:
+    """As in "the reason for the delay is still unknown"."""
+    rest = list(dropwhile(lambda word: word not in _BE, context.after))[1:4]
+    return not _UNSTATED.isdisjoint(rest)
 
 
 def _is_finding(context: Context, _: Lexicon) -> bool:
@@ -87,8 +109,7 @@ def _is_a_way(context: Context, _: Lexicon) -> bool:
 
 def _is_carried(context: Context, _: Lexicon) -> bool:
     """As in "brought on board"."""
-    places = ("board", "deck", "shore", "stage", "to", "behalf", "table", "market", "line")
-    return context.after[context.after[0] in DETERMINERS] in places
+    return context.after[context.after[0] in ("the", "a")] in _DESTINATIONS
 
 
 def _is_no_condition(context: Context, _: Lexicon) -> bool:
@@ -108,14 +129,13 @@ def _is_no_condition(context: Context, _: Lexicon) -> bool:
 def _is_scheduled(context: Context, lexicon: Lexicon) -> bool:
     """As in "due to start", but not "due to start-up costs" or "due to land use"."""
     verb, following = context.after[:2]
+    if following == "-":
+        return False
     if lexicon.parts_of_speech(verb) == {"verb"} or verb in ("be", "have"):
         return True
-    compound = following == "-" or lexicon.parts_of_speech(following) >= {"noun"}
+    compound = "noun" in lexicon.parts_of_speech(following)
     timed = following in PREPOSITIONS | DETERMINERS or following in _TIMES
     return verb in _SCHEDULED and (timed or not compound or verb in ("start", "begin", "take"))
-
-
-_TIMES = word_set("today tomorrow tonight soon next last this early late later")
 
 
 def _is_aside(context: Context, _: Lexicon) -> bool:
@@ -123,7 +143,8 @@ def _is_aside(context: Context, _: Lexicon) -> bool:
     before, after = context.before, context.after
     if before[0] != "," or after[0] != ",":
         return after[0] == "far"
-    return before[1] in AUXILIARIES or not (after[1] in PRONOUNS or after[1] in DETERMINERS)
+    new_clause = after[1] in PRONOUNS or after[1] in DETERMINERS
+    return before[1] != "and" and (before[1] in AUXILIARIES or not new_clause)
 
 
 def _is_degree(context: Context, lexicon: Lexicon) -> bool:
@@ -157,7 +178,7 @@ _RULES: dict[str, _Rule] = {
     words: rule
     for listed, rule in {
         "cause, causes, trigger, triggers": _any(_is_noun, _lacks_object),
-        "caused, induced, triggered, provoked": _any(_is_agentless, _lacks_object),
+        "caused, induced, triggered, provoked": _any(_is_agentless, _is_attribute, _lacks_object),
         "causing, induce, induces, inducing": _lacks_object,
         "lead to, leads to": _any(_is_noun, _is_a_way),
         "led to": _any(_is_agentless, _is_a_way),
@@ -166,6 +187,8 @@ _RULES: dict[str, _Rule] = {
         "brought on": _any(_is_agentless, _is_carried),
         "result from, results from, result in, results in": _any(_is_noun, _is_finding),
         "stem from, stems from": _is_noun,
+        "the reason for, the reasons for, the reason of, the effect of": _is_unstated,
+        "the cause of, the causes of": _is_unstated,
         "if": _is_no_condition,
         "due to": _is_scheduled,
         "thus, therefore, hence, consequently": _is_aside,

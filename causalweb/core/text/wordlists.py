@@ -7,10 +7,11 @@ def word_set(words: str) -> frozenset[str]:
 
 DETERMINERS = word_set("a an the my your his her its our their thy whose no any every another")
 PREPOSITIONS = word_set("""
-    aboard about above across after against along alongside amid amidst among amongst around as at
-    atop before behind below beneath beside besides between beyond by despite down during except
-    for from in inside into of off on onto out outside over per since than through throughout till
-    to toward towards under underneath unlike until unto up upon versus via with within without
+    aboard about above according across after against along alongside amid amidst among amongst
+    around as at atop before behind below beneath beside besides between beyond by despite down
+    during except for from in inside into of off on onto out outside over per since than through
+    throughout till to toward towards under underneath unlike until unto up upon versus via with
+    within without
 """)
 AUXILIARIES = word_set("""
     am is are was were has have had do does did can cannot could may might must ought shall should
@@ -50,11 +51,12 @@ STOP_WORDS = (
         therefore thereby therein thereof consequently accordingly furthermore moreover
         nevertheless nonetheless otherwise instead inasmuch else etc
     """)
-    # Adverbs of negation, degree, focus and pointing.
+    # Adverbs of negation, degree, frequency, likelihood, focus and pointing.
     | word_set("""
-        not non never ever very too quite rather somewhat almost only just even still already
-        again once here now then always often sometimes perhaps maybe indeed anywhere everywhere
-        nowhere somewhere somehow yes oh please
+        not non never ever very too quite rather somewhat almost only just even still already again
+        once here now then always often sometimes perhaps maybe indeed anywhere everywhere nowhere
+        somewhere somehow yes oh please usually probably possibly really actually especially mainly
+        mostly partly largely chiefly primarily merely
     """)
 )
 
@@ -70,7 +72,8 @@ LEMMAS = {
     for word in word_set("""
         abode bit bore born cleft clove dove drunk gilt ground lent rent rung slew stove wound
         species news physics mechanics ethics optics statistics genetics politics graphics
-        aesthetics athletics gymnastics diabetes goods odds shingles hives modest
+        aesthetics athletics gymnastics diabetes goods odds shingles hives aids riches customs mars
+        wales alps modest molten hinder tired united kent
     """)
 } | {
     "men": "man",

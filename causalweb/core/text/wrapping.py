@@ -33,15 +33,21 @@ def _width(lines: list[str]) -> int:
 def _is_wrapped(lines: list[str], width: int) -> bool:
     """Whether lines that stop short of a full stop mostly run on into the next."""
     breaks = [pair for pair in pairwise(lines) if all(pair) and not ends_in_stop(pair[0])]
-    text = "\n".join(lines)
-    if not breaks or len(re.findall(r"[.!?]\W*?$|[.!?] ", text, re.M)) < (
-        len(breaks) / _MOST_LINES_A_SENTENCE
-    ):
+    if not breaks:
         return False
-    # Where nothing has a capital, a line that starts in lower case is no sign of running on.
-    if text.islower():
+    stops = len(re.findall(r"[.!?](?!\w)", "\n".join(lines)))
+    if stops * _MOST_LINES_A_SENTENCE < len(breaks):
+        return False
+    if _lacks_capitals(lines):
         return sum(_is_full(*pair, width) for pair in breaks) >= 0.9 * len(breaks)
     return sum(_runs_on(*pair) for pair in breaks) >= 0.5 * len(breaks)
+
+
+def _lacks_capitals(lines: list[str]) -> bool:
+    """Whether even new sentences start in lower case, which is then no sign of running on."""
+    pairs = pairwise(["", *lines])
+    starts = [after[0] for line, after in pairs if after and (not line or ends_in_stop(line))]
+    return sum(map(str.islower, starts)) > len(starts) / 2
 
 
 def _joint(line: str, after: str, width: int) -> str:
