@@ -137,7 +137,7 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
     if sparse:
         warnings.append(
             f"Most pairs of judges share fewer than {WELL_SHARED} items, "
-            "which biases Cohen's κ. Report α instead."
+            "which biases Cohen's kappa. Report alpha instead."
         )
     if numbers and len(ratings.labels) > 10:
         warnings.append(
@@ -145,7 +145,7 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
             + (
                 "these figures count only equal ones as agreeing. Use the interval level."
                 if level is Level.NOMINAL
-                else "only α gives credit for coming close."
+                else "only alpha gives credit for coming close."
             )
         )
     return tuple(warnings)
