@@ -8,12 +8,14 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     path("", include("causalweb.runs.api")),
+    path("", include("causalweb.datasets.api")),
 ]
 
 urlpatterns = [
     path("", include("causalweb.web.urls")),
     path("account/", include("causalweb.accounts.urls")),
     path("runs/", include("causalweb.runs.urls")),
+    path("datasets/", include("causalweb.datasets.urls")),
     path("api/v1/", include((api, "api"))),
     path("admin/login/", signin),  # nobody has a password
     path("admin/", admin.site.urls),

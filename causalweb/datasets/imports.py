@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, cast
 
 from django.urls import reverse
 
 from causalweb.accounts.models import User
+from causalweb.core.errors import InputError
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
-from causalweb.datasets import actions, catalog, fetching
-from causalweb.datasets.models import Dataset, Details
+from causalweb.datasets import actions, catalog, fetching, queries
+from causalweb.datasets.models import Details
 from causalweb.runs import kinds
 from causalweb.runs.actions import enqueue
 from causalweb.runs.models import Run
@@ -49,11 +50,12 @@ def import_files(
         *paths, kind=Kind(kind) if kind else None, columns=columns, progress=progress
     )
     content, left_out = digest(reading.items), dict(reading.left_out)
-    if twin := Dataset.objects.filter(digest=content).order_by("pk").first():
+    if twin := queries.with_digest(content):
         dataset = actions.add_alias(twin, name)
     else:
         found = Details(source=", ".join(path.name for path in paths), left_out=left_out)
-        details = catalog.known_details(content) | found | details
+        given = cast(Details, {field: value for field, value in details.items() if value})
+        details = catalog.known_details(content) | found | given
         dataset = actions.create_dataset(name, reading.items, progress=progress, **details)
     return Imported(
         name=dataset.name,
@@ -108,7 +110,10 @@ def in_words(imported: Imported) -> str:
 
 
 def _import_upload(upload: str, *, name: str, **options: Any) -> Imported:
-    imported = import_files(name, uploads.paths(upload), **options)
+    try:
+        imported = import_files(name, uploads.paths(upload), **options)
+    except InputError as error:
+        raise InputError(uploads.without_folders(str(error))) from error
     uploads.discard(upload)
     return imported
 

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from django.db.models import PROTECT, Count, F, Func, Model, Q, QuerySet, TextField
 
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.items import AnyItem
+from causalweb.datasets.catalog import BENCHMARKS, Benchmark
 from causalweb.datasets.models import Dataset, Item
 
 _SEARCHED = ("premise", "first", "second", "sentence", "cause", "effect")
@@ -63,3 +65,19 @@ def users_of(dataset: Dataset) -> list[Model]:
             :5
         ]
     ]
+
+
+class Listing(NamedTuple):
+    benchmark: Benchmark
+    dataset: Dataset | None
+
+
+def catalog() -> list[Listing]:
+    """Each public benchmark, with the dataset that holds it if there is one."""
+    stored = Dataset.objects.filter(digest__in=[benchmark.digest for benchmark in BENCHMARKS])
+    by_digest = {dataset.digest: dataset for dataset in stored.order_by("-pk")}
+    return [Listing(benchmark, by_digest.get(benchmark.digest)) for benchmark in BENCHMARKS]
+
+
+def with_digest(digest: str) -> Dataset | None:
+    return Dataset.objects.filter(digest=digest).order_by("pk").first()

@@ -40,7 +40,7 @@ class Command(commands.Command):
         )
 
     def run(self, **options: Any) -> imports.Imported:
-        details = {field: options[field] for field in _DETAILS if options[field]}
+        details = {field: options[field] for field in _DETAILS}
         files, name, key = options["files"], options["name"] or "", options["catalog"]
         if key and not (files or options["column"] or options["kind"]):
             return imports.import_benchmark(key, name=name, progress=self.progress, **details)
