@@ -9,6 +9,7 @@ api: list[URLPattern | URLResolver] = [
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     path("", include("causalweb.runs.api")),
     path("", include("causalweb.datasets.api")),
+    path("", include("causalweb.networks.api")),
 ]
 
 urlpatterns = [
@@ -16,6 +17,7 @@ urlpatterns = [
     path("account/", include("causalweb.accounts.urls")),
     path("runs/", include("causalweb.runs.urls")),
     path("datasets/", include("causalweb.datasets.urls")),
+    path("networks/", include("causalweb.networks.urls")),
     path("api/v1/", include((api, "api"))),
     path("admin/login/", signin),  # nobody has a password
     path("admin/", admin.site.urls),

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
@@ -10,9 +10,16 @@ from causalweb.core import network as core
 from causalweb.core.corpus import harvest
 from causalweb.core.errors import Conflict, quoted
 from causalweb.core.progress import Progress, counted, silent
-from causalweb.networks.models import Adjacency, Network, Statement
+from causalweb.networks.models import STARTER, Adjacency, Network, Statement
 from causalweb.networks.storing import store_counts, store_statements
+from causalweb.web.deleting import delete_unless_used
 from causalweb.web.names import check_name
+
+
+class Changes(TypedDict, total=False):
+    name: str
+    description: str
+    published: bool
 
 
 def harvest_network(
@@ -75,9 +82,21 @@ def store_network(
     return stored
 
 
-def publish(network: Network, *, description: str) -> None:
-    network.published, network.description = True, description
-    network.save(update_fields=["published", "description"])
+def change_network(network: Network, **changes: Unpack[Changes]) -> None:
+    if (name := changes.get("name", network.name)) != network.name:
+        _refuse_for_starter(network, "renamed")
+        check_name(name)
+    try:
+        with transaction.atomic():
+            Network.objects.filter(pk=network.pk).update(**changes)
+    except IntegrityError as error:
+        raise _taken(name) from error
+    network.refresh_from_db()
+
+
+def delete_network(network: Network) -> None:
+    _refuse_for_starter(network, "deleted")
+    delete_unless_used(network)
 
 
 def check_free(name: str) -> None:
@@ -85,6 +104,11 @@ def check_free(name: str) -> None:
     check_name(name)
     if Network.objects.filter(name=name).exists():
         raise _taken(name)
+
+
+def _refuse_for_starter(network: Network, change: str) -> None:
+    if network.name == STARTER:
+        raise Conflict(f"Commands and pages fall back on {STARTER}, so it cannot be {change}.")
 
 
 def _taken(name: str) -> Conflict:

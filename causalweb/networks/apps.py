@@ -5,8 +5,11 @@ class NetworksConfig(AppConfig):
     name = "causalweb.networks"
 
     def ready(self) -> None:
-        from causalweb.networks import starter
+        from causalweb.networks import starter, uploading
+        from causalweb.runs import kinds
         from causalweb.web import setup
 
+        kinds.register(uploading.HARVEST)
+        kinds.register(uploading.IMPORT)
         setup.register("starter network", starter.load_starter)
         setup.register("practice network", starter.load_practice)

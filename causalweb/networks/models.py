@@ -1,6 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
+from django.urls import reverse
 
 from causalweb.core.network import Role
 from causalweb.core.text import Stance
@@ -12,7 +13,7 @@ PRACTICE = "practice"
 
 
 class Network(models.Model):
-    """Only the name and `published` ever change. Other apps point here with PROTECT."""
+    """Only its name, description and `published` change. Other apps point here with PROTECT."""
 
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     description = models.TextField(blank=True)
@@ -32,6 +33,9 @@ class Network(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("networks:detail", args=[self.name])
 
 
 class TermTable(models.Model):

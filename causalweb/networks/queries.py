@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
@@ -43,3 +45,18 @@ def statements_of(network: Network, cause: str, effect: str) -> QuerySet[Stateme
     return network.statement_set.filter(
         cause_terms__contains=[term_id(cause)], effect_terms__contains=[term_id(effect)]
     ).order_by("pk")
+
+
+class CueGroup(NamedTuple):
+    name: str
+    edges: int
+    evidences: int
+
+    @property
+    def distinct_share(self) -> float | None:
+        return self.edges / self.evidences if self.evidences else None
+
+
+def cue_groups(network: Network) -> list[CueGroup]:
+    """The one that found most first."""
+    return sorted((CueGroup(**group) for group in network.groups), key=lambda g: -g.evidences)

@@ -10,8 +10,9 @@ DATA = Path(__file__).parent / "data"
 
 
 def load_starter() -> None:
-    actions.publish(
+    actions.change_network(
         actions.import_network(DATA / "starter.cwn", STARTER),
+        published=True,
         description=(
             "Counts from Wikipedia, textbooks, health answers, questions and stories, harvested "
             "with the paper's cues. It holds none of their sentences."
@@ -20,8 +21,9 @@ def load_starter() -> None:
 
 
 def load_practice() -> None:
-    actions.publish(
+    actions.change_network(
         actions.harvest_network([DATA / "practice.txt"], PRACTICE, cues=load_cues("paper")),
+        published=True,
         description=(
             "A small network for following an edge to its sentences. The sentences are "
             "model-written, for practice: they are no evidence of how people write."

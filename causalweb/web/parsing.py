@@ -1,14 +1,14 @@
 """Pages read their parameters with the same serializers as the API."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from django.http import HttpRequest, QueryDict
 from rest_framework.serializers import Serializer
 
 from causalweb.core.errors import InputError
 
 
-def parse(serializer: type[Serializer], data: Mapping[str, Any], **context: Any) -> dict[str, Any]:
+def parse(serializer: type[Serializer], data: object, **context: Any) -> dict[str, Any]:
     parsed = serializer(data=data, context=context)
     if not parsed.is_valid():
         raise InputError(in_words(parsed.errors))
@@ -25,3 +25,10 @@ def in_words(errors: object) -> str:
     if isinstance(errors, list):
         return " ".join(in_words(inner) for inner in errors if inner)
     return str(errors)
+
+
+def posted(request: HttpRequest) -> QueryDict:
+    """A form's fields and files together, as the API receives them."""
+    data = request.POST.copy()
+    data.update(request.FILES)  # type: ignore[arg-type]
+    return data

@@ -1,0 +1,77 @@
+from typing import cast
+
+from django.db.models import QuerySet
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, viewsets
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from causalweb.accounts.access import MayExplore
+from causalweb.accounts.models import User
+from causalweb.networks import actions, queries, serializers, uploading
+from causalweb.networks.models import Network
+from causalweb.runs.api import RunSerializer, accepted
+from causalweb.web.parsing import parse
+
+
+class NetworkViewSet(viewsets.ReadOnlyModelViewSet):
+    """Networks with their size, recipe and cue groups. Only staff see an unpublished one."""
+
+    queryset = Network.objects.none()
+    serializer_class = serializers.NetworkSerializer
+    lookup_field = "name"
+    lookup_value_regex = "[^/]+"
+
+    def get_permissions(self) -> list[permissions.BasePermission]:
+        reads = self.request.method in permissions.SAFE_METHODS
+        return [MayExplore() if reads else permissions.IsAdminUser()]
+
+    def get_queryset(self) -> QuerySet[Network]:
+        return queries.visible_to(self.request.user)
+
+    def get_object(self) -> Network:
+        return queries.get_network(self.kwargs["name"], self.get_queryset())
+
+    @extend_schema(request=serializers.NetworkChangesSerializer)
+    def partial_update(self, request: Request, name: str) -> Response:
+        """Rename, describe, publish or withdraw a network."""
+        network = self.get_object()
+        actions.change_network(network, **parse(serializers.NetworkChangesSerializer, request.data))
+        return Response(self.get_serializer(network).data)
+
+    def destroy(self, request: Request, name: str) -> Response:
+        """Delete a network. While a study or a result uses it, the answer is 409."""
+        actions.delete_network(self.get_object())
+        return Response(status=204)
+
+
+@extend_schema(request=serializers.HarvestSerializer, responses={202: RunSerializer})
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def harvest(request: Request) -> Response:
+    """Queue the harvest of a new network from files of text."""
+    options = parse(serializers.HarvestSerializer, request.data)
+    return accepted(uploading.start_harvest(**options, user=cast(User, request.user)))
+
+
+@extend_schema(request=serializers.NetworkImportSerializer, responses={202: RunSerializer})
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def import_(request: Request) -> Response:
+    """Queue the import of a network file."""
+    options = parse(serializers.NetworkImportSerializer, request.data)
+    return accepted(uploading.start_import(**options, user=cast(User, request.user)))
+
+
+router = SimpleRouter()
+router.register("networks", NetworkViewSet)
+# No name starts with a hyphen, so these never hide a network.
+urlpatterns = [
+    path("networks/-/harvest/", harvest),
+    path("networks/-/import/", import_),
+    *router.urls,
+]

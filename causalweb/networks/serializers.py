@@ -1,0 +1,38 @@
+from rest_framework import serializers
+
+from causalweb.networks.models import Network
+from causalweb.web.names import MAX_NAME_LENGTH
+
+
+class CueGroupSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    edges = serializers.IntegerField(help_text="The distinct pairs that the group found.")
+    evidences = serializers.IntegerField(help_text="All the pairs that it found.")
+
+
+class NetworkSerializer(serializers.ModelSerializer):
+    groups = CueGroupSerializer(many=True)
+
+    class Meta:
+        model = Network
+        fields = "__all__"
+
+
+class NetworkChangesSerializer(serializers.Serializer):
+    name = serializers.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    description = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+    published = serializers.BooleanField(required=False)
+
+
+class HarvestSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
+    cues = serializers.ChoiceField(["paper", "extended"], default="paper")
+    cue_file = serializers.FileField(required=False, help_text="Takes the place of `cues`.")
+    span_length = serializers.IntegerField(default=10, min_value=1, max_value=100)
+    count_unasserted = serializers.BooleanField(default=False)
+
+
+class NetworkImportSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    file = serializers.FileField()

@@ -1,0 +1,76 @@
+"""From uploaded files to a network, as a run."""
+
+from functools import partial
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.urls import reverse
+
+from causalweb.accounts.models import User
+from causalweb.core.errors import InputError
+from causalweb.core.progress import Progress
+from causalweb.core.text import CueSet, load_cues
+from causalweb.networks import actions
+from causalweb.networks.models import Network
+from causalweb.runs.actions import enqueue
+from causalweb.runs.kinds import Kind
+from causalweb.runs.models import Run
+from causalweb.web import uploads
+
+
+def start_harvest(
+    name: str,
+    files: list[UploadedFile],
+    *,
+    cues: str,
+    cue_file: UploadedFile | None = None,
+    user: User,
+    **options: Any,
+) -> Run:
+    """The options are those of `core.corpus.harvest`. A cue file takes the place of `cues`."""
+    actions.check_free(name)
+    cue_upload = uploads.keep([cue_file]) if cue_file else None
+    arguments = {"name": name, "cues": cues, "cue_upload": cue_upload, "options": options}
+    _cue_set(arguments)  # so that a bad cue file is refused on the form
+    arguments["upload"] = uploads.keep(files)
+    return enqueue(HARVEST, f"Harvest the network {name}", arguments, user=user)
+
+
+def start_import(name: str, file: UploadedFile, *, user: User) -> Run:
+    actions.check_free(name)
+    arguments = {"name": name, "upload": uploads.keep([file])}
+    return enqueue(IMPORT, f"Import the network {name}", arguments, user=user)
+
+
+def _harvest(run: Run, progress: Progress) -> dict[str, Any]:
+    paths, name = uploads.paths(run.arguments["upload"]), run.arguments["name"]
+    options = run.arguments["options"] | {"cues": _cue_set(run.arguments)}
+    return _finish(run, actions.harvest_network(paths, name, progress=progress, **options))
+
+
+def _import(run: Run, progress: Progress) -> dict[str, Any]:
+    (path,) = uploads.paths(run.arguments["upload"])
+    return _finish(run, actions.import_network(path, run.arguments["name"], progress=progress))
+
+
+def _cue_set(arguments: dict[str, Any]) -> CueSet:
+    upload = arguments["cue_upload"]
+    try:
+        return load_cues(uploads.paths(upload)[0] if upload else arguments["cues"])
+    except InputError as error:
+        raise InputError(uploads.without_folders(str(error))) from error
+
+
+def _finish(run: Run, network: Network) -> dict[str, Any]:
+    transaction.on_commit(partial(uploads.discard, run.arguments["upload"]))
+    return {"id": network.pk, "name": network.name}
+
+
+def _result_url(run: Run) -> str:
+    network = Network.objects.filter(pk=(run.result or {})["id"]).first()
+    return network.get_absolute_url() if network else reverse("networks:index")
+
+
+HARVEST = Kind(name="harvest", work=_harvest, result_url=_result_url, is_long=True)
+IMPORT = Kind(name="import_network", work=_import, result_url=_result_url, is_long=True)

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from causalweb.networks import views
+
+app_name = "networks"
+# No name starts with a hyphen, so the addresses under "-/" never hide a network.
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("-/networks.csv", views.index_csv, name="index_csv"),
+    path("-/harvest/", views.harvest, name="harvest"),
+    path("-/import/", views.import_, name="import"),
+    path("<name>/", views.detail, name="detail"),
+    path("<name>/cue-groups.csv", views.groups_csv, name="groups_csv"),
+    path("<name>/edges.tsv", views.download, name="download"),
+    path("<name>/change/", views.change, name="change"),
+    path("<name>/delete/", views.delete, name="delete"),
+]

@@ -1,0 +1,126 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from causalweb.networks import actions
+from causalweb.networks.models import Adjacency, Network
+from tests.factories import WEATHER, network_of
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def network():
+    return actions.store_network(network_of(groups={"=cause<b>": WEATHER}), "weather")
+
+
+def text_file(name="a.txt", text="Rain causes mud, so boots get dirty."):
+    return SimpleUploadedFile(name, text.encode())
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/networks/weather/", "/networks/weather/cue-groups.csv", "/api/v1/networks/weather/"],
+)
+def test_a_network_is_for_staff_until_published(network, client, staff_client, address):
+    assert client.get(address).status_code == 404
+    assert staff_client.get(address).status_code == 200
+    staff_client.post("/networks/weather/change/", {"published": "true"})
+    assert client.get(address).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "address", ["/networks/", "/networks/-/networks.csv", "/api/v1/networks/", "/networks/other/"]
+)
+def test_no_list_names_an_unpublished_network(network, client, staff_client, address):
+    assert b"weather" not in client.get(address).getvalue()
+    assert b"weather" in staff_client.get(address).getvalue()
+
+
+def test_a_private_site_shows_strangers_nothing(network, client, settings):
+    actions.change_network(network, published=True)
+    settings.PRIVATE = True
+    assert client.get("/networks/").status_code == 302
+    assert client.get("/api/v1/networks/").status_code == 401
+
+
+def test_a_groups_name_stays_text(network, staff_client):
+    assert "<b>" not in staff_client.get("/networks/weather/").text
+    assert b"'=cause<b>,6,20" in staff_client.get("/networks/weather/cue-groups.csv").getvalue()
+
+
+@pytest.mark.parametrize(
+    ("method", "address"),
+    [
+        ("post", "/networks/weather/change/"),
+        ("post", "/networks/weather/delete/"),
+        ("post", "/networks/-/harvest/"),
+        ("post", "/networks/-/import/"),
+        ("get", "/networks/weather/edges.tsv"),
+        ("patch", "/api/v1/networks/weather/"),
+        ("delete", "/api/v1/networks/weather/"),
+        ("post", "/api/v1/networks/-/harvest/"),
+        ("post", "/api/v1/networks/-/import/"),
+    ],
+)
+def test_only_staff_change_networks(network, client, method, address):
+    actions.change_network(network, published=True)
+    reply = getattr(client, method)(address)
+    assert reply.status_code == 401 or reply.url.startswith("/account/signin/")
+
+
+def test_renaming_keeps_to_free_and_sound_names(network, staff_client):
+    actions.store_network(network_of(), "starter")
+
+    def rename(old, new):
+        address = f"/api/v1/networks/{old}/"
+        return staff_client.patch(address, {"name": new}, "application/json").status_code
+
+    assert rename("weather", "starter") == rename("starter", "mine") == 409
+    assert rename("weather", "a b") == 400
+    assert rename("weather", "climate.v2") == 200
+    assert staff_client.get("/api/v1/networks/climate.v2/").json()["edges"] == 6
+
+
+def test_deleting_takes_the_edges_along(network, staff_client):
+    assert "is deleted" in staff_client.post("/networks/weather/delete/", follow=True).text
+    assert not Adjacency.objects.exists()
+
+
+def test_uploaded_text_is_harvested_by_a_run(staff_client, drain):
+    files = [text_file(), text_file("b.txt", "Fire causes smoke.")]
+    form = {"name": "mine", "files": files, "cues": "extended"}
+    page = staff_client.post("/networks/-/harvest/", form).url
+    assert not Network.objects.exists()
+
+    drain()
+
+    assert staff_client.get(page).context["result_url"] == "/networks/mine/"
+    assert Network.objects.get().report["statements"] == 3
+
+
+def test_a_downloaded_network_uploads_as_the_same(network, staff_client, drain):
+    file = SimpleUploadedFile("a.tsv", staff_client.get("/networks/weather/edges.tsv").getvalue())
+    reply = staff_client.post("/api/v1/networks/-/import/", {"name": "copy", "file": file})
+    assert reply.status_code == 202
+    drain()
+    assert Network.objects.get(name="copy").digest == network.digest
+
+
+def test_a_bad_file_fails_its_run_under_the_name_it_was_sent_with(staff_client, drain):
+    staff_client.post("/networks/-/import/", {"name": "bad", "file": text_file("mine.tsv")})
+    assert drain().error.startswith("mine.tsv, line 1: expected 3 cells")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"name": "weather"}, "already a network"),
+        ({"cues": "notes.txt"}, "cues: "),
+        ({"cue_file": text_file("my.cues")}, ">my.cues, line 1"),
+    ],
+)
+def test_the_form_refuses_what_no_run_could_use(network, staff_client, drain, fields, message):
+    reply = staff_client.post("/networks/-/harvest/", {"name": "a", "files": text_file(), **fields})
+    assert reply.status_code == 400
+    assert message in reply.text
+    assert drain() is None
