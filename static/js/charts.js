@@ -6,6 +6,7 @@ const AXIS = {
   fixedrange: true, // or a finger on a chart could not scroll the page
   gridcolor: "var(--line)",
   linecolor: "var(--line)",
+  ticklabelstandoff: 4,
   zerolinecolor: "var(--edge)",
   title: { standoff: 10 },
 };
