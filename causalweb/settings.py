@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "causalweb.runs",
     "causalweb.datasets",
     "causalweb.networks",
+    "causalweb.evaluation",
     "explorer",
     "annotate",
 ]

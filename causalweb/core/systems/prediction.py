@@ -1,32 +1,85 @@
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 
-from causalweb.core.items import AnyItem
-from causalweb.core.systems.protocol import System
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.items import AnyItem, Kind
+from causalweb.core.network import Weights
+from causalweb.core.progress import Progress, silent
+from causalweb.core.systems.protocol import Explanation, Scores, System
+
+_BATCH = 2000
+_SLOW_BATCH = 32
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """A system's scores for an item, one for each of `item.pairs()`."""
+    """A system's scores for an item, and perhaps why: one of each for each of `item.pairs()`."""
 
-    scores: tuple[float, ...]
+    scores: Scores
+    threshold: float | None = None
+    explanations: tuple[Explanation, ...] = ()
 
     @property
     def covered(self) -> bool:
+        """False means no evidence."""
         return any(self.scores)
 
     @property
-    def answer(self) -> str | None:
-        """The higher score's answer. A tie has none, nor has a pair item without a threshold."""
+    def tied(self) -> bool:
+        """Whether both answers have the same score, as they do when there is no evidence."""
         # Equal sums, taken in another order, differ in their last digits.
-        if len(self.scores) == 1 or math.isclose(self.scores[0], self.scores[1], rel_tol=1e-12):
+        return len(self.scores) == 2 and math.isclose(*self.scores, rel_tol=1e-12)
+
+    @property
+    def answer(self) -> str | None:
+        """The system's pick. A tie has none, nor has a pair item without a threshold."""
+        if len(self.scores) == 2:
+            return None if self.tied else "1" if self.scores[0] > self.scores[1] else "2"
+        if self.threshold is None:
             return None
-        return "1" if self.scores[0] > self.scores[1] else "2"
+        return "yes" if self.scores[0] > self.threshold else "no"
+
+    def credit(self, label: str | None) -> float:
+        """1 for the right answer, 0 for the wrong one, and ½ for none."""
+        return 0.5 if (answer := self.answer) is None else float(answer == label)
 
 
-def predict(system: System, items: Sequence[AnyItem]) -> list[Prediction]:
-    pairs = [item.pairs() for item in items]
-    scores = iter(system.score([pair for own in pairs for pair in own]).tolist())
-    return [Prediction(tuple(islice(scores, len(own)))) for own in pairs]
+def default_weights(kind: Kind | str) -> Weights:
+    """The paper's λ: direction has no reason to favour necessity over sufficiency."""
+    return Weights(lambda_=0.5) if kind == Kind.DIRECTION else Weights()
+
+
+def predict(
+    system: System, items: Sequence[AnyItem], *, explain: bool = False, progress: Progress = silent
+) -> list[Prediction]:
+    """The system's prediction for each item. It is not shown their labels, tags, notes or votes."""
+    if strange := {item.kind for item in items} - system.kinds:
+        raise InputError(f"The system {system.name} does not answer {min(strange)} items.")
+    size = _SLOW_BATCH if system.is_slow else _BATCH
+    if system.reads_labels:
+        size = max(size, len(items))
+    predictions: list[Prediction] = []
+    for start in range(0, len(items), size):
+        progress(f"Scoring with {system.title}", start, len(items))
+        batch = items[start : start + size]
+        shown = batch if system.reads_labels else [_blind(item) for item in batch]
+        reasons = system.explain_items(shown) if explain else [()] * len(batch)
+        predictions += [
+            Prediction(_checked(scores, item, system), system.threshold, why)
+            for item, scores, why in zip(batch, system.score_items(shown), reasons, strict=True)
+        ]
+    return predictions
+
+
+def _blind(item: AnyItem) -> AnyItem:
+    return replace(item, label=None, tags=(), note="", votes={})
+
+
+def _checked(scores: Scores, item: AnyItem, system: System) -> Scores:
+    if len(scores) != len(item.pairs()) or not all(map(math.isfinite, scores)):
+        raise InputError(
+            f"The system {system.name} gave the scores {quoted(scores)} to item "
+            f"{quoted(item.key)}. It must give a finite number for each of the item's pairs."
+        )
+    return scores

@@ -1,34 +1,26 @@
 """The base of systems that add up a figure over the term pairs of two texts."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import product
-from typing import ClassVar
 
 import numpy as np
 
-from causalweb.core.network import Edges, Weights, pair_counts
+from causalweb.core.network import Edges, pair_counts
 from causalweb.core.network.counts import Floats, Integers
-from causalweb.core.systems.protocol import Explanation, Resources, TermPair, TextPair
+from causalweb.core.systems.protocol import Explanation, Resources, System, TermPair, TextPair
 
 Terms = tuple[str, ...]
 
 
-class TermwiseSystem(ABC):
-    name: ClassVar[str]
-    title: ClassVar[str]
-    description: ClassVar[str]
-
-    def __init__(self, resources: Resources, weights: Weights) -> None:
-        self.resources, self.weights = resources, weights
-
+class TermwiseSystem(System):
     @abstractmethod
     def weigh(self, edges: Edges) -> Floats:
         """The figure of each edge."""
 
-    @abstractmethod
     def divisor(self, causes: Integers, effects: Integers) -> Integers:
         """What the sum is divided by, given how many terms the two texts have."""
+        return causes + effects
 
     def score(self, pairs: Sequence[TextPair]) -> Floats:
         owners, _, scores = self._parts(self._terms(pairs))
@@ -64,3 +56,10 @@ class TermwiseSystem(ABC):
         edges = Edges(network, causes, effects, counts, self.weights)[counts > 0]
         sizes = np.array([(len(c), len(e)) for c, e in terms], dtype=np.int64).reshape(-1, 2)
         return owners, edges, self.weigh(edges) / self.divisor(*sizes[owners].T)
+
+
+def role_counts(resources: Resources, text: str) -> list[tuple[int, int]]:
+    """For each of the text's terms that the network has, its counts as a cause and as an effect."""
+    vocabulary, totals = resources.counts.vocabulary, resources.counts.marginals
+    ids = [vocabulary.id(term) for term in resources.lexicon.terms(text) if term in vocabulary]
+    return [(int(totals.causes[term]), int(totals.effects[term])) for term in ids]

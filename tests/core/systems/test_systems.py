@@ -57,5 +57,5 @@ def test_no_evidence_is_told_apart_from_a_tie():
 
 
 def test_an_unknown_system_is_told_the_known_ones():
-    with pytest.raises(NotFound, match="Choose from cs, pmi"):
+    with pytest.raises(NotFound, match=r"Choose from cs, .*pmi"):
         system("magic")

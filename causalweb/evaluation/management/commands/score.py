@@ -4,9 +4,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from causalweb.core.network import Weights
-from causalweb.core.systems import create_system
+from causalweb.core.systems.registry import DEFAULT_SYSTEM
+from causalweb.evaluation import systems
 from causalweb.networks.management import shared
-from causalweb.networks.queries import get_network, resources_of
+from causalweb.networks.queries import get_network
 from causalweb.web import commands
 from causalweb.web.numbers import significant
 
@@ -17,14 +18,13 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("cause_text")
         parser.add_argument("effect_text")
-        parser.add_argument("--system", default="cs", help="Default: %(default)s.")
+        parser.add_argument("--system", default=DEFAULT_SYSTEM, help="Default: %(default)s.")
         shared.add_network(parser)
         shared.add_weights(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         weights = Weights(lambda_=options["lambda_"], alpha=options["alpha"])
-        resources = resources_of(get_network(options["network"]))
-        system = create_system(options["system"], resources, weights)
+        system = systems.load(options["system"], get_network(options["network"]), weights)
         texts = [(options["cause_text"], options["effect_text"])]
         return {"score": system.score(texts).item(), **asdict(system.explain(texts)[0])}
 
@@ -34,4 +34,5 @@ class Command(commands.Command):
             f" (count {pair['count']:,})"
             for pair in result["pairs"][:10]
         )
-        return "\n".join([f"Score: {significant(result['score'])}", *parts])
+        lines = [f"Score: {significant(result['score'])}", *parts, result["note"]]
+        return "\n".join(filter(None, lines))

@@ -1,5 +1,5 @@
 from causalweb.core.network import Edges
-from causalweb.core.network.counts import Floats, Integers
+from causalweb.core.network.counts import Floats
 from causalweb.core.systems.termwise import TermwiseSystem
 
 
@@ -9,9 +9,7 @@ class CausalStrength(TermwiseSystem):
     name = "cs"
     title = "Causal strength"
     description = "Adds up necessity and sufficiency, mixed by λ, over the pairs of terms."
+    uses_weights = True
 
     def weigh(self, edges: Edges) -> Floats:
         return edges.strength
-
-    def divisor(self, causes: Integers, effects: Integers) -> Integers:
-        return causes + effects

@@ -1,0 +1,1 @@
+"""The systems that come with causalweb. The registry finds every module in this folder."""

@@ -1,0 +1,1 @@
+"""Systems' predictions for stored items, and evaluation runs."""

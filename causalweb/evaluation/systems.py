@@ -1,0 +1,123 @@
+"""The systems that a dataset can use, whatever their origin, and their predictions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.core.network import Weights
+from causalweb.core.systems import (
+    Prediction,
+    Resources,
+    System,
+    create_system,
+    default_weights,
+    predict,
+    system_classes,
+)
+from causalweb.core.systems.answers import Answers
+from causalweb.datasets.models import Dataset, Item
+from causalweb.datasets.queries import core_items, find_dataset
+from causalweb.evaluation.models import AnswerFile
+from causalweb.networks.models import Network
+from causalweb.networks.queries import resources_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemInfo:
+    """`missing` says why the system cannot run, if it cannot."""
+
+    name: str
+    title: str
+    description: str
+    is_control: bool = False
+    is_slow: bool = False
+    reads_labels: bool = False
+    missing: str = ""
+
+
+def available(dataset: Dataset) -> list[SystemInfo]:
+    """The systems that can answer the dataset's items, and whose answers a judge may see."""
+    return [info for info in offered(dataset) if not (info.missing or info.reads_labels)]
+
+
+def offered(dataset: Dataset, *, subset: str = "") -> list[SystemInfo]:
+    """Every system for the dataset's kind of item, with the controls last."""
+    known = [
+        describe(system, dataset)
+        for system in system_classes().values()
+        if dataset.kind in system.kinds
+    ]
+    files = dataset.answer_files.filter(subset__in=["", subset]).values_list("name", "description")
+    uploaded = [
+        SystemInfo(name=name, title=name, description=description or Answers.description)
+        for name, description in files
+    ]
+    return sorted([*known, *uploaded], key=lambda info: info.is_control)
+
+
+def predictions(name: str, network: Network, items: Sequence[Item]) -> list[Prediction]:
+    """A system's explained prediction for each of these items of one dataset, at the default λ."""
+    if not items:
+        return []
+    asked = [item.to_core() for item in items]
+    system = load(name, network, default_weights(asked[0].kind), dataset_id=items[0].dataset_id)
+    if system.reads_labels:
+        raise InputError(f"The system {name} reads gold labels, so it is for evaluations only.")
+    return predict(system, asked, explain=True)
+
+
+def load(
+    name: str, network: Network, weights: Weights, *, dataset_id: int | None = None, seed: int = 0
+) -> System:
+    """The system of this name. Given a dataset, its answer files are systems too."""
+    if system := system_classes().get(name):
+        training = training_set(system)
+        if missing := _missing(system, training):
+            raise InputError(f"The system {name} cannot run. {missing}")
+        return _created(name, resources_of(network), weights, seed, training)
+    files = AnswerFile.objects.filter(dataset=dataset_id).defer("scores")
+    if file := files.filter(name=name).first():
+        return _answers(file, file.digest)
+    names = ", ".join([*system_classes(), *files.values_list("name", flat=True)])
+    raise NotFound(f"No system is called {quoted(name)}. Choose from {names}.")
+
+
+def describe(system: type[System], dataset: Dataset | None = None) -> SystemInfo:
+    training = training_set(system)
+    is_its_own = training and dataset and training.digest == dataset.digest
+    return SystemInfo(
+        name=system.name,
+        title=system.title,
+        description=system.description,
+        is_control=system.is_control,
+        is_slow=system.is_slow,
+        reads_labels=system.reads_labels,
+        missing="It is built from these very items." if is_its_own else _missing(system, training),
+    )
+
+
+def training_set(system: type[System] | System) -> Dataset | None:
+    return find_dataset(system.learns_from) if system.learns_from else None
+
+
+def _missing(system: type[System], training: Dataset | None) -> str:
+    if system.learns_from and not training:
+        return f"It is built from the dataset {system.learns_from}. Import that first."
+    return system.missing()
+
+
+# Systems are kept, since one may take seconds to read its items or load its model.
+@lru_cache(maxsize=64)
+def _created(
+    name: str, resources: Resources, weights: Weights, seed: int, training: Dataset | None
+) -> System:
+    items = tuple(core_items(training.items.exclude(label=None))) if training else ()
+    return create_system(name, replace(resources, training=items, seed=seed), weights)
+
+
+@lru_cache(maxsize=16)
+def _answers(file: AnswerFile, digest: str) -> Answers:
+    # The digest guards against an id that a restored database uses again.
+    scores = {key: tuple(values) for key, values in file.scores.items()}
+    return Answers(file.name, scores, file.threshold)

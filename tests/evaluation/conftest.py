@@ -1,0 +1,46 @@
+import pytest
+
+from causalweb.core.items import ChoiceItem, PairItem
+from causalweb.datasets.actions import create_dataset
+from causalweb.networks.actions import store_network
+from tests.factories import network_of
+
+
+def choice(key, premise, first, second, label, asks_for="cause"):
+    return ChoiceItem(
+        key=key,
+        premise=premise,
+        asks_for=asks_for,
+        first=first,
+        second=second,
+        label=label,
+        tags=(f"asks-for-{asks_for}",),
+    )
+
+
+# On the weather network, causal strength gets two right, one wrong, a tie and no evidence.
+CHOICES = (
+    choice("right", "Mud.", "Sun.", "Rain.", "2"),
+    choice("also-right", "A storm.", "Damage.", "A song.", "1", asks_for="effect"),
+    choice("wrong", "Damage & <b>100%</b>", "A storm.", "A vandal.", "2"),
+    choice("tie", "A flood.", "Rain.", "Rains.", "2"),
+    choice("silent", "A song.", "Joy.", "Sun.", "2"),
+    choice("unlabelled", "A flood.", "Sun.", "A storm.", None),
+)
+
+
+def pairs(*rows):
+    return [
+        PairItem(key=str(key), cause=cause, effect=effect, label=label)
+        for key, (cause, effect, label) in enumerate(rows)
+    ]
+
+
+@pytest.fixture
+def network(db):
+    return store_network(network_of(), "starter")
+
+
+@pytest.fixture
+def quiz(network):
+    return create_dataset("quiz", CHOICES)

@@ -1,0 +1,69 @@
+import pytest
+
+from causalweb.core.errors import InputError, NotFound
+from causalweb.core.items import DirectionItem
+from causalweb.core.network import Weights, find_edge
+from causalweb.datasets.actions import create_dataset
+from causalweb.evaluation import systems
+from tests.evaluation.conftest import pairs
+from tests.factories import network_of
+
+
+def names(infos):
+    return [info.name for info in infos]
+
+
+def test_a_prediction_has_scores_a_pick_and_its_reasons(network, quiz):
+    right, _, _, tie, silent, _ = systems.predictions("cs", network, list(quiz.items.all()))
+
+    assert (right.answer, right.scores[0]) == ("2", 0)
+    assert [(p.cause, p.effect, p.count) for p in right.explanations[1].pairs] == [
+        ("rain", "mud", 3)
+    ]
+    assert (tie.answer, tie.covered) == (None, True)
+    assert (silent.answer, silent.covered) == (None, False)
+
+
+def test_direction_is_scored_at_its_own_lambda(network):
+    dataset = create_dataset("ways", [DirectionItem(key="1", first="rain", second="mud")])
+    [found] = systems.predictions("cs", network, list(dataset.items.all()))
+    edge = find_edge(network_of(), "rain", "mud", Weights(lambda_=0.5))
+    assert found.scores == pytest.approx((edge.strength / 2, 0))
+    assert "no-premise" not in names(systems.available(dataset))
+
+
+def test_every_available_system_answers_in_one_query_or_two(
+    network, quiz, django_assert_max_num_queries
+):
+    item = quiz.items.first()
+    for info in systems.available(quiz):
+        systems.predictions(info.name, network, [item])
+        with django_assert_max_num_queries(2):
+            [found] = systems.predictions(info.name, network, [item])
+        assert len(found.scores) == len(found.explanations) == 2
+
+
+def test_judges_are_kept_from_the_system_that_reads_gold_labels(network, quiz):
+    assert "majority" in names(systems.offered(quiz))
+    assert "majority" not in names(systems.available(quiz))
+    with pytest.raises(InputError, match="reads gold labels"):
+        systems.predictions("majority", network, list(quiz.items.all()))
+
+
+def test_conceptnet_waits_for_its_dataset_and_never_answers_that(network, quiz):
+    items = list(quiz.items.all())
+    assert "conceptnet" not in names(systems.available(quiz))
+    with pytest.raises(InputError, match=r"conceptnet-train\. Import that first"):
+        systems.predictions("conceptnet", network, items)
+
+    source = create_dataset("conceptnet-train", pairs(("joy", "songs", "yes")))
+
+    assert "conceptnet" in names(systems.available(quiz))
+    assert "conceptnet" not in names(systems.available(source))
+    found = systems.predictions("conceptnet", network, items)[4]
+    assert (found.answer, found.explanations[0].note) == ("1", "ConceptNet says: joy → songs.")
+
+
+def test_an_unknown_system_is_told_the_known_ones(network, quiz):
+    with pytest.raises(NotFound, match="Choose from cs"):
+        systems.predictions("magic", network, list(quiz.items.all()))
