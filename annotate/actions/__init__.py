@@ -1,0 +1,1 @@
+"""Every write, in one transaction each, by what is written."""

@@ -1,0 +1,134 @@
+"""Letting judges in, and keeping them out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Max
+from django.urls import reverse
+
+from annotate import rules
+from annotate.assigning import pool
+from annotate.models import MAX_JUDGE_NAME_LENGTH, Assignment, Judge, State, Study
+from causalweb.accounts.tokens import hashed, new_token
+from causalweb.core.errors import Conflict, InputError, quoted
+
+MAX_JUDGES_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """A judge with their token, which is not stored and so can be shown only now."""
+
+    judge: Judge
+    token: str
+
+    @property
+    def path(self) -> str:
+        return reverse("annotate:judge", args=[self.judge.study.slug, self.token])
+
+    @property
+    def link(self) -> str:
+        return settings.PUBLIC_URL + self.path
+
+
+@transaction.atomic
+def add_judges(study: Study, names: Sequence[str]) -> list[Invitation]:
+    """A judge for each name. An empty name gives a judge who goes by their pseudonym alone."""
+    rules.check_has_judging(study)
+    names = [" ".join(name.split()) for name in names]
+    _check_names(names)
+    pool.lock(study.pk)
+    if taken := study.judges.filter(name__in=names).exclude(name="").first():
+        raise Conflict(
+            f"{quoted(taken.name)} has joined this study already. Use the link from that time, "
+            "or have the researcher issue a new one."
+        )
+    last = study.judges.aggregate(last=Max("number", default=0))["last"]
+    tokens = [new_token() for _ in names]
+    judges = Judge.objects.bulk_create(
+        Judge(study=study, number=number, name=name, token_hash=hashed(token))
+        for number, (name, token) in enumerate(zip(names, tokens, strict=True), last + 1)
+    )
+    return list(map(Invitation, judges, tokens))
+
+
+def admit(study: Study, participant: str = "") -> Invitation:
+    """A judge for someone who came by the shared link, or to practise."""
+    if study.state != State.OPEN:
+        raise Conflict("This study is not open. Try again later, or ask whoever sent you.")
+    return add_judges(study, [participant])[0]
+
+
+def issue_link(judge: Judge) -> Invitation:
+    """A new link, which takes the place of the judge's last."""
+    rules.check_has_judging(judge.study)
+    token = new_token()
+    Judge.objects.filter(pk=judge.pk).update(token_hash=hashed(token))
+    return Invitation(judge, token)
+
+
+def revoke_link(judge: Judge) -> None:
+    Judge.objects.filter(pk=judge.pk).update(token_hash=None)
+
+
+def remove_judge(judge: Judge) -> None:
+    """Forget who the judge is. Their judgments stay, under the pseudonym."""
+    Judge.objects.filter(pk=judge.pk).update(token_hash=None, name="")
+
+
+def issue_shared_link(study: Study) -> str:
+    """One link by which anybody can join, in place of the last."""
+    rules.check_has_judging(study)
+    token = new_token()
+    Study.objects.filter(pk=study.pk).update(shared_token_hash=hashed(token))
+    return settings.PUBLIC_URL + reverse("annotate:join", args=[study.slug, token])
+
+
+def revoke_shared_link(study: Study) -> None:
+    """Those who have joined keep their own links."""
+    Study.objects.filter(pk=study.pk).update(shared_token_hash="")
+
+
+@transaction.atomic
+def mark_expert(judge: Judge, *, is_expert: bool) -> None:
+    """A study has at most one expert, against whom the others' majority is measured."""
+    pool.lock(judge.study_id)
+    if is_expert:
+        judge.study.judges.filter(is_expert=True).update(is_expert=False)
+    Judge.objects.filter(pk=judge.pk).update(is_expert=is_expert)
+
+
+@transaction.atomic
+def exclude(judge: Judge, reason: str) -> None:
+    """Stop the judge and reopen their places. Their judgments are kept."""
+    if not reason.strip():
+        raise InputError("Give a reason for the exclusion: it is reported with the results.")
+    _set_excluded(judge, excluded=True, reason=reason.strip())
+
+
+@transaction.atomic
+def restore(judge: Judge) -> None:
+    """Count the judge again. Answers whose places others have taken meanwhile become surplus."""
+    _set_excluded(judge, excluded=False, reason="")
+
+
+def _set_excluded(judge: Judge, *, excluded: bool, reason: str) -> None:
+    pool.lock(judge.study_id)
+    judge.excluded, judge.exclusion_reason = excluded, reason
+    judge.save(update_fields=["excluded", "exclusion_reason"])
+    study = Study.objects.get(pk=judge.study_id)
+    pool.settle(study, Assignment.objects.filter(judge=judge).values_list("task", flat=True))
+
+
+def _check_names(names: Sequence[str]) -> None:
+    if not 0 < len(names) <= MAX_JUDGES_AT_ONCE:
+        raise InputError(f"Give from 1 to {MAX_JUDGES_AT_ONCE:,} names, not {len(names):,}.")
+    for name, times in Counter(filter(None, names)).items():
+        if times > 1:
+            raise InputError(f"{quoted(name)} is named {times} times. Each judge needs a name.")
+        if len(name) > MAX_JUDGE_NAME_LENGTH or "\0" in name:
+            limit = f"Use text of up to {MAX_JUDGE_NAME_LENGTH} characters."
+            raise InputError(f"{quoted(name)} cannot be a judge's name. {limit}")

@@ -1,0 +1,249 @@
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from annotate.questions import QUESTIONS, RATINGS, Question
+from causalweb.datasets.models import Dataset, Item
+from causalweb.networks.models import Network
+
+MAX_JUDGE_NAME_LENGTH = 100
+MAX_COMMENT_LENGTH = 5000
+
+_POSITIVE = [MinValueValidator(1)]
+
+
+class State(models.TextChoices):
+    DRAFT = "draft"
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class Reveal(models.TextChoices):
+    BEFORE = "before", "Before answering"
+    AFTER = "after", "After each answer"
+    END = "end", "At the end"
+    NEVER = "never", "Never"
+
+
+class Level(models.TextChoices):
+    NOMINAL = "nominal"
+    ORDINAL = "ordinal"
+    INTERVAL = "interval"
+
+
+class Role(models.TextChoices):
+    ITEM = "item"
+    TRAINING = "training"
+    CHECK = "check"
+
+
+class Study(models.Model):
+    """One question about the items of one dataset.
+
+    Ratings from elsewhere are a closed study whose question is `RATINGS`. It has labels of its own,
+    on the scale that `level` names, and neither a network nor assignments.
+    """
+
+    slug = models.CharField(max_length=100, unique=True)
+    title = models.CharField(max_length=200)
+    state = models.CharField(max_length=6, choices=State, default=State.DRAFT)
+    is_practice = models.BooleanField(default=False, help_text="Any visitor may judge it.")
+    preview_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
+    size = models.PositiveIntegerField(default=0, help_text="Items, without training and checks.")
+    preset = models.CharField(max_length=20, blank=True)
+    question = models.CharField(max_length=20, choices=[(q, q) for q in (*QUESTIONS, RATINGS)])
+    level = models.CharField(max_length=8, choices=Level, default=Level.NOMINAL)
+    optional_details = ArrayField(models.CharField(max_length=20), default=list, blank=True)
+    show_sentence = models.BooleanField(default=True)
+    instructions = models.TextField(blank=True, max_length=20_000)
+    consent = models.TextField(blank=True, max_length=20_000)
+    completion_code = models.CharField(max_length=100, blank=True)
+    shared_token_hash = models.CharField(max_length=64, blank=True)
+
+    per_item = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=_POSITIVE, help_text="With none, all judge every item."
+    )
+    cap = models.PositiveIntegerField(null=True, blank=True, validators=_POSITIVE)
+    lease_minutes = models.PositiveSmallIntegerField(default=15, validators=_POSITIVE)
+    seed = models.PositiveIntegerField(default=1)
+    shuffle_items = models.BooleanField(default=True)
+    shuffle_options = models.BooleanField(default=True)
+
+    network = models.ForeignKey(
+        Network, models.PROTECT, null=True, blank=True, related_name="studies"
+    )
+    systems = ArrayField(models.CharField(max_length=100), default=list, blank=True)
+    reveal = models.CharField(max_length=6, choices=Reveal, default=Reveal.END)
+
+    gold_dataset = models.ForeignKey(
+        Dataset,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="gold_studies",
+        help_text="Where training and check items come from, if not from the study's own.",
+    )
+    training = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(100)])
+    checks = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(1000)])
+    check_every = models.PositiveSmallIntegerField(default=10, validators=_POSITIVE)
+    stop_after = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=_POSITIVE, help_text="Failed checks that stop a judge."
+    )
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("annotate:study", args=[self.slug])
+
+    @property
+    def is_imported(self) -> bool:
+        return self.question == RATINGS
+
+    @property
+    def asks(self) -> Question:
+        """The question itself, which imported ratings do not have."""
+        return QUESTIONS[self.question]
+
+    @property
+    def details(self) -> tuple[str, ...]:
+        """The names of the details that every judgment has."""
+        return () if self.is_imported else (*self.asks.details, *self.optional_details)
+
+
+class Task(models.Model):
+    """An item in a study. Its last three fields are the pool's: see `assigning.pool`."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks", db_index=False)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
+    role = models.CharField(max_length=8, choices=Role, default=Role.ITEM)
+    position = models.PositiveIntegerField(help_text="From 0, in each role.")
+
+    free = models.PositiveSmallIntegerField(default=0, help_text="Places that nobody holds.")
+    holders = ArrayField(models.BigIntegerField(), default=list, blank=True)
+    offered_to = ArrayField(models.BigIntegerField(), default=list, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="task_position", fields=["study", "role", "position"]),
+            models.UniqueConstraint(name="task_item", fields=["item", "study"]),
+        ]
+        indexes = [
+            models.Index(name="task_free", fields=["study", "position"], condition=Q(free__gt=0))
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.role} {self.position}"
+
+
+class Judge(models.Model):
+    """A person in one study. Only staff see the name: exports use the pseudonym."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="judges", db_index=False)
+    number = models.PositiveIntegerField(help_text="From 1, in the order of joining.")
+    name = models.CharField(max_length=MAX_JUDGE_NAME_LENGTH, blank=True)
+    token_hash = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    is_expert = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+    consented_at = models.DateTimeField(null=True, blank=True)
+    saw_scores_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    excluded = models.BooleanField(default=False)
+    exclusion_reason = models.CharField(max_length=500, blank=True)
+
+    # Running counts, so that choosing the next item never has to count rows.
+    served = models.PositiveIntegerField(default=0, help_text="Assignments of any role.")
+    answered = models.PositiveIntegerField(default=0, help_text="Items answered.")
+    checked = models.PositiveIntegerField(default=0, help_text="Checks answered.")
+    cursor = models.PositiveIntegerField(default=0, help_text="No item before it is left for them.")
+    partners = models.JSONField(
+        default=dict, blank=True, help_text="Items shared with each other judge, by id."
+    )
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(name="judge_number", fields=["study", "number"]),
+            models.UniqueConstraint(
+                name="judge_name", fields=["study", "name"], condition=~Q(name="")
+            ),
+            models.UniqueConstraint(
+                name="one_expert", fields=["study"], condition=Q(is_expert=True)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.pseudonym
+
+    @property
+    def pseudonym(self) -> str:
+        return f"J{self.number}"
+
+
+class Assignment(models.Model):
+    """A task as it was put to a judge. Until it is answered or skipped, it is a lease."""
+
+    class Status(models.TextChoices):
+        LEASED = "leased"
+        LAPSED = "lapsed"
+        SKIPPED = "skipped"
+        ANSWERED = "answered"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
+    judge = models.ForeignKey(Judge, models.RESTRICT, related_name="assignments", db_index=False)
+    task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
+    number = models.PositiveIntegerField(help_text="From 1, in the order that the judge saw.")
+    order = ArrayField(models.CharField(max_length=20), help_text="The options, as shown.")
+    status = models.CharField(max_length=8, choices=Status, default=Status.LEASED)
+    served_at = models.DateTimeField(default=timezone.now)
+    flagged = models.BooleanField(default=False)
+    comment = models.TextField(blank=True, max_length=MAX_COMMENT_LENGTH)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="assignment_task", fields=["task", "judge"]),
+            models.UniqueConstraint(name="assignment_number", fields=["judge", "number"]),
+            models.UniqueConstraint(
+                name="one_lease", fields=["study", "judge"], condition=Q(status="leased")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Assignment {self.pk}"
+
+
+class Judgment(models.Model):
+    """An answer. Changing one adds a revision, and leaves the earlier row as history."""
+
+    task = models.ForeignKey(Task, models.RESTRICT, related_name="judgments", db_index=False)
+    judge = models.ForeignKey(Judge, models.RESTRICT, related_name="judgments")
+    revision = models.PositiveIntegerField(default=1)
+    is_current = models.BooleanField(default=True)
+    answer = models.TextField()
+    details = models.JSONField(default=dict, blank=True)
+    blind = models.BooleanField(help_text="The judge had seen no score in this study.")
+    surplus = models.BooleanField(default=False, help_text="The item had its answers already.")
+    seconds = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="judgment_revision", fields=["task", "judge", "revision"]),
+            models.UniqueConstraint(
+                name="one_current", fields=["task", "judge"], condition=Q(is_current=True)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.answer

@@ -1,0 +1,64 @@
+"""What makes a study's settings sound, however they were given."""
+
+from django.core.exceptions import ValidationError
+
+from annotate.models import Reveal, Study
+from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.web.names import check_name
+from causalweb.web.parsing import in_words
+
+# These change who gets how many items, but nothing about what an answer means.
+ALWAYS_EDITABLE = {"title", "per_item", "cap", "lease_minutes", "completion_code", "stop_after"}
+
+
+def check_study(study: Study) -> None:
+    check_name(study.slug)
+    try:
+        study.clean_fields()
+    except ValidationError as error:
+        raise InputError(in_words(error.message_dict)) from error
+    if not study.is_imported:
+        _check_question(study)
+        _check_systems(study)
+        _check_gold(study)
+
+
+def check_has_judging(study: Study) -> None:
+    if study.is_imported:
+        raise Conflict(f"{quoted(study.slug)} holds ratings from elsewhere: nobody judges it here.")
+
+
+def _check_question(study: Study) -> None:
+    question, dataset = study.asks, study.dataset
+    if question.kind != dataset.kind:
+        raise InputError(
+            f"The question {quoted(question.title)} is about {question.kind} items, but {dataset} "
+            f"holds {dataset.kind} items. Choose another preset or dataset."
+        )
+    details = study.optional_details
+    if len(set(details) & set(question.optional_details)) < len(details):
+        offered = ", ".join(question.optional_details) or "none"
+        raise InputError(f"This question's optional details are {offered}, each at most once.")
+
+
+def _check_systems(study: Study) -> None:
+    if study.reveal != Reveal.NEVER and not (study.systems and study.network):
+        raise InputError("Choose a network and the systems to show, or never reveal scores.")
+
+
+def _check_gold(study: Study) -> None:
+    if not (wanted := study.training + study.checks):
+        return
+    source = study.gold_dataset or study.dataset
+    if not study.asks.graded:
+        raise InputError("This question has no right answers, so it takes no training or checks.")
+    if source.kind != study.dataset.kind:
+        raise InputError(
+            f"Training and checks need {study.dataset.kind} items, but {source} holds "
+            f"{source.kind} items."
+        )
+    if source.labelled < wanted or (source == study.dataset and source.size == wanted):
+        raise InputError(
+            f"Training and checks need {wanted:,} labelled items, and {source} has too few to "
+            "spare. Ask for fewer, or draw them from another dataset."
+        )
