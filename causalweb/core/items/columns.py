@@ -44,11 +44,15 @@ def usual_columns(table: Table) -> dict[str, str]:
 
 
 def likely_kind(columns: Mapping[str, str]) -> Kind | None:
-    if columns.get("premise") or columns.get("asks_for"):
+    """The kind that has most of the parts it needs. Only a choice item has a premise."""
+    if columns.get("premise"):
         return Kind.CHOICE
-    if columns.get("cause") or columns.get("effect"):
-        return Kind.PAIR
-    return Kind.DIRECTION if columns.get("first") or columns.get("second") else None
+    found = {k: sum(bool(columns.get(p)) for p in _NEEDED[k]) for k in (Kind.PAIR, Kind.DIRECTION)}
+    kind = max(found, key=found.__getitem__)
+    # Two alternatives and what is asked for: a choice item whose premise has another name.
+    if kind is Kind.DIRECTION and columns.get("asks_for"):
+        return Kind.CHOICE
+    return kind if found[kind] else None
 
 
 def match_columns(

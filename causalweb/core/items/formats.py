@@ -109,7 +109,7 @@ def _gather(
         else:
             problem = (
                 f"the id {quoted(item.key)} is already that of another item, on line "
-                f"{found[item.key][0]}. Give each item an id of its own."
+                f"{found[item.key][0]}. Give each item an id of its own, or match no column to id."
             )
             raise InputError(problem, path=path, line=line)
     if not found:

@@ -67,6 +67,13 @@ def test_columns_can_be_matched_and_unmatched(read):
     assert (item.cause, item.effect, item.label) == ("hail", "dent", None)
 
 
+@pytest.mark.parametrize(
+    ("header", "kind"), [("cause,effect,question", Kind.PAIR), ("e1,e2,cause", Kind.DIRECTION)]
+)
+def test_a_spare_column_does_not_change_the_kind(read, header, kind):
+    assert read(f"{header}\na,b,c\n").kind is kind
+
+
 def test_a_repeated_header_or_row_makes_no_second_item(read):
     reading = read(2 * "id,cause,effect\n1,hail,dent\n")
     assert len(reading.items) == 1
@@ -87,6 +94,7 @@ def test_a_first_column_that_looks_like_a_relation_is_still_a_table(read):
         ("id,cause,effect\n1,a,b\n1,c,d\n", {}, "line 3: the id '1' is already .* line 2"),
         ("cause,effect,votes\na,b,3\n", {}, "line 2: the votes are '3'"),
         ("premise,a1,a2\na,b,c\n", {}, "choice items need a column for asks_for"),
+        ("stem,asks for,a1,a2\na,cause,b,c\n", {}, "choice items need a column for premise"),
         ("cause,effect\n", {}, "it holds no items"),
         ("x,y\na,b\n", {"columns": {"cause": "z"}}, "no column is called 'z'"),
         ("cause,effect,x\na,b,c\n", {"columns": {"gold": "x"}}, "has no part 'gold'"),
