@@ -1,5 +1,6 @@
 """Rows from an XLSX workbook."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +15,14 @@ from causalweb.core.files import open_bytes
 from causalweb.core.tables.table import Row
 
 MAX_UNPACKED_BYTES = 500_000_000
+
+# XLSX spells what XML cannot hold as _x000F_, and so also an underscore that would look like that.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_ESCAPED = re.compile("_x(?!0000)(00[01][0-9A-F]|005F|FFF[EF])_")
+
+
+def escape(text: str) -> str:
+    return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def workbook_rows(path: Path) -> Iterator[Row]:
@@ -69,4 +78,5 @@ def _text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return (value.date() if value.time() == time() else value).isoformat()
-    return "" if value is None else str(value).strip()
+    text = "" if value is None else str(value)
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text).strip()

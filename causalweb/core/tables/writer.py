@@ -9,6 +9,7 @@ from typing import IO
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.tables.formulas import guard
+from causalweb.core.tables.workbook import escape
 
 ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl")
 
@@ -51,7 +52,7 @@ def _write_delimited(stream: IO[bytes], rows: Rows, *, tabs: bool) -> None:
 def _write_workbook(stream: IO[bytes], rows: Rows) -> None:
     # openpyxl takes a fifth of a second to import, which most commands need not pay.
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
@@ -60,7 +61,7 @@ def _write_workbook(stream: IO[bytes], rows: Rows) -> None:
     def text_cell(text: str) -> object:
         if len(text) > _XLSX_CELL_LENGTH:
             raise _too_large(f"{_XLSX_CELL_LENGTH:,} characters in a cell")
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+        cell = WriteOnlyCell(sheet, escape(text))
         cell.data_type = "s"  # or openpyxl takes "=1+1" for a formula and "#N/A" for an error
         return cell
 

@@ -43,8 +43,14 @@ def test_delimited_text_never_starts_a_formula(ending, separator):
 def test_a_workbook_holds_text_as_text_and_numbers_as_numbers():
     content = written([[*FORMULAS, "#N/A", "007", "bell\a", -1.5]], ".xlsx")
     row = load_workbook(io.BytesIO(content)).active[2]
-    assert [cell.value for cell in row] == [*FORMULAS, "#N/A", "007", "bell\ufffd", -1.5]
+    assert [cell.value for cell in row] == [*FORMULAS, "#N/A", "007", "bell_x0007_", -1.5]
     assert "".join(cell.data_type for cell in row) == "s" * 10 + "n"
+
+
+def test_control_characters_and_their_lookalikes_survive_a_workbook(tmp_path):
+    row = ("\x0fa\rb\uffff", "_x000F_")
+    (path := tmp_path / "table.xlsx").write_bytes(written([row], ".xlsx"))
+    assert read_table(path).rows[0].cells == row
 
 
 def test_csv_has_a_byte_order_mark_and_plain_negative_numbers():
