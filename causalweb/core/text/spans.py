@@ -19,8 +19,7 @@ _LEAD_INS = word_set("only just partly largely mainly perhaps mostly simply even
 # A comma before one of these goes on with the first clause, or with a list in it.
 _GOES_ON = (
     r"(?!(?:and|or|but|nor|which|who|such as|including|like|especially|as well as|however)\b"
-    r"|(?:[\w'-]+(?: [\w'-]+)?, ){0,4}[\w'-]+(?: [\w'-]+)?,? (?:and|or) [\w'-]+(?: [\w'-]+){0,2},"
-    r"|[\w'-]+,)"
+    r"|(?:[\w'-]+(?: [\w'-]+)?, ){0,4}[\w'-]+(?: [\w'-]+)?,? (?:and|or) [\w'-]+(?: [\w'-]+){0,2},)"
 )
 
 

@@ -16,7 +16,7 @@ class Stance(StrEnum):
 
 
 _NEGATIONS = word_set("""
-    not never cannot neither nor without unlikely no nothing none fail fails failed
+    not never cannot neither nor without unlikely no nothing none
     doesnt dont didnt cant wont isnt
 """)
 # What may stand between a negation and the cue: "is not known to have ever caused".
@@ -25,7 +25,7 @@ _BRIDGES = word_set("""
     appear appears known thought believed shown proven proved found likely expected going
 """)
 # "Not only causes" asserts the link, and adds to it.
-_ADDITIVE = word_set("only merely simply solely entirely wholly purely")
+_ADDITIVE = word_set("only merely simply solely entirely wholly purely surprisingly")
 _OPENS_A_QUESTION = re.compile(
     r"\W*(?:(?:why|how) )?(?:does|did|(?<=\w )do|can|could|is|are) (?!not )"
 )
@@ -50,7 +50,8 @@ def stance_of(sentence: str, start: int, context: Context, *, verbal: bool) -> S
     """
     if is_question(sentence) or _OPENS_A_QUESTION.match(sentence):
         return Stance.ASKED
-    if _is_negated(context, verbal=verbal):
+    # "Leads to no harm" denies a link, but "due to no rain" names a cause.
+    if _is_negated(context, verbal=verbal and context.words != "due to"):
         return Stance.DENIED
     if verbal:
         clause = sentence[max(0, start - 120) : start]
@@ -67,6 +68,8 @@ def _is_negated(context: Context, *, verbal: bool) -> bool:
     if verbal and context.after[0] in ("no", "neither"):
         return context.after[1] not in ("more", "less", "fewer", "end", "small", "little")
     word = next(dropwhile(_is_bridge, context.before))
+    if word in ("fail", "fails", "failed"):
+        return context.before[0] == "to"
     if verbal:
         return word in _NEGATIONS or word.endswith("n't")
     # In "I didn't because I was ill" it is a verb left unsaid that is negated.

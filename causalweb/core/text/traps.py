@@ -10,6 +10,7 @@ from causalweb.core.text.wordlists import (
     DETERMINERS,
     PREPOSITIONS,
     PRONOUNS,
+    STOP_WORDS,
     word_set,
 )
 
@@ -40,6 +41,7 @@ _SCHEDULED = word_set("""
     start begin open close end finish arrive leave depart return appear launch take go come meet
     play run land report visit give make hold speak stand face fly sail
 """)
+_PHRASAL = word_set("named look looks looked looking sought modelled modeled give gave giving")
 _TIMES = word_set("today tomorrow tonight soon next last this early late later")
 _UNSTATED = word_set("unknown unclear uncertain known understood obvious debated disputed")
 _DESTINATIONS = word_set("""
@@ -66,7 +68,7 @@ def _is_noun(context: Context, lexicon: Lexicon) -> bool:
         marked
         or before in _NOUN_PREPOSITIONS
         or before in _BE
-        or (modified and earlier not in ("being", "feeling", "getting", "becoming", "too"))
+        or (modified and earlier not in ("being", "feeling", "getting", "becoming", "doing", "too"))
     )
 
 
@@ -75,7 +77,7 @@ def _lacks_object(context: Context, _: Lexicon) -> bool:
     after = context.after[0]
     return (
         after in AUXILIARIES
-        or after in ("of", "for", "to", "in", "and", "or", "which", "include", "includes")
+        or after in ("of", "for", "to", "in", "and", "which", "include", "includes")
         or after in (".", ",", ";", ")", "?")
     )
 
@@ -148,18 +150,19 @@ def _is_aside(context: Context, _: Lexicon) -> bool:
 
 
 def _is_degree(context: Context, lexicon: Lexicon) -> bool:
-    """As in "so much", "so far" and "and so on"."""
+    """As in "so much", "and so on" and "and so did I"."""
     after = context.after[0]
     kinds = lexicon.parts_of_speech(after)
-    return after in ("on", "forth", "much", "many", "far", "long", "as", "to") or (
-        "adjective" in kinds and "noun" not in kinds and after not in DETERMINERS
+    return (
+        after in ("on", "forth", "much", "many", "far", "long", "as", "to")
+        or after in AUXILIARIES
+        or ("adjective" in kinds and "noun" not in kinds and after not in STOP_WORDS)
     )
 
 
 def _is_phrasal(context: Context, _: Lexicon) -> bool:
-    """As in "named after" and "after all"."""
-    verbs = ("named", "look", "looks", "looked", "looking", "sought", "modelled", "modeled")
-    return context.before[0] in verbs or context.after[:2] == ["all", ","]
+    """As in "named after", "after all" and "gave thanks to"."""
+    return context.before[0] in _PHRASAL or context.after[:2] == ["all", ","]
 
 
 def _is_date(context: Context, _: Lexicon) -> bool:
@@ -193,7 +196,7 @@ _RULES: dict[str, _Rule] = {
         "due to": _is_scheduled,
         "thus, therefore, hence, consequently": _is_aside,
         "so, and so": _is_degree,
-        "after": _is_phrasal,
+        "after, thanks to": _is_phrasal,
         "since": _is_date,
     }.items()
     for words in listed.split(", ")

@@ -53,7 +53,8 @@ def _lacks_capitals(lines: list[str]) -> bool:
 def _joint(line: str, after: str, width: int) -> str:
     if not (line and after and (_is_full(line, after, width) or _runs_on(line, after))):
         return "\n"
-    return "" if line.endswith("-") and line[-2:-1].strip() and line[-3:] != " --" else " "
+    # A line may be broken at a hyphen or a dash that has no space beside it.
+    return "" if re.search(r"[^\s-]-+$", line[-4:]) or re.match(r"--[^\s-]", after) else " "
 
 
 def _runs_on(line: str, after: str) -> bool:

@@ -11,7 +11,7 @@ PARAGRAPHS = [
     "had caused the river to burst its banks. Because the bridge was under water, Anna and I "
     "took the well-worn path over the hill. It was a slow climb.",
     "If the wind turns to the north in April, the orchards along Hardanger Fjord lose their "
-    "blossom, and a poor harvest leads to higher prices in Oslo by the end of September.",
+    "blossom--and a poor harvest leads to higher prices in Oslo by the end of September.",
 ]
 
 
