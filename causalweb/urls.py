@@ -4,9 +4,11 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from causalweb.accounts.views import signin
 
+api_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="web/api.html")
+
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("docs/", api_docs, name="docs"),
     path("", include("causalweb.runs.api")),
     path("", include("causalweb.datasets.api")),
     path("", include("causalweb.networks.api")),
