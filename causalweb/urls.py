@@ -10,12 +10,14 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="docs"),
     path("", include("causalweb.runs.api")),
+    path("", include("explorer.api.urls")),
     path("", include("causalweb.datasets.api")),
     path("", include("causalweb.networks.api")),
 ]
 
 urlpatterns = [
     path("", include("causalweb.web.urls")),
+    path("", include("explorer.urls")),
     path("account/", include("causalweb.accounts.urls")),
     path("runs/", include("causalweb.runs.urls")),
     path("datasets/", include("causalweb.datasets.urls")),

@@ -1,0 +1,90 @@
+"""Paths of one to three links, which is as long as people's causal chains get (Grivaz 2012)."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalweb.core.network.counts import Counts, Floats, Role, pair_counts
+from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.strength import Edge, Edges, neighbours
+
+# The search follows this many links out of the cause, and as many into the effect.
+BEAM = 100
+
+_CHAINS_PER_TERM = 2
+
+
+@dataclass(frozen=True)
+class Chain:
+    links: tuple[Edge, ...]
+    score: float
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return (self.links[0].cause, *(link.effect for link in self.links))
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(link.count for link in self.links)
+
+
+def find_chains(
+    network: Counts, cause: str, effect: str, *, limit: int, floor: Floor | None = None
+) -> list[Chain]:
+    """Up to `limit` chains of each length: the shortest first, and then the strongest.
+
+    A chain's score is that of its weakest link. The floor, which is fitted if none is given, does
+    not apply to the direct edge.
+    """
+    ends = [network.vocabulary.id(term) for term in (cause, effect)]
+    out, into = neighbours(network, cause, Role.CAUSE), neighbours(network, effect, Role.EFFECT)
+    direct = out[out.effects == ends[1]]
+    out, into = out[~np.isin(out.effects, ends)], into[~np.isin(into.causes, ends)]
+    out_floor, into_floor = (floor or fit_floor(edges, keep=BEAM) for edges in (out, into))
+    first, last = _beam(out_floor.admit(out)), _beam(into_floor.admit(into))
+    middle_floor = min(out_floor, into_floor, key=lambda f: (f.min_count, f.min_g2 or 0))
+    paths = (direct,), _two_links(first, last), _three_links(first, last, middle_floor)
+    return [chain for links in paths for chain in _strongest(links, limit)]
+
+
+def link_scores(edges: Edges) -> Floats:
+    """A link's count over the geometric mean of its terms' totals, from 0 to 1.
+
+    A hub such as "make" is linked to everything, but each link is a sliver of its total. Causal
+    strength would instead reward a detour through a very rare word.
+    """
+    return edges.p_pair / np.sqrt(edges.p_cause * edges.p_effect)
+
+
+def _beam(edges: Edges) -> Edges:
+    return edges[np.argsort(-link_scores(edges), kind="stable")[:BEAM]]
+
+
+def _two_links(first: Edges, last: Edges) -> tuple[Edges, ...]:
+    _, out, into = np.intersect1d(first.effects, last.causes, return_indices=True)
+    return first[out], last[into]
+
+
+def _three_links(first: Edges, last: Edges, floor: Floor) -> tuple[Edges, ...]:
+    out, into = np.indices((len(first), len(last))).reshape(2, -1)
+    causes, effects = first.effects[out], last.causes[into]
+    middle = Edges(first.network, causes, effects, pair_counts(first.network, causes, effects))
+    kept = floor.passes(middle) & (causes != effects)
+    return first[out[kept]], middle[kept], last[into[kept]]
+
+
+def _strongest(links: tuple[Edges, ...], limit: int) -> Iterator[Chain]:
+    """From each chain's first link, second link and so on. No term may fill the list."""
+    scores = np.array([link_scores(edges) for edges in links])
+    weakest = scores.min(axis=0)
+    used, found = Counter[int](), 0
+    for place in np.lexsort((-scores.prod(axis=0), -weakest)):
+        through = [int(edges.causes[place]) for edges in links[1:]]
+        if all(used[term] < _CHAINS_PER_TERM for term in through):
+            used.update(through)
+            steps = tuple(edge for edges in links for edge in edges[place : place + 1])
+            yield Chain(steps, float(weakest[place]))
+            if (found := found + 1) == limit:
+                return

@@ -1,0 +1,169 @@
+"""The shapes of the explorer's replies."""
+
+from rest_framework.serializers import (
+    CharField,
+    DictField,
+    FloatField,
+    IntegerField,
+    ListField,
+    Serializer,
+)
+
+
+def _span() -> ListField:
+    return ListField(child=IntegerField(), help_text="Start and end offsets in the sentence.")
+
+
+class Failure(Serializer):
+    detail = CharField()
+    reason = CharField(required=False, help_text="Why a word is not a term of the network.")
+    suggestions = ListField(child=CharField(), required=False)
+
+
+class Suggestion(Serializer):
+    term = CharField()
+    count = IntegerField(help_text="The term's summed count, as cause and as effect.")
+
+
+class Lookup(Serializer):
+    term = CharField(allow_null=True, help_text="The term that `q` stands for.")
+    reason = CharField(allow_null=True, help_text="Why it stands for none.")
+    results = Suggestion(many=True)
+
+
+class _Figures(Serializer):
+    count = IntegerField()
+    necessity = FloatField()
+    sufficiency = FloatField()
+    strength = FloatField()
+
+
+class _Term(Serializer):
+    term = CharField()
+
+
+class _Ends(Serializer):
+    cause = CharField()
+    effect = CharField()
+
+
+class _Floor(Serializer):
+    min_count = IntegerField(source="floor.min_count", help_text="The floor that was applied.")
+    min_g2 = FloatField(source="floor.min_g2", allow_null=True)
+
+
+class Neighbour(_Term, _Figures):
+    pass
+
+
+class NeighbourList(_Term, _Floor):
+    edges = IntegerField(help_text="How many there are in all.")
+    passing = IntegerField(help_text="How many pass the floor.")
+    results = Neighbour(many=True)
+
+
+class Compared(Serializer):
+    role = CharField(help_text="Whether `term` is a cause or an effect of the term asked about.")
+    term = CharField()
+    rank = IntegerField(source="here.rank", allow_null=True, help_text="Null below the floor.")
+    count = IntegerField(source="here.count")
+    strength = FloatField(source="here.strength")
+    other_rank = IntegerField(source="there.rank", allow_null=True)
+    other_count = IntegerField(source="there.count")
+    other_strength = FloatField(source="there.strength")
+
+
+class ComparedList(Serializer):
+    results = Compared(many=True)
+
+
+class Edge(_Ends, _Figures):
+    pass
+
+
+class Workings(Edge):
+    cause_total = IntegerField(help_text="The summed count of all edges from the cause.")
+    effect_total = IntegerField(help_text="The summed count of all edges into the effect.")
+    total = IntegerField(help_text="The summed count of the whole network.")
+    g2 = FloatField(allow_null=True, help_text="The log-likelihood ratio, negative below chance.")
+    groups = DictField(child=IntegerField(), help_text="The count by cue group, where known.")
+
+
+class BothWays(Workings):
+    reverse = Workings()
+
+
+class RankedPair(Edge):
+    ratio = FloatField(help_text="Necessity over sufficiency.")
+
+
+class RankedPairList(_Floor):
+    results = RankedPair(many=True)
+
+
+class _Statement(Serializer):
+    sentence = CharField()
+    cue = CharField()
+    group = CharField()
+    stance = CharField()
+    cue_span = _span()
+    cause_span = _span()
+    effect_span = _span()
+
+
+class StoredStatement(_Statement):
+    def get_fields(self) -> dict:
+        return {**super().get_fields(), "source": CharField()}  # a field's own `source` is taken
+
+
+class StoredStatementList(Serializer):
+    count = IntegerField()
+    statement_share = FloatField(help_text="The share of its statements that the network stores.")
+    results = StoredStatement(many=True)
+
+
+class ExtractedStatement(_Statement):
+    cause_terms = ListField(child=CharField())
+    effect_terms = ListField(child=CharField())
+
+
+class ExtractedStatementList(Serializer):
+    dropped = DictField(child=IntegerField(), help_text="Cue words that gave none, by reason.")
+    results = ExtractedStatement(many=True)
+
+
+class Chain(Serializer):
+    terms = ListField(child=CharField())
+    counts = ListField(child=IntegerField(), help_text="The count of each link.")
+    score = FloatField(help_text="That of the weakest link, from 0 to 1.")
+
+
+class ChainList(Serializer):
+    results = Chain(many=True)
+
+
+class Verdict(Serializer):
+    system = CharField()
+    title = CharField()
+    scores = ListField(child=FloatField(), help_text="One, or one for each alternative.")
+    answer = CharField(allow_null=True, help_text='"1" or "2": the alternative that it prefers.')
+
+
+class MissingWord(Serializer):
+    word = CharField()
+    reason = CharField()
+
+
+class VerdictList(Serializer):
+    missing = MissingWord(many=True)
+    results = Verdict(many=True)
+
+
+class TermPair(_Ends):
+    alternative = IntegerField(help_text="1, or 2 for the second alternative.")
+    count = IntegerField()
+    score = FloatField(help_text="What the pair adds to the system's score.")
+
+
+class TermPairList(Serializer):
+    results = TermPair(many=True)

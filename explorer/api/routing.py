@@ -1,0 +1,74 @@
+"""What every route of the explorer does before and after its own work."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view, permission_classes
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from causalweb.accounts.access import MayExplore, View
+from causalweb.web.downloads import table_download
+from causalweb.web.parsing import parse
+from explorer.api.replies import Failure
+from explorer.queries.access import network_for
+from explorer.queries.words import UnknownTerm
+
+Shape = type[serializers.Serializer]
+
+
+class Format(serializers.Serializer):
+    format = serializers.ChoiceField(
+        ["json", "csv"], default="json", help_text="`csv` gives the `results` as a table."
+    )
+
+
+def route(asks: Shape, gives: Shape, *, post: bool = False) -> Callable[[Callable], View]:
+    """Make a route of `answer(request, network, **terms, **asked)`.
+
+    With `post`, what is asked may also come as the request's body, where long texts fit.
+    """
+
+    def decorate(answer: Callable[..., Any]) -> View:
+        is_list = "results" in gives().fields
+
+        def view(request: Request, /, network: str, **terms: str) -> HttpResponseBase:
+            found = network_for(request.user, network)
+            asked = parse(asks, request.data if request.method == "POST" else request.query_params)
+            as_csv = parse(Format, request.query_params)["format"] == "csv" and is_list
+            try:
+                reply = gives(answer(request, found, **terms, **asked))
+            except UnknownTerm as unknown:
+                return Response(_failure(unknown), status=404)
+            name = "-".join([network, *terms.values(), answer.__name__])
+            return _table(name, reply) if as_csv else Response(reply.data)
+
+        view.__doc__ = answer.__doc__
+        guarded = api_view(["GET", "POST"] if post else ["GET"])(
+            permission_classes([MayExplore])(view)
+        )
+        shared: dict[str, Any] = {"responses": {200: gives, 400: Failure, 404: Failure}}
+        formats: list[Shape | OpenApiParameter] = [Format] if is_list else []
+        for method, described in (
+            ("GET", {"parameters": [asks, *formats]}),
+            ("POST", {"parameters": formats, "request": asks}),
+        ):
+            name = f"explorer_{answer.__name__}_{method.lower()}"
+            extend_schema(name, methods=[method], tags=["explorer"], **shared, **described)(guarded)
+        return guarded
+
+    return decorate
+
+
+def _failure(unknown: UnknownTerm) -> dict[str, object]:
+    suggestions = [found.term for found in unknown.lookup.results]
+    return {"detail": str(unknown), "reason": unknown.lookup.reason, "suggestions": suggestions}
+
+
+def _table(name: str, reply: Any) -> HttpResponseBase:
+    header = list(reply.fields["results"].child.fields)
+    rows = ([row[column] for column in header] for row in reply.data["results"])
+    return table_download(f"{name[:150]}.csv", header, rows)

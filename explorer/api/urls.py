@@ -1,0 +1,20 @@
+from django.urls import include, path
+
+from explorer.api import views
+
+in_network = [
+    path("terms/", views.search, name="search"),
+    path("terms/<term:term>/causes/", views.causes, name="causes"),
+    path("terms/<term:term>/effects/", views.effects, name="effects"),
+    path("terms/<term:term>/compare/", views.compare, name="compare"),
+    path("edges/<term:cause>/<term:effect>/statements/", views.statements, name="statements"),
+    path("edges/<term:cause>/<term:effect>/", views.edge, name="edge"),
+    path("pairs/", views.pairs, name="pairs"),
+    path("chains/", views.chains, name="chains"),
+    path("scores/", views.scores, name="scores"),
+    path("explanation/", views.explanation, name="explanation"),
+    path("extract/", views.extract, name="extract"),
+]
+
+app_name = "explorer"
+urlpatterns = [path("networks/<str:network>/", include(in_network))]

@@ -1,0 +1,103 @@
+from typing import Any
+
+from rest_framework.request import Request
+
+from causalweb.core.errors import InputError
+from causalweb.core.network import Role, Weights
+from causalweb.networks.models import Network
+from explorer import parameters
+from explorer.api import replies
+from explorer.api.routing import route
+from explorer.queries import edges, terms, texts, words
+from explorer.queries.access import dataset_for, network_for
+from explorer.queries.chains import chains_between
+from explorer.queries.pairs import rank_pairs
+
+
+@route(parameters.Search, replies.Lookup)
+def search(request: Request, network: Network, q: str, limit: int) -> object:
+    """The terms that a word may stand for. Without `q`, the commonest terms."""
+    return words.look_up(network, q, limit=limit)
+
+
+@route(parameters.Neighbours, replies.NeighbourList)
+def causes(request: Request, network: Network, term: str, **asked: Any) -> object:
+    """A term's causes. Any inflection or letter case finds the term."""
+    return terms.side_of(network, words.get_term(network, term), Role.CAUSE, **asked)
+
+
+@route(parameters.Neighbours, replies.NeighbourList)
+def effects(request: Request, network: Network, term: str, **asked: Any) -> object:
+    """A term's effects. Any inflection or letter case finds the term."""
+    return terms.side_of(network, words.get_term(network, term), Role.EFFECT, **asked)
+
+
+@route(parameters.Comparison, replies.ComparedList)
+def compare(request: Request, network: Network, term: str, other: str, **asked: Any) -> object:
+    """A term's leading causes and effects in either of two networks, with their rank in both."""
+    if not other:
+        raise InputError("Give other: the name of the network to compare with.")
+    both, term = (network, network_for(request.user, other)), words.get_term(network, term)
+    return {"results": [row for role in Role for row in terms.compare(both, term, role, **asked)]}
+
+
+@route(parameters.Weighted, replies.BothWays)
+def edge(request: Request, network: Network, cause: str, effect: str, weights: Weights) -> object:
+    """An edge and its reverse. Two terms that were never paired have a count of 0."""
+    cause, effect = words.get_term(network, cause), words.get_term(network, effect)
+    reverse = edges.workings(network, effect, cause, weights=weights)
+    return {**vars(edges.workings(network, cause, effect, weights=weights)), "reverse": reverse}
+
+
+@route(parameters.StatementList, replies.StoredStatementList)
+def statements(
+    request: Request, network: Network, stance: str, limit: int, offset: int, **ends: str
+) -> object:
+    """The statements behind an edge, shortest first, or those that deny or ask it."""
+    cause, effect = (words.get_term(network, ends[role]) for role in Role)
+    listed = edges.listed_statements(network, cause, effect, stance)
+    return {
+        "count": listed.count(),
+        "statement_share": network.statement_share,
+        "results": listed[offset : offset + limit],
+    }
+
+
+@route(parameters.OneRanking, replies.RankedPairList)
+def pairs(request: Request, network: Network, rank: str, dataset: str, **asked: Any) -> object:
+    """The pairs that lean furthest towards necessity, or towards sufficiency."""
+    ranking = rank_pairs(network, dataset=dataset_for(request.user, dataset), **asked)
+    return {"floor": ranking.floor, "results": ranking.lists[rank]}
+
+
+@route(parameters.Chains, replies.ChainList)
+def chains(request: Request, network: Network, **asked: Any) -> object:
+    """The strongest paths of one, two and three links: up to `limit` of each length."""
+    return {"results": chains_between(network, **asked)}
+
+
+@route(parameters.Texts, replies.VerdictList, post=True)
+def scores(request: Request, network: Network, weights: Weights, **asked: Any) -> object:
+    """Every system's score for two texts, or for a premise and two alternatives."""
+    question = texts.question_of(**asked)
+    return {
+        "missing": texts.missing_words(network, question),
+        "results": texts.verdicts(network, question, weights),
+    }
+
+
+@route(parameters.ExplainedTexts, replies.TermPairList, post=True)
+def explanation(
+    request: Request, network: Network, weights: Weights, system: str, **asked: Any
+) -> object:
+    """The pairs of terms behind one system's scores."""
+    explanations = texts.explain(network, texts.question_of(**asked), weights, system)
+    numbered = enumerate(explanations, 1)
+    return {"results": [{**vars(p), "alternative": n} for n, part in numbered for p in part.pairs]}
+
+
+@route(parameters.Paragraph, replies.ExtractedStatementList, post=True)
+def extract(request: Request, network: Network, **asked: Any) -> object:
+    """The statements that a harvest would take from a text. Nothing is stored."""
+    found, dropped = texts.extract(**asked)
+    return {"dropped": dropped, "results": found}

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.urls import register_converter
+
+from explorer.addresses import TermConverter
+
+# On import, not in ready(): another app's ready() may already load the URLs.
+register_converter(TermConverter, "term")
+
+
+class ExplorerConfig(AppConfig):
+    name = "explorer"

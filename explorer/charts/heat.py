@@ -1,0 +1,54 @@
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from causalweb.core.systems import Explanation
+from causalweb.web import charts
+from causalweb.web.charts import Chart
+from explorer.addresses import Links
+from explorer.charts.traces import figure, short
+
+_HEAT_MAP_TERMS = 12
+
+
+def heat_maps(explanations: Sequence[Explanation], links: Links) -> list[Chart | None]:
+    """One for each explanation that has an edge, all on one scale so that they can be compared."""
+    top = max((pair.score for found in explanations for pair in found.pairs), default=0)
+    return [
+        _heat_map(f"heat-map-{number}", found, top, links) if found.pairs else None
+        for number, found in enumerate(explanations, 1)
+    ]
+
+
+def _heat_map(name: str, explanation: Explanation, top: float, links: Links) -> Chart:
+    pairs = {(pair.cause, pair.effect): pair for pair in explanation.pairs}
+    causes = _telling(explanation.cause_terms, (cause for cause, _ in pairs))
+    effects = _telling(explanation.effect_terms, (effect for _, effect in pairs))
+    grid = [[pairs.get((cause, effect)) for effect in effects] for cause in causes]
+    trace = {
+        "type": "heatmap",
+        "z": [[pair.score if pair else 0 for pair in row] for row in grid],
+        "text": [[f"{pair.count:,}" if pair else "" for pair in row] for row in grid],
+        "customdata": [[pair and links.edge(pair.cause, pair.effect) for pair in r] for r in grid],
+        "texttemplate": "%{text}",
+        "hovertemplate": "adds %{z:.3r}<extra></extra>",
+        "colorscale": [[0, "var(--sunken)"], [1, charts.ACCENT]],
+        **{"zmin": 0, "zmax": top or 1, "showscale": False, "xgap": 2, "ygap": 2},
+    }
+    layout = {
+        "xaxis": {**_term_axis(effects, "Effect terms"), "side": "top"},
+        "yaxis": {**_term_axis(causes, "Cause terms"), "autorange": "reversed"},
+    }
+    description = "The stronger a cell's colour, the more it adds. Its number is the edge's count."
+    return Chart(name, figure([trace], layout), description, height=110 + 38 * len(causes))
+
+
+def _telling(terms: Sequence[str], strongest_first: Iterable[str]) -> list[str]:
+    """The terms in the text's order. Of a long text, those in its strongest pairs."""
+    order = dict.fromkeys(terms) | dict.fromkeys(strongest := list(strongest_first))
+    kept = list(dict.fromkeys([*strongest, *terms]))[:_HEAT_MAP_TERMS]
+    return [term for term in order if term in kept]
+
+
+def _term_axis(terms: Sequence[str], title: str) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(terms))), "ticktext": [short(term) for term in terms]}
+    return {**ticks, "title": {"text": title}, "showgrid": False, "zeroline": False}

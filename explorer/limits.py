@@ -1,0 +1,13 @@
+"""What one request may ask for. Anyone can explore, so nothing here grows with a network."""
+
+MAX_ROWS = 1000
+MAX_CHAINS = 50
+MAX_SUGGESTIONS = 50
+MAX_WORD_LENGTH = 200
+MAX_TEXT_LENGTH = 1000
+MAX_PARAGRAPH_LENGTH = 5000
+
+# An edge without sentences is looked for in this many other networks.
+MAX_OTHER_NETWORKS = 4
+# A term's statements are counted only while its summed count is no higher than this.
+MAX_COUNTED_TOTAL = 50_000

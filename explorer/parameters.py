@@ -1,0 +1,146 @@
+"""What each page, and the route that is its twin, takes from its address."""
+
+import math
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import Field
+
+from causalweb.core.network import Role, Weights
+from causalweb.core.network.floors import Floor
+from causalweb.core.network.ranking import Figure, Lean
+from causalweb.core.network.strength import DEFAULT_WEIGHTS
+from causalweb.core.systems.registry import DEFAULT_SYSTEM
+from causalweb.core.text import Stance
+from explorer import limits
+
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+CUE_SETS = ("paper", "extended")
+
+
+class _Finite(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if not math.isfinite(value):
+            raise serializers.ValidationError(f"Give a finite number, not {value}.")
+        return value
+
+
+def _limit(default: int, most: int = limits.MAX_ROWS) -> Field:
+    return serializers.IntegerField(default=default, min_value=1, max_value=most)
+
+
+def _text(longest: int, help_text: str) -> Field:
+    too_long = f"This passes the limit of {longest:,} characters. Give a shorter text."
+    return serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=longest,
+        help_text=help_text,
+        error_messages={"max_length": too_long},
+    )
+
+
+def _choice(values: Any, default: str, help_text: str = "") -> Field:
+    return serializers.ChoiceField([str(v) for v in values], default=default, help_text=help_text)
+
+
+class Weighted(serializers.Serializer):
+    """Gives `weights`."""
+
+    def get_fields(self) -> dict[str, Field]:
+        share: dict[str, Any] = {"min_value": 0, "max_value": 1}
+        mix, hold = "0 is sufficiency alone, 1 necessity alone.", "Holds common terms down."
+        return {
+            **super().get_fields(),
+            "lambda": _Finite(default=DEFAULT_WEIGHTS.lambda_, help_text=mix, **share),
+            "alpha": _Finite(default=DEFAULT_WEIGHTS.alpha, help_text=hold, **share),
+        }
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs["weights"] = Weights(lambda_=attrs.pop("lambda"), alpha=attrs.pop("alpha"))
+        return super().validate(attrs)
+
+
+class Floored(serializers.Serializer):
+    """Gives `floor`, which is None where one is to be fitted."""
+
+    min_count = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=2**62,
+        help_text="The least count. Without this and `min_g2`, both are fitted to the evidence.",
+    )
+    min_g2 = _Finite(required=False, min_value=0, help_text="The least G². 0 is chance.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        count, g2 = attrs.pop("min_count", None), attrs.pop("min_g2", None)
+        given = count is not None or g2 is not None
+        attrs["floor"] = Floor(min_count=count or 1, min_g2=g2) if given else None
+        return super().validate(attrs)
+
+
+class Search(serializers.Serializer):
+    q = _text(limits.MAX_WORD_LENGTH, "A word in any form, its start or a misspelling.")
+    limit = _limit(8, limits.MAX_SUGGESTIONS)
+
+
+class Neighbours(Weighted, Floored):
+    sort = _choice(Figure, Figure.STRENGTH.value)
+    limit = _limit(15)
+
+
+class Comparison(Neighbours):
+    other = _text(limits.MAX_WORD_LENGTH, "The network to compare with.")
+
+
+class Statements(serializers.Serializer):
+    stance = _choice(Stance, Stance.ASSERTED.value)
+
+
+class StatementList(Statements):
+    limit = _limit(100)
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=2**31)
+
+
+class Ranking(Weighted, Floored):
+    term = _text(limits.MAX_WORD_LENGTH, "Only pairs with this term on either side.")
+    pos = _choice(("any", *PARTS_OF_SPEECH), "any", "WordNet lists both terms as this.")
+    dataset = _text(limits.MAX_WORD_LENGTH, "Rank this dataset's causal pairs. For staff.")
+    per_term = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        help_text="The most rows of one cause or effect. Default: 1, or no cap with `term`.",
+    )
+    two_way = serializers.BooleanField(
+        default=False, help_text="Also list pairs whose reverse has over half their count."
+    )
+    limit = _limit(20)
+
+
+class OneRanking(Ranking):
+    rank = _choice(Lean, Lean.NECESSARY.value)
+
+
+class Chains(Floored):
+    cause = _text(limits.MAX_WORD_LENGTH, "The term that the chains start from.")
+    effect = _text(limits.MAX_WORD_LENGTH, "The term that they end in.")
+    limit = _limit(6, limits.MAX_CHAINS)
+
+
+class Texts(Weighted):
+    cause = _text(limits.MAX_TEXT_LENGTH, "With `effect`: two texts to score.")
+    effect = _text(limits.MAX_TEXT_LENGTH, "")
+    premise = _text(limits.MAX_TEXT_LENGTH, "With `first` and `second`: a question to answer.")
+    asks_for = _choice(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
+    first = _text(limits.MAX_TEXT_LENGTH, "")
+    second = _text(limits.MAX_TEXT_LENGTH, "")
+
+
+class ExplainedTexts(Texts):
+    system = serializers.CharField(default=DEFAULT_SYSTEM, max_length=limits.MAX_WORD_LENGTH)
+
+
+class Paragraph(serializers.Serializer):
+    text = _text(limits.MAX_PARAGRAPH_LENGTH, "English prose.")
+    cues = _choice(CUE_SETS, "paper")

@@ -1,0 +1,97 @@
+"""One edge: its figures, what they are made of, and the statements behind it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Count, QuerySet
+from django.db.models.functions import Length
+
+from causalweb.core.network import Edge, Edges, Role, Weights, find_edge
+from causalweb.core.text import Stance
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network, Statement
+from causalweb.networks.queries import statements_of
+from explorer.limits import MAX_COUNTED_TOTAL, MAX_OTHER_NETWORKS
+
+
+@dataclass(frozen=True)
+class Workings(Edge):
+    """An edge with all that its formulas take. `g2` is None if it was never seen."""
+
+    cause_total: int
+    effect_total: int
+    total: int
+    g2: float | None
+    groups: dict[str, int]
+
+    @property
+    def p_pair(self) -> float:
+        return self.count / self.total
+
+    @property
+    def p_cause(self) -> float:
+        return self.cause_total / self.total
+
+    @property
+    def p_effect(self) -> float:
+        return self.effect_total / self.total
+
+    @property
+    def expected(self) -> float:
+        """The count that chance would give."""
+        return self.cause_total * self.effect_total / self.total
+
+
+def workings(network: Network, cause: str, effect: str, *, weights: Weights) -> Workings:
+    counts = counts_of(network)
+    edge, marginals = find_edge(counts, cause, effect, weights), counts.marginals
+    cause_id, effect_id = counts.vocabulary.id(cause), counts.vocabulary.id(effect)
+    alone = Edges(counts, np.array([cause_id]), np.array([effect_id]), np.array([edge.count]))
+    return Workings(
+        **vars(edge),
+        cause_total=int(marginals.causes[cause_id]),
+        effect_total=int(marginals.effects[effect_id]),
+        total=marginals.total,
+        g2=alone.g2.item() if edge.count else None,
+        groups=counts.by_group(cause, effect) if edge.count and network.groups else {},
+    )
+
+
+def counted_stances(network: Network) -> list[Stance]:
+    """The stances whose statements make up the network's counts."""
+    return list(Stance) if network.recipe.get("count_unasserted") else [Stance.ASSERTED]
+
+
+def listed_statements(
+    network: Network, cause: str, effect: str, stance: str
+) -> QuerySet[Statement]:
+    """Shortest first, since those read most clearly. "asserted" gives all that were counted."""
+    stances = counted_stances(network) if stance == Stance.ASSERTED else [stance]
+    found = statements_of(network, cause, effect).filter(stance__in=stances)
+    return found.order_by(Length("sentence"), "pk").defer("cause_terms", "effect_terms")
+
+
+def stance_counts(network: Network, cause: str, effect: str) -> dict[str, int]:
+    found = statements_of(network, cause, effect).order_by()
+    return dict(found.values_list("stance").annotate(Count("pk")))
+
+
+def statements_naming(network: Network, edge: Workings) -> dict[str, int] | None:
+    """How many counted statements name the edge's cause as a cause, and its effect as an effect.
+
+    None unless the network stores them all, and they are few enough to count.
+    """
+    if network.statement_share < 1 or max(edge.cause_total, edge.effect_total) > MAX_COUNTED_TOTAL:
+        return None
+    counted = network.statement_set.filter(stance__in=counted_stances(network))
+    term_id = counts_of(network).vocabulary.id
+    return {
+        role: counted.filter(**{f"{role}_terms__contains": [term_id(getattr(edge, role))]}).count()
+        for role in Role
+    }
+
+
+def with_sentences(networks: QuerySet[Network], cause: str, effect: str) -> dict[Network, int]:
+    """The newest of these networks that keep sentences, each with how many it has for the edge."""
+    keeping = networks.filter(statement_share__gt=0).order_by("-pk")[:MAX_OTHER_NETWORKS]
+    return {n: listed_statements(n, cause, effect, Stance.ASSERTED).count() for n in keeping}

@@ -1,0 +1,22 @@
+"""Places to start from: everyday ones where the network has them, and else its best attested."""
+
+from causalweb.core.network import find_edge
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+
+_TERMS = ("flooding", "headache", "smoking", "earthquake", "accident", "drought")
+_EDGES = (("rain", "flooding"), ("virus", "infection"), ("smoking", "cancer"))
+_CHAINS = (("smoking", "death"), ("earthquake", "flood"), ("sugar", "blindness"))
+
+
+def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:
+    counts = counts_of(network)
+    best = [(edge.cause, edge.effect) for edge in counts.notable[: len(_TERMS)]]
+    terms = [term for term in _TERMS if term in counts.vocabulary] + [end for _, end in best]
+    edges = [edge for edge in _EDGES if find_edge(counts, *edge).count] + best
+    return list(dict.fromkeys(terms))[: len(_TERMS)], list(dict.fromkeys(edges))[: len(_EDGES)]
+
+
+def to_chain(network: Network) -> list[tuple[str, str]]:
+    vocabulary = counts_of(network).vocabulary
+    return [ends for ends in _CHAINS if all(term in vocabulary for term in ends)]

@@ -1,0 +1,120 @@
+"""The pairs to rank by their lean: a network's, one term's or a dataset's."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.items import Kind
+from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
+from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.ranking import Lean, leaning, one_way
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import core_items
+from causalweb.networks.counts import StoredCounts, counts_of
+from causalweb.networks.models import Network
+from explorer.queries.words import find_term, get_term
+
+# A fitted floor leaves about this many pairs of a whole network, or of one term.
+_BEST_OF_NETWORK = 500
+_BEST_OF_TERM = 60
+_NETWORK_COUNTS = (10, 5, 3, 2)
+
+
+@dataclass(frozen=True)
+class Pair(Edge):
+    @property
+    def ratio(self) -> float:
+        return self.necessity / self.sufficiency
+
+    @property
+    def inverse_ratio(self) -> float:
+        return self.sufficiency / self.necessity
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`edges` are all that passed the floor and the filters; `lists` holds the top of each lean."""
+
+    floor: Floor
+    per_term: int
+    edges: Edges
+    lists: dict[str, list[Pair]]
+
+
+def rank_pairs(
+    network: Network,
+    *,
+    dataset: Dataset | None,
+    term: str,
+    pos: str,
+    weights: Weights,
+    floor: Floor | None,
+    two_way: bool,
+    limit: int,
+    per_term: int | None = None,
+) -> Ranking:
+    counts = counts_of(network)
+    pool = _pool(network, dataset, term and get_term(network, term))
+    edges = replace(pool, weights=weights)
+    if pos != "any":
+        listed = _listed_as(counts, pos)
+        edges = edges[listed[edges.causes] & listed[edges.effects]]
+    if not floor and (term or dataset):
+        floor = fit_floor(edges, keep=_BEST_OF_TERM if term else _BEST_OF_NETWORK)
+    floor = floor or fit_floor(edges, keep=_BEST_OF_NETWORK, counts=_NETWORK_COUNTS)
+    edges = floor.admit(edges)
+    if not two_way and not dataset:  # people have already said which way a dataset's pairs run
+        edges = one_way(edges, among=pool)
+    per_term = per_term or (limit if term else 1)
+    tops = {lean: leaning(edges, lean, limit=limit, per_term=per_term) for lean in Lean}
+    lists = {lean.value: [Pair(**vars(edge)) for edge in top] for lean, top in tops.items()}
+    return Ranking(floor, per_term, edges, lists)
+
+
+def datasets_with_pairs() -> QuerySet[Dataset]:
+    return Dataset.objects.exclude(kind=Kind.CHOICE).filter(labelled__gt=0)
+
+
+def _pool(network: Network, dataset: Dataset | None, term: str) -> Edges:
+    """Only pairs seen more often than chance gives: the lean of any other means nothing."""
+    counts = counts_of(network)
+    if dataset:
+        edges = _causal_pairs(network, network.digest, dataset)
+        if term:
+            term_id = counts.vocabulary.id(term)
+            edges = edges[(edges.causes == term_id) | (edges.effects == term_id)]
+    elif term:
+        out, into = (neighbours(counts, term, role) for role in Role)
+        causes, effects, found = np.hstack([(e.causes, e.effects, e.counts) for e in (out, into)])
+        edges = Edges(counts, causes, effects, found)
+    else:
+        return counts.notable
+    return edges[(edges.g2 > 0) & (edges.causes != edges.effects)]
+
+
+@lru_cache(maxsize=8)
+def _causal_pairs(network: Network, digest: str, dataset: Dataset) -> Edges:
+    """The edges that the gold labels call causal, where each side is one term of the network."""
+    if dataset.kind == Kind.CHOICE:
+        raise InputError(
+            f"The items of {quoted(dataset.name)} are choices between sentences, not pairs of "
+            "terms. Choose a dataset of direction or pair items."
+        )
+    counts = counts_of(network)
+    causal = core_items(dataset.items.filter(label__in=["1", "2", "yes"]))
+    texts = {item.pairs()[item.label == "2"] for item in causal}
+    terms = ((find_term(network, cause), find_term(network, effect)) for cause, effect in texts)
+    ids = sorted({(counts.vocabulary.id(c), counts.vocabulary.id(e)) for c, e in terms if c and e})
+    causes, effects = np.array(ids, dtype=np.int64).reshape(-1, 2).T
+    found = pair_counts(counts, causes, effects)
+    return Edges(counts, causes, effects, found)[found > 0]
+
+
+@lru_cache(maxsize=16)
+def _listed_as(counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
+    parts = counts.lexicon.parts_of_speech
+    return np.array([part_of_speech in parts(term) for term in counts.vocabulary.terms])

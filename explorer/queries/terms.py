@@ -1,0 +1,119 @@
+"""A term's causes and effects, in one network or in two."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from causalweb.core.network import Edge, Edges, Role, Weights, neighbours
+from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.ranking import Figure, ranked
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from explorer.queries.words import find_term
+
+# A fitted floor leaves about this many of a term's causes, and as many of its effects.
+_BEST_ATTESTED = 30
+
+
+@dataclass(frozen=True)
+class Neighbour(Edge):
+    """An edge seen from one end. `term` is the other end."""
+
+    term: str
+
+
+@dataclass(frozen=True)
+class Side:
+    """A term's causes or its effects: `role` is theirs. `passing` of its `edges` pass."""
+
+    term: str
+    role: Role
+    floor: Floor
+    edges: int
+    passing: int
+    results: list[Neighbour]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`rank` is None for an edge below the floor, or one that the network lacks."""
+
+    rank: int | None = None
+    count: int = 0
+    strength: float = 0
+
+
+@dataclass(frozen=True)
+class Compared:
+    role: Role
+    term: str
+    cause: str
+    effect: str
+    here: Standing
+    there: Standing
+
+
+def side_of(
+    network: Network,
+    term: str,
+    role: Role,
+    *,
+    weights: Weights,
+    floor: Floor | None,
+    sort: str,
+    limit: int,
+) -> Side:
+    edges, floor, listed = _listed(network, term, role, weights, floor, sort)
+    results = [Neighbour(**vars(edge), term=getattr(edge, role)) for edge in listed[:limit]]
+    return Side(term, role, floor, len(edges), len(listed), results)
+
+
+def compare(
+    networks: tuple[Network, Network],
+    term: str,
+    role: Role,
+    *,
+    weights: Weights,
+    floor: Floor | None,
+    sort: str,
+    limit: int,
+) -> list[Compared]:
+    """The first `limit` neighbours in either network, with where each stands in both."""
+    lists = [_listed(n, find_term(n, term) or term, role, weights, floor, sort) for n in networks]
+    tops = [
+        (rank, getattr(edge, role))
+        for _, _, listed in lists
+        for rank, edge in enumerate(listed[:limit])
+    ]
+    others = list(dict.fromkeys(other for _, other in sorted(tops, key=lambda top: top[0])))
+    here, there = (_standings(edges, listed, role, others) for edges, _, listed in lists)
+    return [
+        Compared(
+            role=role,
+            term=other,
+            cause=other if role is Role.CAUSE else term,
+            effect=term if role is Role.CAUSE else other,
+            here=here.get(other, Standing()),
+            there=there.get(other, Standing()),
+        )
+        for other in others
+    ]
+
+
+def _listed(
+    network: Network, term: str, role: Role, weights: Weights, floor: Floor | None, sort: str
+) -> tuple[Edges, Floor, Edges]:
+    """All edges to neighbours in this role, the floor, and those that pass it in order."""
+    own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
+    edges = neighbours(counts_of(network), term, own_role, weights)
+    floor = floor or fit_floor(edges, keep=_BEST_ATTESTED)
+    return edges, floor, ranked(floor.admit(edges), Figure(sort))
+
+
+def _standings(edges: Edges, listed: Edges, role: Role, terms: list[str]) -> dict[str, Standing]:
+    vocabulary = edges.network.vocabulary
+    ids = [vocabulary.id(term) for term in terms]
+    in_all, in_list = (e.causes if role is Role.CAUSE else e.effects for e in (edges, listed))
+    ranks = {vocabulary[in_list[n]]: int(n) + 1 for n in np.flatnonzero(np.isin(in_list, ids))}
+    found = {getattr(edge, role): edge for edge in edges[np.isin(in_all, ids)]}
+    return {t: Standing(ranks.get(t), edge.count, edge.strength) for t, edge in found.items()}

@@ -1,0 +1,92 @@
+"""Someone's own text: the systems' scores for it, and the statements that it would give."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.items import ChoiceItem, PairItem
+from causalweb.core.network import Weights
+from causalweb.core.systems import Explanation, create_system, predict, text_systems
+from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from causalweb.networks.queries import resources_of
+from explorer.queries.words import Reason, why_missing
+
+Question = ChoiceItem | PairItem
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A system's score for each alternative. `answer` is "1" or "2" if it prefers one."""
+
+    system: str
+    title: str
+    description: str
+    scores: tuple[float, ...]
+    answer: str | None
+
+
+@dataclass(frozen=True)
+class MissingWord:
+    word: str
+    reason: Reason
+
+
+def question_of(
+    *,
+    cause: str,
+    effect: str,
+    premise: str,
+    asks_for: Literal["cause", "effect"],
+    first: str,
+    second: str,
+) -> Question:
+    if premise and first and second:
+        return ChoiceItem(key="-", premise=premise, asks_for=asks_for, first=first, second=second)
+    if cause and effect:
+        return PairItem(key="-", cause=cause, effect=effect)
+    raise InputError("Give both cause and effect, or all of premise, first and second.")
+
+
+def verdicts(network: Network, question: Question, weights: Weights) -> list[Verdict]:
+    resources, found = resources_of(network), []
+    for name in text_systems():
+        system = create_system(name, resources, weights)
+        (said,) = predict(system, [question])
+        found.append(Verdict(name, system.title, system.description, said.scores, said.answer))
+    return found
+
+
+def explain(
+    network: Network, question: Question, weights: Weights, system: str
+) -> list[Explanation]:
+    # Not any system: some are too slow for a page that is open to everyone.
+    if system not in text_systems():
+        names = ", ".join(text_systems())
+        raise InputError(f"{quoted(system)} is no system for free text. Choose from {names}.")
+    return create_system(system, resources_of(network), weights).explain(question.pairs())
+
+
+def missing_words(network: Network, question: Question) -> list[MissingWord]:
+    """The words that no score can draw on. Stop words are left out by design, and not listed."""
+    counts = counts_of(network)
+    texts = dict.fromkeys(text for pair in question.pairs() for text in pair)
+    reasons = {
+        word.text: why_missing(counts, word) for word in counts.lexicon.words(" ".join(texts))
+    }
+    return [MissingWord(w, why) for w, why in reasons.items() if why and why != Reason.STOP_WORD]
+
+
+def extract(*, text: str, cues: str) -> tuple[list[Statement], dict[str, int]]:
+    """The text's statements, and by reason the number of cue words that gave none."""
+    findings = list(_extractor(cues).findings(text))
+    dropped = Counter(found.value for found in findings if isinstance(found, Dropped))
+    return [found for found in findings if isinstance(found, Statement)], dict(dropped)
+
+
+@cache
+def _extractor(cues: str) -> Extractor:
+    return Extractor(load_cues(cues), default_lexicon())

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from causalweb.networks.counts import counts_of
+from explorer.limits import MAX_ROWS
+from explorer.marking import marked
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def term_url(context: Context, term: str) -> str:
+    return context["links"].term(term)
+
+
+@register.simple_tag(takes_context=True)
+def edge_url(context: Context, cause: str, effect: str) -> str:
+    return context["links"].edge(cause, effect)
+
+
+@register.simple_tag(takes_context=True)
+def sentence(context: Context, statement: Any, cause: str = "", effect: str = "") -> SafeString:
+    return marked(statement, counts_of(context["network"]).lexicon, cause, effect)
+
+
+@register.simple_tag(takes_context=True)
+def twins(context: Context, route: str, *terms: str, **changes: object) -> SafeString:
+    """Links to a list as JSON and as CSV: its route, asked what the page was asked."""
+    query = {**context["request"].GET.dict(), **changes}
+    query = {name: value for name, value in query.items() if value != "" and name != "page"}
+    addresses = (
+        reverse(f"api:explorer:{route}", args=[context["network"].name, *terms], query=asked)
+        for asked in (query, {**query, "format": "csv"})
+    )
+    links = '<span class="downloads"><a href="{}">JSON</a> <a href="{}">CSV</a></span>'
+    return format_html(links, *addresses)
+
+
+@register.simple_tag(takes_context=True)
+def in_network(context: Context, name: str) -> str:
+    """This page, in another network."""
+    match, query = context["request"].resolver_match, context["request"].GET.copy()
+    query.pop("page", None)
+    view = match.view_name if match.kwargs else "explorer:network"
+    return reverse(view, kwargs={**match.kwargs, "network": name}, query=query)
+
+
+@register.filter
+def more(limit: int) -> int:
+    """The limit that "Show more" asks for."""
+    return min(4 * limit, MAX_ROWS)

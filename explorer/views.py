@@ -1,0 +1,149 @@
+import re
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from causalweb.accounts.access import open_to_explorers
+from causalweb.core.network import Role
+from causalweb.core.network.ranking import Figure
+from causalweb.core.text import Stance
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import STARTER
+from causalweb.networks.queries import visible_to
+from causalweb.web.paging import page_of
+from explorer import charts, parameters
+from explorer.pages import Visit, network_page
+from explorer.queries import edges, examples, pairs, terms, texts, words
+from explorer.queries.access import dataset_for, network_for
+from explorer.queries.chains import chains_between
+
+_STATEMENTS_A_PAGE = 20
+_STATEMENTS_APART = 3
+_FIGURES = {"figures": [figure.value for figure in Figure]}
+
+
+@open_to_explorers
+def index(request: HttpRequest) -> HttpResponseBase:
+    names = list(visible_to(request.user).values_list("name", flat=True))
+    if not names:
+        return render(request, "explorer/no_network.html")
+    return start(request, STARTER if STARTER in names else names[0])
+
+
+@network_page
+def start(visit: Visit) -> HttpResponse:
+    example_terms, example_edges = examples.to_look_up(visit.network)
+    return visit.render("start", {"terms": example_terms, "edges": example_edges})
+
+
+@network_page
+def search(visit: Visit) -> HttpResponse:
+    """Go to a term, or with "rain -> flood" to an edge."""
+    typed = visit.asked(parameters.Search)["q"]
+    if not typed:
+        return redirect("explorer:network", visit.network.name)
+    ends = re.fullmatch(r"(.+?)\s*(?:-+>|→)\s*(.+)", typed)
+    if ends and not words.find_term(visit.network, typed):
+        cause, effect = (words.get_term(visit.network, end) for end in ends.groups())
+        return redirect(visit.links.edge(cause, effect))
+    return redirect(visit.links.term(words.get_term(visit.network, typed)))
+
+
+@network_page
+def term(visit: Visit, term: str) -> HttpResponse:
+    asked, term = visit.asked(parameters.Neighbours), words.get_term(visit.network, term)
+    sides = [terms.side_of(visit.network, term, role, **asked) for role in Role]
+    context = {**asked, "term": term, "sides": sides, **_FIGURES}
+    if any(side.results for side in sides):
+        context["scatter"] = charts.term_map(sides, visit.links)
+        context["graph"] = charts.neighbourhood(sides, visit.links)
+    return visit.render("term", context)
+
+
+@network_page
+def compare(visit: Visit, term: str) -> HttpResponse:
+    asked, term = visit.asked(parameters.Comparison), words.get_term(visit.network, term)
+    context = {**asked, "term": term, **_FIGURES}
+    if name := asked.pop("other") or next(iter(visit.other_networks), ""):
+        both = visit.network, network_for(visit.request.user, name)
+        context["other"] = both[1]
+        context["sides"] = {role: terms.compare(both, term, role, **asked) for role in Role}
+    return visit.render("compare", context)
+
+
+@network_page
+def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
+    network, weights = visit.network, visit.asked(parameters.Weighted)["weights"]
+    cause, effect = words.get_term(network, cause), words.get_term(network, effect)
+    edge = edges.workings(network, cause, effect, weights=weights)
+    context = {
+        "edge": edge,
+        "reverse": edges.workings(network, effect, cause, weights=weights),
+        "weights": weights,
+        "rest": 1 - weights.lambda_,
+        "naming": edges.statements_naming(network, edge) if edge.count else None,
+    }
+    if network.statement_share:
+        return visit.render("edge", context | _statements(visit, cause, effect))
+    elsewhere = edges.with_sentences(visible_to(visit.request.user), cause, effect)
+    return visit.render(
+        "edge", {**context, "elsewhere": elsewhere, "found": any(elsewhere.values())}
+    )
+
+
+@network_page
+def ranking(visit: Visit) -> HttpResponse:
+    asked, user = visit.asked(parameters.Ranking), visit.request.user
+    asked["dataset"] = dataset_for(user, asked["dataset"])
+    ranking = pairs.rank_pairs(visit.network, **asked)
+    context = {**asked, "ranking": ranking, "parts_of_speech": parameters.PARTS_OF_SPEECH}
+    if user.is_staff:
+        context["datasets"] = pairs.datasets_with_pairs().values_list("name", flat=True)
+    if len(ranking.edges):
+        context["map"] = charts.ranking_map(ranking, visit.links)
+    return visit.render("ranking", context)
+
+
+@network_page
+def chains(visit: Visit) -> HttpResponse:
+    asked = visit.asked(parameters.Chains)
+    found = chains_between(visit.network, **asked) if asked["cause"] and asked["effect"] else None
+    ends = examples.to_chain(visit.network)
+    return visit.render("chains", {**asked, "chains": found, "examples": ends})
+
+
+@network_page
+def try_text(visit: Visit) -> HttpResponse:
+    network, asked = visit.network, visit.asked(parameters.ExplainedTexts)
+    context = {**asked, "is_choice": "premise" in visit.request.GET}
+    weights, system = asked.pop("weights"), asked.pop("system")
+    if any(text for name, text in asked.items() if name != "asks_for"):
+        question = texts.question_of(**asked)
+        explanations = texts.explain(network, question, weights, system)
+        heat_maps = charts.heat_maps(explanations, visit.links)
+        context["verdicts"] = texts.verdicts(network, question, weights)
+        context["missing"] = texts.missing_words(network, question)
+        context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))
+    return visit.render("try", context)
+
+
+@network_page
+def extract(visit: Visit) -> HttpResponse:
+    asked = visit.asked(parameters.Paragraph)
+    statements, dropped = texts.extract(**asked)
+    context = {"statements": statements, "dropped": dropped, "cue_sets": parameters.CUE_SETS}
+    vocabulary = counts_of(visit.network).vocabulary
+    return visit.render("extract", {**asked, **context, "vocabulary": vocabulary})
+
+
+def _statements(visit: Visit, cause: str, effect: str) -> dict[str, object]:
+    """A page of the statements of one stance, and the first few of those that were not counted."""
+    network, stance = visit.network, visit.asked(parameters.Statements)["stance"]
+    listed = edges.listed_statements(network, cause, effect, stance)
+    apart = [
+        (other, number, edges.listed_statements(network, cause, effect, other)[:_STATEMENTS_APART])
+        for other, number in sorted(edges.stance_counts(network, cause, effect).items())[::-1]
+        if other not in (stance, Stance.ASSERTED)
+    ]
+    page = page_of(visit.request, listed, size=_STATEMENTS_A_PAGE)
+    return {"stance": stance, "page": page, "apart": apart}
