@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
-from django.db.models import ProtectedError
 
+from annotate.models import RATINGS, Study
 from causalweb.core.errors import Conflict, InputError, NotFound
 from causalweb.core.items import ChoiceItem, DirectionItem, PairItem
 from causalweb.datasets import actions, queries
@@ -108,14 +108,12 @@ def test_a_sample_follows_its_seed_and_keeps_its_parents_terms(pairs):
         draw("f", 5, 1, tag="fifth")
 
 
-def test_a_dataset_in_use_stays(pairs, staff, monkeypatch):
-    def protected():
-        raise ProtectedError("", {staff})
-
-    with monkeypatch.context() as patch:
-        patch.setattr(pairs, "delete", protected)
-        with pytest.raises(Conflict, match="in use by users"):
-            actions.delete_dataset(pairs)
+def test_a_dataset_in_use_stays(pairs):
+    study = Study.objects.create(slug="study", title="A study", dataset=pairs, question=RATINGS)
+    assert queries.users_of(pairs) == [study]
+    with pytest.raises(Conflict, match="in use by studies"):
+        actions.delete_dataset(pairs)
+    study.delete()
     actions.delete_dataset(pairs)
     assert not Item.objects.exists()
 
