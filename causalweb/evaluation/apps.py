@@ -3,3 +3,11 @@ from django.apps import AppConfig
 
 class EvaluationConfig(AppConfig):
     name = "causalweb.evaluation"
+
+    def ready(self) -> None:
+        from causalweb.evaluation.making import DISAGREEMENTS, EDGE_SAMPLE
+        from causalweb.evaluation.running import EVALUATE, EVALUATE_SLOW
+        from causalweb.runs import kinds
+
+        for kind in (EVALUATE, EVALUATE_SLOW, DISAGREEMENTS, EDGE_SAMPLE):
+            kinds.register(kind)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.core.errors import CausalwebError, InputError, NotFound, quoted
 from causalweb.core.network import Weights
 from causalweb.core.systems import (
     Prediction,
@@ -44,7 +44,7 @@ def available(dataset: Dataset) -> list[SystemInfo]:
 def offered(dataset: Dataset, *, subset: str = "") -> list[SystemInfo]:
     """Every system for the dataset's kind of item, with the controls last."""
     known = [
-        describe(system, dataset)
+        _describe(system, dataset)
         for system in system_classes().values()
         if dataset.kind in system.kinds
     ]
@@ -83,9 +83,25 @@ def load(
     raise NotFound(f"No system is called {quoted(name)}. Choose from {names}.")
 
 
-def describe(system: type[System], dataset: Dataset | None = None) -> SystemInfo:
+def refusal(name: str, dataset: Dataset, *, subset: str = "") -> CausalwebError:
+    """Why no system of this name can answer the dataset."""
+    infos = {info.name: info for info in offered(dataset, subset=subset)}
+    if name in infos:
+        return InputError(f"The system {name} cannot answer {dataset}. {infos[name].missing}")
+    if name in system_classes():
+        return InputError(f"The system {name} does not answer {dataset.kind} items.")
+    if file := dataset.answer_files.filter(name=name).first():
+        return InputError(f"{name} answers only the subset {quoted(file.subset)} of {dataset}.")
+    return NotFound(f"No system is called {quoted(name)}. Choose from {', '.join(infos)}.")
+
+
+def training_set(system: type[System] | System) -> Dataset | None:
+    return find_dataset(system.learns_from) if system.learns_from else None
+
+
+def _describe(system: type[System], dataset: Dataset) -> SystemInfo:
     training = training_set(system)
-    is_its_own = training and dataset and training.digest == dataset.digest
+    is_its_own = training and training.digest == dataset.digest
     return SystemInfo(
         name=system.name,
         title=system.title,
@@ -95,10 +111,6 @@ def describe(system: type[System], dataset: Dataset | None = None) -> SystemInfo
         reads_labels=system.reads_labels,
         missing="It is built from these very items." if is_its_own else _missing(system, training),
     )
-
-
-def training_set(system: type[System] | System) -> Dataset | None:
-    return find_dataset(system.learns_from) if system.learns_from else None
 
 
 def _missing(system: type[System], training: Dataset | None) -> str:

@@ -1,0 +1,71 @@
+"""Starting evaluations, and keeping users' answer files."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from django.db import transaction
+
+from causalweb.accounts.models import User
+from causalweb.core.errors import Conflict, quoted
+from causalweb.core.progress import Progress
+from causalweb.core.systems import system_classes
+from causalweb.core.systems.answers import read_answers
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import core_items, select_items
+from causalweb.evaluation.models import AnswerFile
+from causalweb.evaluation.plans import Plan, no_such_subset
+from causalweb.evaluation.running import EVALUATE, EVALUATE_SLOW
+from causalweb.runs.actions import enqueue
+from causalweb.runs.execution import execute_now
+from causalweb.runs.models import Run
+from causalweb.web.names import check_name
+
+
+def start_evaluation(plan: Plan, *, user: User | None = None, watch: Progress | None = None) -> Run:
+    """Queue the plan for the worker. Given a `watch`, as by a command, run it here and now."""
+    plan = plan.checked()
+    is_slow = any(s.is_slow and name in plan.systems for name, s in system_classes().items())
+    kind = EVALUATE_SLOW if is_slow else EVALUATE
+    what = plan.systems[0] if len(plan.systems) == 1 else f"{len(plan.systems)} systems"
+    title = f"Evaluate {what} on {', '.join(map(str, plan.datasets))}"
+    if watch:
+        return execute_now(kind, title, plan.to_json(), progress=watch)
+    return enqueue(kind, title, plan.to_json(), user=user)
+
+
+@transaction.atomic
+def add_answers(
+    dataset: Dataset, path: Path, *, name: str = "", description: str = "", subset: str = ""
+) -> AnswerFile:
+    """Make a file a system of the dataset. With a `subset`, it need answer only those items."""
+    if not (items := list(core_items(select_items(dataset, tag=subset)))):
+        raise no_such_subset(dataset, subset)
+    answers = read_answers(path, items, optional=dataset.items.values_list("key", flat=True))
+    content = json.dumps([answers.scores, answers.threshold], sort_keys=True)
+    digest = hashlib.sha256(content.encode()).hexdigest()
+    Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)  # one claim at a time
+    name = name or _name_for(path, dataset, digest)
+    check_name(name)
+    if not _is_free(name, dataset, digest):
+        raise Conflict(f"{dataset} has another system called {quoted(name)}. Choose another name.")
+    details = {
+        "description": description,
+        "subset": subset if len(answers.scores) < dataset.size else "",
+        "scores": answers.scores,
+        "threshold": answers.threshold,
+        "digest": digest,
+    }
+    return dataset.answer_files.get_or_create(name=name, defaults=details)[0]
+
+
+def _name_for(path: Path, dataset: Dataset, digest: str) -> str:
+    """The file's own name. A model that is run again gives new answers under its old one."""
+    stem = "-".join(re.findall("[A-Za-z0-9]+", path.name.partition(".")[0]))[:60] or "answers"
+    return stem if _is_free(stem, dataset, digest) else f"{stem}-{digest[:6]}"
+
+
+def _is_free(name: str, dataset: Dataset, digest: str) -> bool:
+    others = dataset.answer_files.filter(name=name).exclude(digest=digest)
+    return name not in system_classes() and not others.exists()

@@ -1,0 +1,125 @@
+"""Making datasets that are worth a judge's time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from causalweb.accounts.models import User
+from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.evaluation.edge_samples import Strata, sample_edges
+from causalweb.core.progress import Progress
+from causalweb.core.systems import default_weights, predict
+from causalweb.datasets.actions import create_dataset
+from causalweb.datasets.models import Dataset, Item
+from causalweb.datasets.queries import core_items, find_dataset, get_dataset
+from causalweb.evaluation import systems
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from causalweb.networks.queries import get_network
+from causalweb.runs.actions import enqueue
+from causalweb.runs.kinds import Kind
+from causalweb.runs.models import Run
+from causalweb.web.names import check_name
+
+
+@transaction.atomic
+def dataset_from(source: Dataset, items: QuerySet[Item], *, name: str, which: str) -> Dataset:
+    """Some of a dataset's items as one of their own, which keeps its uploaded systems."""
+    chosen = list(core_items(items))
+    made = create_dataset(
+        name,
+        chosen,
+        description=f"The items of {source} {which}.",
+        source=f"{source} ({source.digest[:12]})",
+        licence=source.licence,
+        credit=source.credit,
+        split=source.split,
+        model_labelled=source.model_labelled,
+    )
+    for file in source.answer_files.all():
+        if all(item.key in file.scores for item in chosen):
+            kept = {field: getattr(file, field) for field in ("description", "threshold", "digest")}
+            scores = {item.key: file.scores[item.key] for item in chosen}
+            made.answer_files.get_or_create(name=file.name, defaults=kept | {"scores": scores})
+    return made
+
+
+def start_disagreements(
+    *, dataset: Dataset, network: Network, systems: Sequence[str], name: str, user: User
+) -> Run:
+    """Gather the items that these systems answer differently. They need no gold label."""
+    _check_free(name)
+    _check_systems(dataset, systems)
+    arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
+    return enqueue(DISAGREEMENTS, f"Find disagreements in {dataset}", arguments, user=user)
+
+
+def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
+    """The options are those of `sample_edges`."""
+    _check_free(name)
+    arguments = {"network": network.name, "name": name, **options}
+    return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, user=user)
+
+
+def _check_free(name: str) -> None:
+    check_name(name)
+    if find_dataset(name):
+        raise Conflict(f"There is already a dataset called {quoted(name)}. Choose another name.")
+
+
+def _check_systems(dataset: Dataset, names: Sequence[str]) -> None:
+    if len(set(names)) < 2:
+        raise InputError("It takes two systems to disagree. Choose two or more.")
+    usable = {info.name for info in systems.offered(dataset) if not info.missing}
+    for name in names:
+        if name not in usable:
+            raise systems.refusal(name, dataset)
+
+
+def _find_disagreements(run: Run, progress: Progress) -> dict[str, Any]:
+    dataset, network = get_dataset(run.arguments["dataset"]), get_network(run.arguments["network"])
+    items, names = list(core_items(dataset.items.all())), run.arguments["systems"]
+    picks: list[set[str | None]] = [set() for _ in items]
+    for name in names:
+        system = systems.load(name, network, default_weights(dataset.kind), dataset_id=dataset.pk)
+        for own, found in zip(picks, predict(system, items, progress=progress), strict=True):
+            own.add(found.answer)
+    positions = [position for position, own in enumerate(picks) if len(own - {None}) > 1]
+    if not positions:
+        raise InputError(
+            "These systems pick different answers for no item. A tie is no pick, and a pair item "
+            "gets one only with a threshold: for those, compare tuned results."
+        )
+    made = dataset_from(
+        dataset,
+        dataset.items.filter(position__in=positions),
+        name=run.arguments["name"],
+        which=f"on which {' and '.join(names)} pick different answers, with the network {network}",
+    )
+    return {"name": made.name, "items": made.size}
+
+
+def _sample_edges(run: Run, progress: Progress) -> dict[str, Any]:
+    asked, network = run.arguments, get_network(run.arguments["network"])
+    options = {option: asked[option] for option in ("size", "min_count", "seed")}
+    made = create_dataset(
+        asked["name"],
+        sample_edges(counts_of(network), by=Strata(asked["by"]), progress=progress, **options),
+        description=(
+            "Edges of {network} with a count of {min_count:,} or more, stratified by {by} and "
+            "drawn with seed {seed}.".format(**asked)
+        ),
+        source=f"The network {network} ({network.digest[:12]})",
+    )
+    return {"name": made.name, "items": made.size}
+
+
+def _dataset_url(run: Run) -> str:
+    return reverse("datasets:detail", args=[(run.result or {})["name"]])
+
+
+DISAGREEMENTS = Kind(name="find_disagreements", work=_find_disagreements, result_url=_dataset_url)
+EDGE_SAMPLE = Kind(name="sample_edges", work=_sample_edges, result_url=_dataset_url)

@@ -1,0 +1,61 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+from django.db import transaction
+
+from causalweb.core.systems.registry import DEFAULT_SYSTEM
+from causalweb.evaluation import actions, queries
+from causalweb.evaluation.serializers import ResultSerializer, parse_plan
+from causalweb.networks.management import shared
+from causalweb.web import commands
+from causalweb.web.numbers import percent
+
+
+class Command(commands.Command):
+    help = "Score a system on a dataset's labelled items, and put it on the leaderboard."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("dataset")
+        add("--subset", metavar="TAG", default="", help="Only the items with this tag.")
+        shared.add_network(parser)
+        add("--system", help=f"Default: {DEFAULT_SYSTEM}. With --answers, the name to give them.")
+        add("--answers", metavar="FILE", type=Path, help="Your own model's answers or scores.")
+        add("--lambda", metavar="L", type=float, help="Default: 0.9, and 0.5 for direction.")
+        add("--alpha", metavar="A", type=float, help="Default: 0.66.")
+        add("--tune-on", metavar="DATASET", help="Choose λ, and a threshold for pairs, on this.")
+        add("--drop-shared", action="store_true", help="Ignore terms that an item's texts share.")
+        add("--seed", type=int, help="For a system that draws random numbers. Default: 0.")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        given = {option: value for option, value in options.items() if value is not None}
+        plan = parse_plan(given | {"datasets": [given["dataset"]], "networks": [given["network"]]})
+        name = given.get("system", "")
+        with transaction.atomic():  # a plan that is refused leaves no answers behind
+            if path := options["answers"]:
+                name = actions.add_answers(
+                    plan.datasets[0], path, name=name, subset=plan.subset
+                ).name
+            plan = replace(plan, systems=[name or DEFAULT_SYSTEM]).checked()
+        run = actions.start_evaluation(plan, watch=self.progress)
+        self._result = queries.results().get(run=run)
+        described = dict(ResultSerializer(self._result).data)
+        times_run = queries.times_run(self._result.dataset)
+        return {**described.pop("figures"), **described, "times_run": times_run}
+
+    def describe(self, result: dict[str, Any]) -> str:
+        stored, figures = self._result, self._result.figures
+        lines = [
+            f"{stored}{f', subset {stored.subset}' if stored.subset else ''}",
+            figures.auc and f"AUC       {figures.auc}",
+            f"Accuracy  {figures.accuracy:.1%}",
+            f"Items     {figures.n:,}, of which {figures.covered:,} covered"
+            + ("" if figures.auc else f" and {figures.ties:,} tied"),
+            figures.accuracy_covered.value is not None
+            and f"          {percent(figures.accuracy_covered.value)} on the covered items",
+            stored.dataset.split == "test" and f"Runs on this test set: {result['times_run']:,}",
+            *stored.warnings,
+        ]
+        return "\n".join(line for line in lines if isinstance(line, str))

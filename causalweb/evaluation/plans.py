@@ -1,0 +1,115 @@
+"""What an evaluation run is to do. It is checked before it is queued, and again when it runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from django.db.models import QuerySet
+
+from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.core.network import Weights
+from causalweb.core.systems import default_weights
+from causalweb.datasets.models import Dataset, Item, Split
+from causalweb.datasets.queries import select_items, tag_counts
+from causalweb.evaluation import systems
+from causalweb.networks.models import Network
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """Each system, with each network, on each dataset that it suits.
+
+    With no `systems`, all are run that can be and are not slow. With no `lambda_`, it is tuned
+    if there is a dataset to `tune_on`, and is otherwise the default for the kind of item.
+    """
+
+    datasets: Sequence[Dataset]
+    networks: Sequence[Network]
+    systems: Sequence[str] = ()
+    subset: str = ""
+    lambda_: float | None = None
+    alpha: float = Weights().alpha
+    drop_shared: bool = False
+    tune_on: Dataset | None = None
+    seed: int = 0
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        try:
+            rows = {
+                "datasets": [Dataset.objects.get(pk=pk) for pk in stored["datasets"]],
+                "networks": [Network.objects.get(pk=pk) for pk in stored["networks"]],
+                "tune_on": stored["tune_on"] and Dataset.objects.get(pk=stored["tune_on"]),
+            }
+        except (Dataset.DoesNotExist, Network.DoesNotExist) as error:
+            raise NotFound("A dataset or network of this run has been deleted.") from error
+        return cls(**stored | rows)
+
+    def to_json(self) -> dict[str, Any]:
+        # By id, since a name may come to stand for something else before the run is repeated.
+        return vars(self) | {
+            "datasets": [dataset.pk for dataset in self.datasets],
+            "networks": [network.pk for network in self.networks],
+            "tune_on": self.tune_on and self.tune_on.pk,
+        }
+
+    def checked(self) -> Self:
+        """The plan with its systems named, or the reason why it cannot be run."""
+        suited = {}
+        for dataset in self.datasets:
+            self.weights(dataset)
+            self._check_items(dataset)
+            self._check_tuning(dataset)
+            suited[dataset] = self.systems_for(dataset)
+        names = dict.fromkeys(name for own in suited.values() for name in own)
+        for name in self.systems:
+            if name not in names:
+                raise systems.refusal(name, self.datasets[0], subset=self.subset)
+        for dataset, own in suited.items():
+            if not own:
+                raise InputError(f"None of these systems can answer {dataset}. Add one that can.")
+        return replace(self, systems=list(names))
+
+    def systems_for(self, dataset: Dataset) -> list[str]:
+        return [
+            info.name
+            for info in systems.offered(dataset, subset=self.subset)
+            if not info.missing
+            and (info.name in self.systems if self.systems else not info.is_slow)
+        ]
+
+    def items(self, dataset: Dataset) -> QuerySet[Item]:
+        return select_items(dataset, tag=self.subset).exclude(label=None)
+
+    def weights(self, dataset: Dataset) -> Weights:
+        lambda_ = default_weights(dataset.kind).lambda_ if self.lambda_ is None else self.lambda_
+        return Weights(lambda_=lambda_, alpha=self.alpha)
+
+    def _check_items(self, dataset: Dataset) -> None:
+        if not dataset.labelled:
+            raise InputError(
+                f"{dataset} has no gold labels to hold a system against. Have judges answer it "
+                "first, or import a copy with labels."
+            )
+        if not self.items(dataset).exists():
+            raise no_such_subset(dataset, self.subset)
+
+    def _check_tuning(self, dataset: Dataset) -> None:
+        if not (other := self.tune_on):
+            return
+        if other.split == Split.TEST:
+            problem = "it is a test set"
+        elif other.digest == dataset.digest:
+            problem = "the figures would then be reported on the items that chose them"
+        elif other.kind != dataset.kind:
+            problem = f"it has {other.kind} items, and {dataset} has {dataset.kind} items"
+        elif not other.labelled:
+            problem = "it has no gold labels"
+        else:
+            return
+        raise InputError(f"Nothing can be tuned on {other}: {problem}. Choose a development set.")
+
+
+def no_such_subset(dataset: Dataset, tag: str) -> InputError:
+    tags = ", ".join(list(tag_counts(dataset))[:20]) or "none"
+    return InputError(f"No labelled item of {dataset} has the tag {quoted(tag)}. Its tags: {tags}.")
