@@ -247,3 +247,16 @@ class Judgment(models.Model):
 
     def __str__(self) -> str:
         return self.answer
+
+
+class Adjudication(models.Model):
+    """The label that staff settled on. It overrides the consensus and changes no judgment."""
+
+    task = models.OneToOneField(Task, models.CASCADE, related_name="adjudication")
+    answer = models.TextField()
+    note = models.TextField(blank=True, max_length=MAX_COMMENT_LENGTH)
+    settled_by = models.CharField(max_length=150, help_text="A name, which outlives its account.")
+    settled_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.answer

@@ -1,0 +1,1 @@
+"""From judgments to findings: agreement, consensus, and where systems stand among people."""
