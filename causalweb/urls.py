@@ -22,6 +22,7 @@ urlpatterns = [
     path("runs/", include("causalweb.runs.urls")),
     path("datasets/", include("causalweb.datasets.urls")),
     path("networks/", include("causalweb.networks.urls")),
+    path("studies/", include("annotate.urls")),
     path("api/v1/", include((api, "api"))),
     path("admin/login/", signin),  # nobody has a password
     path("admin/", admin.site.urls),

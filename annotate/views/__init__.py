@@ -1,0 +1,1 @@
+"""Pages: `studies` and `judges` for the researcher, and `judging` for the judge."""
