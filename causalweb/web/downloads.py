@@ -1,11 +1,13 @@
 import re
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from django.http import FileResponse
 
-from causalweb.core.tables import write_table
+from causalweb.core.tables import latex_table, write_table
 
 _MEDIA_TYPES = {
     ".csv": "text/csv; charset=utf-8",
@@ -23,9 +25,16 @@ def table_download(
     content = SpooledTemporaryFile(max_size=10**7)  # noqa: SIM115 (the response closes it)
     write_table(content, header, rows, ending)
     content.seek(0)
-    return FileResponse(
-        content,
-        as_attachment=True,
-        filename=re.sub(r"[^\w.-]+", "-", filename),
-        content_type=_MEDIA_TYPES[ending],
-    )
+    return _download(content, filename, _MEDIA_TYPES[ending])
+
+
+def latex_download(
+    filename: str, header: Sequence[str], rows: Iterable[Sequence[object]], *, caption: str
+) -> FileResponse:
+    content = BytesIO(latex_table(header, rows, caption=caption).encode())
+    return _download(content, filename, "application/x-tex; charset=utf-8")
+
+
+def _download(content: IO[bytes], filename: str, media_type: str) -> FileResponse:
+    safe = re.sub(r"[^\w.-]+", "-", filename)
+    return FileResponse(content, as_attachment=True, filename=safe, content_type=media_type)
