@@ -31,7 +31,7 @@ def harvest_network(
         found = result.report.statements
         if not options.get("count_unasserted"):
             found += result.report.denied + result.report.asked
-        share = min(1, settings.MAX_STATEMENTS / found)
+        share = min(1, settings.MAX_STATEMENTS / found) if found else 0
         stored = store_network(
             result.network,
             name,

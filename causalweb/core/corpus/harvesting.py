@@ -11,10 +11,11 @@ from typing import Any
 
 from causalweb.core.corpus.pool import core_count, run_in_order
 from causalweb.core.corpus.readers import read_batches
-from causalweb.core.corpus.shards import Extraction, Shard
+from causalweb.core.corpus.shards import Extraction
 from causalweb.core.corpus.sources import Source, find_sources
 from causalweb.core.corpus.spool import SourcedStatement, Spool
 from causalweb.core.corpus.tally import Tally
+from causalweb.core.corpus.windows import Windowing
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.files import ending
 from causalweb.core.network import Network
@@ -57,6 +58,7 @@ def harvest(
     workers: int | None = None,
     span_length: int = 10,
     count_unasserted: bool = False,
+    window: int | None = None,
     progress: Progress = silent,
 ) -> Iterator[Harvest]:
     """Harvest files and folders of text, on every core unless `workers` says otherwise."""
@@ -69,6 +71,17 @@ def harvest(
     tally = Tally(count_unasserted=count_unasserted)
     with TemporaryFile() as file:
         spool = Spool(file)
+        if window is not None:
+            job = Windowing(window)
+            with closing(run_in_order(job, batches, workers=workers or core_count())) as parts:
+                terms, counts, _ = job.count(p for _, p in _reporting(parts, sources, progress))
+            if not counts.nnz:
+                raise InputError("No two terms stand within a window of each other in this text.")
+            named = [{"name": source.name, "sha256": source.sha256} for source in sources]
+            recipe = {"sources": named, "window": window, "lexicon": Lexicon.version}
+            network = Network.from_matrices(terms, counts=counts, recipe=recipe)
+            yield Harvest(network, Report(0, 0, 0, {}), spool)
+            return
         with closing(run_in_order(extraction, batches, workers=workers or core_count())) as shards:
             for source, shard in _reporting(shards, sources, progress):
                 spool.add(shard.packed, kept=tally.add(shard), source=source.name)
@@ -80,8 +93,8 @@ def harvest(
 
 
 def _reporting(
-    shards: Iterator[tuple[Source, Shard]], sources: Sequence[Source], progress: Progress
-) -> Iterator[tuple[Source, Shard]]:
+    shards: Iterator[tuple[Source, Any]], sources: Sequence[Source], progress: Progress
+) -> Iterator[tuple[Source, Any]]:
     """Pass the shards on, and report how many bytes of the files lie behind."""
     step, done, total = "Finding statements", 0, sum(source.size for source in sources)
     progress(step, done, total)

@@ -16,6 +16,12 @@ class Command(commands.Command):
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
         parser.add_argument("--name", required=True, help="The new network's name.")
         shared.add_cues(parser)
+        parser.add_argument(
+            "--window",
+            metavar="W",
+            type=int,
+            help="Use no cues: pair each term with those up to W words after it.",
+        )
         parser.add_argument("--workers", type=int, help="Processes to use. Default: every core.")
         parser.add_argument(
             "--span-length", type=int, default=10, help="Words in a span. Default: %(default)s."
@@ -31,6 +37,7 @@ class Command(commands.Command):
             options["paths"],
             options["name"],
             cues=load_cues(options["cues"]),
+            window=options["window"],
             workers=options["workers"],
             span_length=options["span_length"],
             count_unasserted=options["count_unasserted"],
