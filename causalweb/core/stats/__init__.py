@@ -7,6 +7,7 @@ from causalweb.core.stats.consensus import (
     Majority,
     Vote,
     against_expert,
+    averages,
     majority,
     most_disputed,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "agreement",
     "among_people",
     "auc",
+    "averages",
     "dawid_skene",
     "fisher_exact",
     "fit_threshold",

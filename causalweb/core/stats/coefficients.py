@@ -10,7 +10,7 @@ from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap, label_marks
 from causalweb.core.stats.columns import Floats
 from causalweb.core.stats.estimate import Estimate
 from causalweb.core.stats.pairs import WELL_SHARED, beyond_chance
-from causalweb.core.stats.ratings import NO_ANSWER, Ratings, as_number
+from causalweb.core.stats.ratings import NO_ANSWER, Ratings
 
 NO_SHARED_ITEMS = "no shared items"
 ONE_LABEL = "every answer is the same, so chance alone explains the agreement"
@@ -118,7 +118,6 @@ def _mean_cohen_kappa(ratings: Ratings, seed: int) -> Estimate:
 def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
     items, shared = int((ratings.answers_per_item > 1).sum()), ratings.all_pairs.shared
     sparse = items >= WELL_SHARED and shared.size and np.median(shared) < WELL_SHARED
-    numbers = all(as_number(label) is not None for label in ratings.labels)
     warnings = []
     if 0 < items < FEW_ITEMS:
         warnings.append(
@@ -139,7 +138,7 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
             f"Most pairs of judges share fewer than {WELL_SHARED} items, "
             "which biases Cohen's kappa. Report alpha instead."
         )
-    if numbers and len(ratings.labels) > 10:
+    if ratings.is_fine_scale:
         warnings.append(
             f"The labels are {len(ratings.labels):,} different numbers, and "
             + (

@@ -25,11 +25,11 @@ class Comparison:
 
 
 def pairwise(
-    ratings: Ratings, *, most: int = 10, seed: int = 0
+    ratings: Ratings, *, most: int = 10, around: str | None = None, seed: int = 0
 ) -> dict[tuple[str, str], Comparison]:
-    """Every two of the `most` judges with the most answers, keyed by their names in order."""
+    """Every two of `ratings.circle(most, around)`, keyed by their names in order."""
     item, judge, label = ratings.current
-    answers = {j: (item[judge == j], label[judge == j]) for j in ratings.busiest(most)}
+    answers = {j: (item[judge == j], label[judge == j]) for j in ratings.circle(most, around)}
     table = {}
     for a, b in combinations(answers, 2):
         (our_items, ours), (their_items, theirs) = answers[a], answers[b]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.stats.coefficients import Level, disagreement
+from causalweb.core.stats.columns import Floats
 from causalweb.core.stats.comparison import Comparison, compare
 from causalweb.core.stats.ratings import Ratings
 
@@ -43,6 +44,15 @@ def majority(ratings: Ratings) -> Majority:
         counts[item][ratings.labels[label]] = count
     votes = tuple(map(_vote, ratings.items, counts))
     return Majority(votes, sum(vote.label is None for vote in votes))
+
+
+def averages(ratings: Ratings) -> tuple[Floats, Floats]:
+    """Each item's mean rating, and the standard deviation of its ratings: NaN if it has one."""
+    item, _, label = ratings.current
+    values, size = ratings.label_values()[label], ratings.answers_per_item
+    means = np.bincount(item, values) / size
+    squares = np.bincount(item, (values - means[item]) ** 2)
+    return means, np.sqrt(squares / np.where(size > 1, size - 1, np.nan))
 
 
 def most_disputed(

@@ -1,6 +1,7 @@
 """Who gave which label to which item."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,8 +14,10 @@ from causalweb.core.stats.columns import Floats, Ints
 from causalweb.core.stats.pairs import AllPairs, compare_all_pairs
 
 MAX_LABELS = 1001
+FEW_LABELS = 10
 # What other programs write in place of an answer.
 NO_ANSWER = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "-", "."})
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,11 @@ class Ratings:
         """How many answers gave way to a later one by the same judge on the same item."""
         return self.earlier.shape[1]
 
+    @property
+    def is_fine_scale(self) -> bool:
+        """Whether the labels are numbers, and too many for judges to pick the very same one."""
+        return len(self.labels) > FEW_LABELS and None not in map(as_number, self.labels)
+
     def rows(self) -> list[tuple[str, str, str]]:
         """The (item, judge, label) of each judgment that counts."""
         return [
@@ -87,6 +95,38 @@ class Ratings:
     def busiest(self, most: int) -> list[int]:
         """The positions of the judges with the most answers, in the order of their names."""
         return sorted((-np.bincount(self.current[1])).argsort(kind="stable")[:most].tolist())
+
+    def circle(self, most: int, around: str | None = None) -> list[int]:
+        """The positions of up to `most` judges who share many items, in the order of their names.
+
+        It grows from the judge `around`, or else from the one with the most answers.
+        """
+        if len(self.judges) <= most:
+            return list(range(len(self.judges)))
+        item, judge, _ = self.current
+        chosen = [int(np.bincount(judge).argmax()) if around is None else self.position(around)]
+        answers = np.zeros(len(self.items))
+        while len(chosen) < most:
+            answers[item[judge == chosen[-1]]] += 1
+            shared = np.bincount(judge, answers[item])
+            shared[chosen] = -1
+            chosen.append(int(shared.argmax()))
+        return sorted(chosen)
+
+    def position(self, judge: str) -> int:
+        if judge not in self.judges:
+            raise InputError(f"No judge called {quoted(judge)} has answers among these.")
+        return self.judges.index(judge)
+
+    def of_judges(self, *judges: str) -> Self:
+        """The answers that count of these judges alone."""
+        kept = self.current[:, np.isin(self.current[1], [self.position(name) for name in judges])]
+        names, codes = [], []
+        for row, known in zip(kept, (self.items, self.judges, self.labels), strict=True):
+            used, code = np.unique(row, return_inverse=True)
+            names.append(tuple(known[position] for position in used.tolist()))
+            codes.append(code)
+        return type(self)(names[0], names[1], names[2], np.stack(codes), self.earlier[:, :0], 0)
 
     def label_values(self) -> Floats:
         """The labels as numbers, for the ordinal and interval levels."""
@@ -117,5 +157,7 @@ def _encode(column: Sequence[str | None]) -> tuple[tuple[str, ...], Ints]:
     names.sort()
     if all(as_number(name) is not None for name in names):
         names.sort(key=float)
+    else:  # J2 before J10
+        names.sort(key=lambda name: _DIGITS.sub(lambda digits: digits[0].zfill(20), name))
     position: dict[str | None, int] = {name: index for index, name in enumerate(names)}
     return tuple(names), np.fromiter(map(position.__getitem__, column), np.int64, len(column))
