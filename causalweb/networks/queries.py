@@ -31,10 +31,7 @@ def resources_of(network: Network) -> Resources:
 def term_for(network: Network, word: str) -> str:
     """The term that a word stands for, in any inflection or letter case. It may have no edges."""
     counts, typed = counts_of(network), " ".join(word.lower().split())
-    if typed in counts.vocabulary:
-        return typed
-    terms = counts.lexicon.terms(typed)
-    return terms[0] if len(terms) == 1 else typed
+    return typed if typed in counts.vocabulary else counts.lexicon.term(typed) or typed
 
 
 def statements_of(network: Network, cause: str, effect: str) -> QuerySet[Statement]:

@@ -30,6 +30,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.terms)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.terms)
+
     def __contains__(self, term: object) -> bool:
         return term in self._ids
 

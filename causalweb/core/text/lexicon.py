@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from itertools import chain
+from itertools import chain, islice, product
 
 from causalweb.core.text.tokens import LONGEST_CHUNK, word_spans
 from causalweb.core.text.wordlists import NOT_TERMS, SHORT_TERMS, STOP_WORDS
 from causalweb.core.text.wordnet import WordNet
 
 _REMEMBERED_CHUNKS = 2**19
+_LONGEST_PHRASE = 8
 # WordNet spells "café" and "naïve" without their accents.
 _UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
 
@@ -38,14 +39,25 @@ class Lexicon:
     # Recipes record it. It changes whenever some text would give other terms.
     version = "1"
 
-    def __init__(self, wordnet: WordNet, vocabulary: Container[str] | None = None) -> None:
+    def __init__(self, wordnet: WordNet, vocabulary: Collection[str] | None = None) -> None:
         self._wordnet = wordnet
         self._vocabulary = vocabulary
+        spaces = max((term.count(" ") for term in vocabulary or ()), default=0)
+        self._longest_phrase = min(spaces + 1, _LONGEST_PHRASE)
         self._chunk_terms = _Memo(self._read_terms).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
-        """The text's distinct terms, in order."""
-        return tuple(dict.fromkeys(chain.from_iterable(map(self._chunk_terms, text.split()))))
+        """The text's distinct terms, in order, and after them any terms of several words."""
+        found = chain.from_iterable(map(self._chunk_terms, text.split()))
+        if self._longest_phrase > 1:
+            found = chain(found, self._phrases(text))
+        return tuple(dict.fromkeys(found))
+
+    def term(self, text: str) -> str | None:
+        """The one term that the whole text stands for, if there is one."""
+        terms = self.terms(text)
+        whole = [term for term in terms if len(term.split()) == len(text.split()) > 1] or terms
+        return whole[0] if len(whole) == 1 else None
 
     def words(self, text: str) -> list[Word]:
         """Every word of the text, with what became of it. Punctuation is left out."""
@@ -56,7 +68,7 @@ class Lexicon:
         """Those of noun, verb, adjective and adverb under which WordNet lists the term."""
         return self._wordnet.parts_of_speech(term)
 
-    def within(self, vocabulary: Container[str], *, version: str | None = None) -> "Lexicon":
+    def within(self, vocabulary: Collection[str], *, version: str | None = None) -> "Lexicon":
         """A view that finds a network's own terms, whatever lemmas its makers chose.
 
         A word keeps our lemma if the network has it. Otherwise it takes another of its forms that
@@ -65,6 +77,20 @@ class Lexicon:
         needs no view, and its lack of "flooding" must not turn that word into "flood".
         """
         return Lexicon(self._wordnet, vocabulary) if version != self.version else self
+
+    def _phrases(self, text: str) -> Iterator[str]:
+        """Runs of words that the vocabulary has: as written, or with their first or last lemma."""
+        words = self.words(text)
+        for first, word in enumerate(words):
+            for last in words[first + 1 : first + self._longest_phrase]:
+                between = text[word.end : last.start]
+                ends = product((word.text, word.lemma), self._forms(last.text))
+                phrases = (" ".join(f"{a}{between}{b}".lower().split()) for a, b in ends)
+                yield from islice((p for p in phrases if p in (self._vocabulary or ())), 1)
+
+    def _forms(self, word: str) -> Iterator[str]:
+        yield word
+        yield from self._wordnet.bases(word.lower())
 
     def _read_terms(self, chunk: str) -> tuple[str, ...]:
         return tuple(word.lemma for word in self._read(chunk, 0) if word.status is Status.TERM)

@@ -116,3 +116,15 @@ def test_our_own_lemma_wins_where_the_network_has_it():
 def test_a_network_of_this_lexicon_reads_as_the_lexicon_does():
     view = lexicon.within({"flood"}, version=lexicon.version)
     assert view.terms("flooding") == ("flooding",)
+
+
+def test_a_view_finds_terms_of_several_words():
+    view = lexicon.within({"smoking", "cancer", "lung cancer", "loss of life", "catch cold"})
+
+    assert view.terms("Smoking brings Lung  Cancers.")[-2:] == ("cancer", "lung cancer")
+    assert "loss of life" in view.terms("a great loss of lives")
+    assert "catch cold" in view.terms("She caught cold.")
+    assert "lung cancer" not in view.terms("It harms the lung. Cancer follows.")
+    assert view.term("Lung cancers") == "lung cancer"
+    assert view.term("the cancers") == "cancer"
+    assert view.term("smoking cancer") is None
