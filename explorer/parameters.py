@@ -105,7 +105,11 @@ class StatementList(Statements):
 
 class Ranking(Weighted, Floored):
     term = _text(limits.MAX_WORD_LENGTH, "Only pairs with this term on either side.")
-    pos = _choice(("any", *PARTS_OF_SPEECH), "any", "WordNet lists both terms as this.")
+    pos = serializers.ChoiceField(
+        ("any", *PARTS_OF_SPEECH),
+        default="",
+        help_text="WordNet lists both terms as this. Default: `noun` over a large network.",
+    )
     dataset = _text(limits.MAX_WORD_LENGTH, "Rank this dataset's causal pairs. For staff.")
     per_term = serializers.IntegerField(
         required=False,

@@ -10,6 +10,7 @@ from causalweb.core.text import Stance
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import STARTER
 from causalweb.networks.queries import visible_to
+from causalweb.networks.storing import NOTABLE_EDGES
 from causalweb.web.paging import page_of
 from explorer import charts, parameters
 from explorer.pages import Visit, network_page
@@ -54,6 +55,7 @@ def term(visit: Visit, term: str) -> HttpResponse:
     asked, term = visit.asked(parameters.Neighbours), words.get_term(visit.network, term)
     sides = [terms.side_of(visit.network, term, role, **asked) for role in Role]
     context = {**asked, "term": term, "sides": sides, **_FIGURES}
+    context["see_also"] = words.see_also(visit.network, term)
     if any(side.results for side in sides):
         context["scatter"] = charts.term_map(sides, visit.links)
         context["graph"] = charts.neighbourhood(sides, visit.links)
@@ -86,9 +88,8 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
     if network.statement_share:
         return visit.render("edge", context | _statements(visit, cause, effect))
     elsewhere = edges.with_sentences(visible_to(visit.request.user), cause, effect)
-    return visit.render(
-        "edge", {**context, "elsewhere": elsewhere, "found": any(elsewhere.values())}
-    )
+    found = [other for other in elsewhere if other.count]
+    return visit.render("edge", {**context, "elsewhere": elsewhere, "found": found})
 
 
 @network_page
@@ -97,6 +98,7 @@ def ranking(visit: Visit) -> HttpResponse:
     asked["dataset"] = dataset_for(user, asked["dataset"])
     ranking = pairs.rank_pairs(visit.network, **asked)
     context = {**asked, "ranking": ranking, "parts_of_speech": parameters.PARTS_OF_SPEECH}
+    context["notable"] = NOTABLE_EDGES
     if user.is_staff:
         context["datasets"] = pairs.datasets_with_pairs().values_list("name", flat=True)
     if len(ranking.edges):
@@ -120,7 +122,7 @@ def try_text(visit: Visit) -> HttpResponse:
     if any(text for name, text in asked.items() if name != "asks_for"):
         question = texts.question_of(**asked)
         explanations = texts.explain(network, question, weights, system)
-        heat_maps = charts.heat_maps(explanations, visit.links)
+        heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
         context["verdicts"] = texts.verdicts(network, question, weights)
         context["missing"] = texts.missing_words(network, question)
         context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))

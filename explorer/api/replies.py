@@ -98,6 +98,7 @@ class RankedPair(Edge):
 
 
 class RankedPairList(_Floor):
+    pos = CharField(help_text="The part of speech that was applied.")
     results = RankedPair(many=True)
 
 
@@ -138,7 +139,7 @@ class Chain(Serializer):
     score = FloatField(help_text="That of the weakest link, from 0 to 1.")
 
 
-class ChainList(Serializer):
+class ChainList(_Floor):
     results = Chain(many=True)
 
 

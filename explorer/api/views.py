@@ -67,13 +67,13 @@ def statements(
 def pairs(request: Request, network: Network, rank: str, dataset: str, **asked: Any) -> object:
     """The pairs that lean furthest towards necessity, or towards sufficiency."""
     ranking = rank_pairs(network, dataset=dataset_for(request.user, dataset), **asked)
-    return {"floor": ranking.floor, "results": ranking.lists[rank]}
+    return {"floor": ranking.floor, "pos": ranking.pos, "results": ranking.lists[rank]}
 
 
 @route(parameters.Chains, replies.ChainList)
 def chains(request: Request, network: Network, **asked: Any) -> object:
     """The strongest paths of one, two and three links: up to `limit` of each length."""
-    return {"results": chains_between(network, **asked)}
+    return chains_between(network, **asked)
 
 
 @route(parameters.Texts, replies.VerdictList, post=True)

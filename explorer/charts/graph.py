@@ -14,19 +14,15 @@ _ROLE_COLOURS = {Role.CAUSE: "var(--cause)", Role.EFFECT: "var(--effect)"}
 def neighbourhood(sides: Sequence[Side], links: Links) -> Chart:
     """The term in the middle, with its causes on the left and its effects on the right."""
     most = max(edge.count for side in sides for edge in side.results[:_GRAPH_NEIGHBOURS])
-    centre = backdrop(
-        [0],
-        [0],
-        mode="markers+text",
-        text=[short(sides[0].term)],
-        textposition="top center",
-        textfont={"size": 16, "weight": 700},
-        marker={"size": 18, "color": charts.INK},
-    )
-    traces = [*(trace for side in sides for trace in _wing(side, most, links)), centre]
+    traces = [trace for side in sides for trace in _wing(side, most, links)]
+    centre = {
+        **{"x": 0, "y": 0, "text": short(sides[0].term), "showarrow": False, "borderpad": 6},
+        **{"bgcolor": charts.INK, "font": {"size": 15, "weight": 600, "color": charts.SURFACE}},
+    }
     layout = {
-        "xaxis": {"visible": False, "range": [-2.3, 2.3]},
+        "xaxis": {"visible": False, "range": [-2, 2]},
         "yaxis": {"visible": False, "range": [_GRAPH_NEIGHBOURS / 2, -_GRAPH_NEIGHBOURS / 2]},
+        "annotations": [centre],
         "showlegend": False,
         "hoverdistance": 90,  # so that a click on a name counts as one on its mark
     }

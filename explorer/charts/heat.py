@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from causalweb.core.systems import Explanation
@@ -10,16 +10,20 @@ from explorer.charts.traces import figure, short
 _HEAT_MAP_TERMS = 12
 
 
-def heat_maps(explanations: Sequence[Explanation], links: Links) -> list[Chart | None]:
+def heat_maps(
+    explanations: Sequence[Explanation], known: Container[str], links: Links
+) -> list[Chart | None]:
     """One for each explanation that has an edge, all on one scale so that they can be compared."""
     top = max((pair.score for found in explanations for pair in found.pairs), default=0)
     return [
-        _heat_map(f"heat-map-{number}", found, top, links) if found.pairs else None
+        _heat_map(f"heat-map-{number}", found, top, known, links) if found.pairs else None
         for number, found in enumerate(explanations, 1)
     ]
 
 
-def _heat_map(name: str, explanation: Explanation, top: float, links: Links) -> Chart:
+def _heat_map(
+    name: str, explanation: Explanation, top: float, known: Container[str], links: Links
+) -> Chart:
     pairs = {(pair.cause, pair.effect): pair for pair in explanation.pairs}
     causes = _telling(explanation.cause_terms, (cause for cause, _ in pairs))
     effects = _telling(explanation.effect_terms, (effect for _, effect in pairs))
@@ -28,7 +32,10 @@ def _heat_map(name: str, explanation: Explanation, top: float, links: Links) -> 
         "type": "heatmap",
         "z": [[pair.score if pair else 0 for pair in row] for row in grid],
         "text": [[f"{pair.count:,}" if pair else "" for pair in row] for row in grid],
-        "customdata": [[pair and links.edge(pair.cause, pair.effect) for pair in r] for r in grid],
+        "customdata": [
+            [links.edge(c, e) if c in known and e in known else None for e in effects]
+            for c in causes
+        ],
         "texttemplate": "%{text}",
         "hovertemplate": "adds %{z:.3r}<extra></extra>",
         "colorscale": [[0, "var(--sunken)"], [1, charts.ACCENT]],
@@ -38,7 +45,7 @@ def _heat_map(name: str, explanation: Explanation, top: float, links: Links) -> 
         "xaxis": {**_term_axis(effects, "Effect terms"), "side": "top"},
         "yaxis": {**_term_axis(causes, "Cause terms"), "autorange": "reversed"},
     }
-    description = "The stronger a cell's colour, the more it adds. Its number is the edge's count."
+    description = "Colour is what a pair adds, and the number its count. Click to open it."
     return Chart(name, figure([trace], layout), description, height=110 + 38 * len(causes))
 
 
@@ -51,4 +58,4 @@ def _telling(terms: Sequence[str], strongest_first: Iterable[str]) -> list[str]:
 
 def _term_axis(terms: Sequence[str], title: str) -> dict[str, Any]:
     ticks = {"tickvals": list(range(len(terms))), "ticktext": [short(term) for term in terms]}
-    return {**ticks, "title": {"text": title}, "showgrid": False, "zeroline": False}
+    return {**ticks, "title": {"text": title}, "ticks": "", "showgrid": False, "zeroline": False}

@@ -21,7 +21,11 @@ _MOST_LABELS = 40
 
 def term_map(sides: Sequence[Side], links: Links) -> Chart:
     edges = _in_turn(side.results for side in sides)[:_MOST_POINTS]
-    return _map("scatter", edges, {edge: edge.term for edge in edges[:_MOST_LABELS]}, links, 440)
+    labels = {
+        edge: f"{edge.term} →" if edge.term == edge.cause else f"→ {edge.term}"
+        for edge in sorted(edges, key=lambda edge: -edge.count)[:_MOST_LABELS]
+    }
+    return _map("scatter", edges, labels, links, 440)
 
 
 def ranking_map(ranking: Ranking, links: Links) -> Chart:
@@ -52,7 +56,7 @@ def _map(
         _points(sufficient, links, "Leans sufficient", charts.SUFFICIENCY, "circle"),
         _labels(labels, decades=math.log10(high / low)),
     ]
-    axis = {"type": "log", "dtick": "D2" if high / low < 100 else 1, "exponentformat": "none"}
+    axis = {"type": "log", "dtick": "D2" if high / low < 300 else 1, "exponentformat": "none"}
     layout = {
         "xaxis": {**axis, "title": {"text": "Sufficiency"}},
         "yaxis": {**axis, "title": {"text": "Necessity"}},

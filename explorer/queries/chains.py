@@ -1,5 +1,5 @@
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.network.chains import Chain, find_chains
+from causalweb.core.network.chains import Chains, find_chains
 from causalweb.core.network.floors import Floor
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
@@ -8,7 +8,7 @@ from explorer.queries.words import get_term
 
 def chains_between(
     network: Network, *, cause: str, effect: str, floor: Floor | None, limit: int
-) -> list[Chain]:
+) -> Chains:
     if not cause or not effect:
         raise InputError("Give both cause and effect: the terms that the chains start and end in.")
     cause, effect = get_term(network, cause), get_term(network, effect)

@@ -13,6 +13,8 @@ from causalweb.networks.models import Network, Statement
 from causalweb.networks.queries import statements_of
 from explorer.limits import MAX_COUNTED_TOTAL, MAX_OTHER_NETWORKS
 
+_STATEMENTS_ELSEWHERE = 3
+
 
 @dataclass(frozen=True)
 class Workings(Edge):
@@ -40,6 +42,15 @@ class Workings(Edge):
     def expected(self) -> float:
         """The count that chance would give."""
         return self.cause_total * self.effect_total / self.total
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """How many statements another network has for an edge, and the first few."""
+
+    network: Network
+    count: int
+    first: QuerySet[Statement]
 
 
 def workings(network: Network, cause: str, effect: str, *, weights: Weights) -> Workings:
@@ -91,7 +102,10 @@ def statements_naming(network: Network, edge: Workings) -> dict[str, int] | None
     }
 
 
-def with_sentences(networks: QuerySet[Network], cause: str, effect: str) -> dict[Network, int]:
-    """The newest of these networks that keep sentences, each with how many it has for the edge."""
-    keeping = networks.filter(statement_share__gt=0).order_by("-pk")[:MAX_OTHER_NETWORKS]
-    return {n: listed_statements(n, cause, effect, Stance.ASSERTED).count() for n in keeping}
+def with_sentences(networks: QuerySet[Network], cause: str, effect: str) -> list[Elsewhere]:
+    """The edge in the newest of these networks that keep sentences."""
+    found = []
+    for network in networks.filter(statement_share__gt=0).order_by("-pk")[:MAX_OTHER_NETWORKS]:
+        listed = listed_statements(network, cause, effect, Stance.ASSERTED)
+        found.append(Elsewhere(network, listed.count(), listed[:_STATEMENTS_ELSEWHERE]))
+    return found

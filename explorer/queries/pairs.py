@@ -19,9 +19,8 @@ from causalweb.networks.models import Network
 from explorer.queries.words import find_term, get_term
 
 # A fitted floor leaves about this many pairs of a whole network, or of one term.
-_BEST_OF_NETWORK = 500
-_BEST_OF_TERM = 60
-_NETWORK_COUNTS = (10, 5, 3, 2)
+_BEST_OF_NETWORK = 300
+_BEST_OF_TERM = 40
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Ranking:
     """`edges` are all that passed the floor and the filters; `lists` holds the top of each lean."""
 
     floor: Floor
+    pos: str
     per_term: int
     edges: Edges
     lists: dict[str, list[Pair]]
@@ -60,19 +60,19 @@ def rank_pairs(
     counts = counts_of(network)
     pool = _pool(network, dataset, term and get_term(network, term))
     edges = replace(pool, weights=weights)
-    if pos != "any":
-        listed = _listed_as(counts, pos)
-        edges = edges[listed[edges.causes] & listed[edges.effects]]
-    if not floor and (term or dataset):
-        floor = fit_floor(edges, keep=_BEST_OF_TERM if term else _BEST_OF_NETWORK)
-    floor = floor or fit_floor(edges, keep=_BEST_OF_NETWORK, counts=_NETWORK_COUNTS)
+    if not pos:
+        # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
+        has_nouns = len(_of_part(edges, counts, "noun")) > _BEST_OF_NETWORK
+        pos = "noun" if has_nouns and not (term or dataset) else "any"
+    edges = _of_part(edges, counts, pos)
+    floor = floor or fit_floor(edges, keep=max(limit, _BEST_OF_TERM if term else _BEST_OF_NETWORK))
     edges = floor.admit(edges)
     if not two_way and not dataset:  # people have already said which way a dataset's pairs run
         edges = one_way(edges, among=pool)
     per_term = per_term or (limit if term else 1)
     tops = {lean: leaning(edges, lean, limit=limit, per_term=per_term) for lean in Lean}
     lists = {lean.value: [Pair(**vars(edge)) for edge in top] for lean, top in tops.items()}
-    return Ranking(floor, per_term, edges, lists)
+    return Ranking(floor, pos, per_term, edges, lists)
 
 
 def datasets_with_pairs() -> QuerySet[Dataset]:
@@ -114,7 +114,16 @@ def _causal_pairs(network: Network, digest: str, dataset: Dataset) -> Edges:
     return Edges(counts, causes, effects, found)[found > 0]
 
 
+def _of_part(edges: Edges, counts: StoredCounts, part_of_speech: str) -> Edges:
+    if part_of_speech == "any":
+        return edges
+    listed = _listed_as(counts, part_of_speech)
+    return edges[listed[edges.causes] & listed[edges.effects]]
+
+
 @lru_cache(maxsize=16)
 def _listed_as(counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
-    parts = counts.lexicon.parts_of_speech
-    return np.array([part_of_speech in parts(term) for term in counts.vocabulary.terms])
+    """WordNet also lists "high" and "aged" as nouns, but in a text they seldom are."""
+    unless = {"adjective"} if part_of_speech == "noun" else set()
+    listed = map(counts.lexicon.parts_of_speech, counts.vocabulary.terms)
+    return np.array([part_of_speech in parts and not parts & unless for parts in listed])

@@ -11,8 +11,8 @@ from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.queries.words import find_term
 
-# A fitted floor leaves about this many of a term's causes, and as many of its effects.
-_BEST_ATTESTED = 30
+# A fitted floor leaves about this many of a term's causes or effects, or the limit if higher.
+_BEST_ATTESTED = 15
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,11 @@ class Side:
     edges: int
     passing: int
     results: list[Neighbour]
+
+    @property
+    def top(self) -> float:
+        """The largest necessity or sufficiency listed, which scales the bars."""
+        return max(max(edge.necessity, edge.sufficiency) for edge in self.results)
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ def side_of(
     sort: str,
     limit: int,
 ) -> Side:
-    edges, floor, listed = _listed(network, term, role, weights, floor, sort)
+    edges, floor, listed = _listed(network, term, role, weights, floor, sort, limit)
     results = [Neighbour(**vars(edge), term=getattr(edge, role)) for edge in listed[:limit]]
     return Side(term, role, floor, len(edges), len(listed), results)
 
@@ -79,7 +84,9 @@ def compare(
     limit: int,
 ) -> list[Compared]:
     """The first `limit` neighbours in either network, with where each stands in both."""
-    lists = [_listed(n, find_term(n, term) or term, role, weights, floor, sort) for n in networks]
+    lists = [
+        _listed(n, find_term(n, term) or term, role, weights, floor, sort, limit) for n in networks
+    ]
     tops = [
         (rank, getattr(edge, role))
         for _, _, listed in lists
@@ -101,12 +108,18 @@ def compare(
 
 
 def _listed(
-    network: Network, term: str, role: Role, weights: Weights, floor: Floor | None, sort: str
+    network: Network,
+    term: str,
+    role: Role,
+    weights: Weights,
+    floor: Floor | None,
+    sort: str,
+    limit: int,
 ) -> tuple[Edges, Floor, Edges]:
     """All edges to neighbours in this role, the floor, and those that pass it in order."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, weights)
-    floor = floor or fit_floor(edges, keep=_BEST_ATTESTED)
+    floor = floor or fit_floor(edges, keep=max(limit, _BEST_ATTESTED))
     return edges, floor, ranked(floor.admit(edges), Figure(sort))
 
 

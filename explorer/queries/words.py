@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from causalweb.core.errors import NotFound, quoted
-from causalweb.core.network.search import completions, near_spellings, total_count
+from causalweb.core.network.search import completions, near_spellings, sister_forms, total_count
 from causalweb.core.text import Status, Word
 from causalweb.networks.counts import StoredCounts, counts_of
 from causalweb.networks.models import Network
@@ -68,6 +68,15 @@ def look_up(network: Network, typed: str, *, limit: int = 8) -> Lookup:
         found += near_spellings(counts, text, limit=limit)
     results = [Suggestion(t, total_count(counts, t)) for t in list(dict.fromkeys(found))[:limit]]
     return Lookup(term, None if term else _reason(counts, words), results)
+
+
+def see_also(network: Network, term: str) -> list[str]:
+    """A verb and its -ing noun are two terms, which a reader of either will want to know."""
+    counts = counts_of(network)
+    parts = counts.lexicon.parts_of_speech
+    return [
+        form for form in sister_forms(counts, term) if "verb" in parts(min(form, term, key=len))
+    ]
 
 
 def why_missing(counts: StoredCounts, word: Word) -> Reason | None:

@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from causalweb.networks.counts import counts_of
+from causalweb.web.numbers import significant
 from explorer.limits import MAX_ROWS
 from explorer.marking import marked
 
@@ -48,6 +49,27 @@ def in_network(context: Context, name: str) -> str:
     query.pop("page", None)
     view = match.view_name if match.kwargs else "explorer:network"
     return reverse(view, kwargs={**match.kwargs, "network": name}, query=query)
+
+
+@register.simple_tag(takes_context=True)
+def instead(context: Context, typed: str, term: str) -> str:
+    """This page, with a term in place of the word that was not found."""
+    match, query = context["request"].resolver_match, context["request"].GET.dict()
+    terms = {name: value for name, value in match.kwargs.items() if name != "network"}
+    if typed not in (*terms.values(), *map(str.strip, query.values())):
+        return context["links"].term(term)
+    terms, query = (
+        {name: term if value.strip() == typed else value for name, value in given.items()}
+        for given in (terms, query)
+    )
+    return reverse(match.view_name, kwargs={**match.kwargs, **terms}, query=query)
+
+
+@register.simple_tag
+def figure_cell(colour: str, value: float, top: float) -> SafeString:
+    """A table cell with a figure, and a bar for its share of the largest."""
+    cell = '<td class="number barred {}" style="--share: {}">{}</td>'
+    return format_html(cell, colour, f"{value / top:.2f}", significant(value))
 
 
 @register.filter

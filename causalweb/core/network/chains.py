@@ -10,9 +10,10 @@ from causalweb.core.network.counts import Counts, Floats, Role, pair_counts
 from causalweb.core.network.floors import Floor, fit_floor
 from causalweb.core.network.strength import Edge, Edges, neighbours
 
-# The search follows this many links out of the cause, and as many into the effect.
+# Chains of three start with one of this many links, and end with one of as many.
 BEAM = 100
 
+_BEST_ATTESTED = 50
 _CHAINS_PER_TERM = 2
 
 
@@ -30,23 +31,31 @@ class Chain:
         return tuple(link.count for link in self.links)
 
 
+@dataclass(frozen=True)
+class Chains:
+    floor: Floor
+    results: list[Chain]
+
+
 def find_chains(
     network: Counts, cause: str, effect: str, *, limit: int, floor: Floor | None = None
-) -> list[Chain]:
+) -> Chains:
     """Up to `limit` chains of each length: the shortest first, and then the strongest.
 
-    A chain's score is that of its weakest link. The floor, which is fitted if none is given, does
-    not apply to the direct edge.
+    A chain's score is that of its weakest link. The floor does not apply to the direct edge. If
+    none is given, it is fitted to the end with less evidence.
     """
     ends = [network.vocabulary.id(term) for term in (cause, effect)]
     out, into = neighbours(network, cause, Role.CAUSE), neighbours(network, effect, Role.EFFECT)
     direct = out[out.effects == ends[1]]
     out, into = out[~np.isin(out.effects, ends)], into[~np.isin(into.causes, ends)]
-    out_floor, into_floor = (floor or fit_floor(edges, keep=BEAM) for edges in (out, into))
-    first, last = _beam(out_floor.admit(out)), _beam(into_floor.admit(into))
-    middle_floor = min(out_floor, into_floor, key=lambda f: (f.min_count, f.min_g2 or 0))
-    paths = (direct,), _two_links(first, last), _three_links(first, last, middle_floor)
-    return [chain for links in paths for chain in _strongest(links, limit)]
+    floor = floor or min(
+        (fit_floor(edges, keep=_BEST_ATTESTED) for edges in (out, into)),
+        key=lambda fitted: (fitted.min_count, fitted.min_g2 or 0),
+    )
+    first, last = floor.admit(out), floor.admit(into)
+    paths = (direct,), _two_links(first, last), _three_links(_beam(first), _beam(last), floor)
+    return Chains(floor, [chain for links in paths for chain in _strongest(links, limit)])
 
 
 def link_scores(edges: Edges) -> Floats:

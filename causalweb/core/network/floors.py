@@ -1,7 +1,6 @@
 """Evidence floors. Most edges are seen once, and every score puts such rare pairs first."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,9 @@ from causalweb.core.network.strength import Edges
 # Chance passes this G² less than once in a thousand times.
 SIGNIFICANT_G2 = 11
 
-_ENOUGH_EDGES = 5
+# The least counts to try, each with the share of `keep` that it must leave.
+_RUNGS = ((5, 0.5), (4, 0.4), (3, 0.25), (2, 0.1))
+_FEWEST_EDGES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,28 +26,29 @@ class Floor:
     def passes(self, edges: Edges) -> NDArray[np.bool_]:
         passing = edges.counts >= self.min_count
         if self.min_g2 is not None:
-            passing[passing.copy()] = edges[passing].g2 >= self.min_g2
+            counted = np.flatnonzero(passing)
+            passing[counted] = edges[counted].g2 >= self.min_g2
         return passing
 
     def admit(self, edges: Edges) -> Edges:
         return edges[self.passes(edges)]
 
 
-def fit_floor(edges: Edges, *, keep: int, counts: Sequence[int] = (3, 2)) -> Floor:
+def fit_floor(edges: Edges, *, keep: int) -> Floor:
     """A floor that leaves about the `keep` best attested edges.
 
     No fixed floor suits both a rare term and a hub, or networks a hundred times apart in size.
-    This one takes the first of `counts` that leaves enough significant edges, and raises G² until
-    `keep` remain. Where edges are so few that all can be read, or none stands out, there is none.
+    This one takes the highest least count that leaves enough significant edges, and raises G² until
+    `keep` remain. Failing that it asks only for a repeat, or, of a few edges, for nothing.
     """
-    repeated = edges[edges.counts >= counts[-1]]
+    repeated = edges[edges.counts > 1]
     g2 = repeated.g2
-    for count in counts:
+    for count, share in _RUNGS:
         passing = g2[(repeated.counts >= count) & (g2 >= SIGNIFICANT_G2)]
         if len(passing) > keep:
             return Floor(min_count=count, min_g2=math.floor(np.partition(passing, -keep)[-keep]))
-        if len(passing) >= _ENOUGH_EDGES:
+        if len(passing) >= max(share * keep, _FEWEST_EDGES):
             return Floor(min_count=count, min_g2=SIGNIFICANT_G2)
-    if len(edges) > keep and (g2 > 0).any():
-        return Floor(min_count=counts[-1], min_g2=0)
+    if len(edges) > keep and np.count_nonzero(g2 > 0) >= _FEWEST_EDGES:
+        return Floor(min_count=2, min_g2=0)
     return Floor()

@@ -1,5 +1,6 @@
 """Finding a network's terms from the start of a word, or from a misspelling."""
 
+import re
 from bisect import bisect_left
 
 import numpy as np
@@ -33,3 +34,20 @@ def near_spellings(network: Counts, word: str, *, limit: int) -> list[str]:
     )
     found.sort(key=lambda match: (match[1], -total_count(network, match[0])))
     return [term for term, _, _ in found[:limit]]
+
+
+def sister_forms(network: Counts, term: str) -> list[str]:
+    """The network's terms that differ by an -ing alone, as "smoking" does from "smoke"."""
+    stem = term.removesuffix("ing")
+    bases = [base for base in (stem, stem + "e", stem[:-1]) if term in _ing_forms(base)]
+    return [form for form in (*bases, *_ing_forms(term)) if form in network.vocabulary]
+
+
+def _ing_forms(base: str) -> list[str]:
+    if len(base) < 3:
+        return []
+    stems = [base[:-1]] if base.endswith("e") else [base + base[-1]]
+    # "hop" doubles its last letter, and leaves "hoping" to "hope".
+    if not re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", base):
+        stems.append(base)
+    return [stem + "ing" for stem in stems]

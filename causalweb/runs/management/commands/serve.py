@@ -90,5 +90,6 @@ def _web_server(listener: socket.socket) -> Any:
         threads=THREADS,
         connection_limit=MOST_CONNECTIONS,
         asyncore_use_poll=True,  # select() stops at 1,024 descriptors
+        max_request_header_size=2**22,  # so that a page, not waitress, explains an overlong text
         url_scheme=urlsplit(settings.PUBLIC_URL).scheme,  # https, behind a proxy that ends TLS
     )
