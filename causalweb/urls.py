@@ -13,6 +13,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("explorer.api.urls")),
     path("", include("causalweb.datasets.api")),
     path("", include("causalweb.networks.api")),
+    path("evaluations/", include("causalweb.evaluation.api")),
 ]
 
 urlpatterns = [
@@ -23,6 +24,7 @@ urlpatterns = [
     path("datasets/", include("causalweb.datasets.urls")),
     path("networks/", include("causalweb.networks.urls")),
     path("studies/", include("annotate.urls")),
+    path("evaluations/", include("causalweb.evaluation.urls")),
     path("api/v1/", include((api, "api"))),
     path("admin/login/", signin),  # nobody has a password
     path("admin/", admin.site.urls),

@@ -4,22 +4,29 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import Conflict, quoted
+from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.progress import Progress
 from causalweb.core.systems import system_classes
 from causalweb.core.systems.answers import read_answers
+from causalweb.datasets.catalog import get_benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, select_items
-from causalweb.evaluation.models import AnswerFile
+from causalweb.evaluation.models import AnswerFile, Result
 from causalweb.evaluation.plans import Plan, no_such_subset
-from causalweb.evaluation.running import EVALUATE, EVALUATE_SLOW
+from causalweb.evaluation.running import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
+from causalweb.networks.models import STARTER
+from causalweb.networks.queries import get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
 from causalweb.runs.models import Run
+from causalweb.web import uploads
 from causalweb.web.names import check_name
 
 
@@ -33,6 +40,40 @@ def start_evaluation(plan: Plan, *, user: User | None = None, watch: Progress | 
     if watch:
         return execute_now(kind, title, plan.to_json(), progress=watch)
     return enqueue(kind, title, plan.to_json(), user=user)
+
+
+def start_benchmark(key: str, *, user: User) -> Run:
+    """Import a benchmark of the catalog, and evaluate the systems on it with `starter`."""
+    title = f"Get and evaluate {get_benchmark(key).title}"
+    return enqueue(EVALUATE_BENCHMARK, title, {"key": key}, user=user)
+
+
+def delete_results(results: QuerySet[Result]) -> None:
+    results.delete()
+
+
+class AnswersAdded(NamedTuple):
+    file: AnswerFile
+    run: Run | None
+
+
+@transaction.atomic
+def upload_answers(
+    dataset: Dataset, file: UploadedFile, *, user: User, subset: str, **details: str
+) -> AnswersAdded:
+    """Add the answers as a system, and queue their evaluation if there are gold labels."""
+    key = uploads.keep([file])
+    try:
+        added = add_answers(dataset, uploads.paths(key)[0], subset=subset, **details)
+    except InputError as error:
+        raise InputError(uploads.without_folders(str(error))) from error
+    finally:
+        uploads.discard(key)
+    if not dataset.labelled:
+        return AnswersAdded(added, None)
+    networks = [get_network(STARTER)]
+    plan = Plan(datasets=[dataset], networks=networks, systems=[added.name], subset=subset)
+    return AnswersAdded(added, start_evaluation(plan, user=user))
 
 
 @transaction.atomic

@@ -9,13 +9,17 @@ from django.urls import reverse
 
 from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.evaluation import evaluate
+from causalweb.core.evaluation.direction_samples import sample_directions
 from causalweb.core.evaluation.edge_samples import Strata, sample_edges
 from causalweb.core.progress import Progress
 from causalweb.core.systems import default_weights, predict
+from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset, Item
-from causalweb.datasets.queries import core_items, find_dataset, get_dataset
+from causalweb.datasets.queries import core_items, find_dataset, get_dataset, select_items
 from causalweb.evaluation import systems
+from causalweb.evaluation.plans import no_such_subset
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import get_network
@@ -62,6 +66,35 @@ def start_edge_sample(*, network: Network, name: str, user: User, **options: Any
     _check_free(name)
     arguments = {"network": network.name, "name": name, **options}
     return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, user=user)
+
+
+def direction_sample(
+    *,
+    dataset: Dataset,
+    network: Network,
+    name: str,
+    subset: str = "",
+    size: int = 20,
+    controls: int = 10,
+    seed: int = 0,
+) -> Dataset:
+    """The items of the paper's Table 6, as `sample_directions` draws them."""
+    if dataset.kind != "direction":
+        raise InputError(f"{dataset} has {dataset.kind} items. Choose direction items.")
+    if not (items := list(core_items(select_items(dataset, tag=subset)))):
+        raise no_such_subset(dataset, subset)
+    scored = evaluate(systems.load(DEFAULT_SYSTEM, network, default_weights(dataset.kind)), items)
+    return create_dataset(
+        name,
+        sample_directions(scored, size=size, controls=controls, seed=seed),
+        description=(
+            f"{size:,} pairs of {dataset} whose direction the network {network} gets right, "
+            f"{size:,} that it gets wrong and {controls:,} reversed, drawn with seed {seed}."
+        ),
+        source=f"{dataset} ({dataset.digest[:12]}) and {network} ({network.digest[:12]})",
+        licence=dataset.licence,
+        credit=dataset.credit,
+    )
 
 
 def _check_free(name: str) -> None:

@@ -14,6 +14,7 @@ from causalweb.networks.models import Network
 from causalweb.networks.packing import PackedField
 from causalweb.runs.models import Run
 from causalweb.web.names import MAX_NAME_LENGTH
+from causalweb.web.numbers import percent, significant
 
 
 class AnswerFile(models.Model):
@@ -104,6 +105,11 @@ class Result(models.Model):
             self.seed and f"seed {self.seed}",
         ]
         return ", ".join(str(part) for part in parts if part)
+
+    @property
+    def headline(self) -> str:
+        value = self.figures.headline.value
+        return f"AUC {significant(value)}" if self.figures.auc else percent(value)
 
     @property
     def label(self) -> str:

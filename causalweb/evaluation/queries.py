@@ -1,13 +1,20 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from causalweb.core.errors import NotFound
 from causalweb.core.items import Kind
+from causalweb.datasets.catalog import Benchmark
 from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import catalog
 from causalweb.evaluation.models import DatasetUse, Result
+
+# No test set is among them: running one should take a decision, not a click.
+_FIRST_BENCHMARKS = ("copa-dev", "ecare", "semeval", "conceptnet-dev")
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,19 @@ class Leaderboard:
     dataset: Dataset
     subset: str
     results: list[Result]
+    run: int | None = None
+
+    def get_absolute_url(self) -> str:
+        query = {"subset": self.subset} if self.subset else None
+        return reverse("evaluation:leaderboard", args=[self.dataset.name], query=query)
+
+    @property
+    def title(self) -> str:
+        return f"{self.dataset}, {self.subset}" if self.subset else str(self.dataset)
+
+    @property
+    def best(self) -> Result | None:
+        return next((result for result in self.results if not result.is_control), None)
 
     @property
     def by_auc(self) -> bool:
@@ -51,14 +71,30 @@ def get_result(result_id: int) -> Result:
 def leaderboard(dataset: Dataset, *, subset: str = "", run: int | None = None) -> Leaderboard:
     """Every run's results, or one's. Of results with the same settings, the latest stands."""
     found = results().filter(dataset=dataset, subset=subset)
-    return Leaderboard(dataset, subset, _ranked(found.filter(run=run) if run else found))
+    return Leaderboard(dataset, subset, _ranked(found.filter(run=run) if run else found), run)
 
 
-def leaderboards(found: QuerySet[Result]) -> list[Leaderboard]:
+def leaderboards(found: QuerySet[Result], *, run: int | None = None) -> list[Leaderboard]:
     groups: dict[tuple[Dataset, str], list[Result]] = {}
     for result in found.order_by("dataset__name", "subset", "-pk"):
         groups.setdefault((result.dataset, result.subset), []).append(result)
-    return [Leaderboard(*items, _ranked(own)) for items, own in groups.items()]
+    return [Leaderboard(*items, _ranked(own), run) for items, own in groups.items()]
+
+
+class Standing(NamedTuple):
+    dataset: Dataset
+    board: Leaderboard | None
+
+
+def standings(datasets: Sequence[Dataset]) -> list[Standing]:
+    """Each dataset with the leaderboard of all its items, or failing that of a subset."""
+    found = results().filter(dataset__in=datasets).defer("by_tag", "sweep")
+    boards = {board.dataset: board for board in reversed(leaderboards(found))}
+    return [Standing(dataset, boards.get(dataset)) for dataset in datasets]
+
+
+def benchmarks_to_get() -> list[Benchmark]:
+    return [b for b, dataset in catalog() if b.key in _FIRST_BENCHMARKS and not dataset]
 
 
 def subsets(dataset: Dataset) -> list[str]:

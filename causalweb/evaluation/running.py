@@ -13,12 +13,15 @@ from causalweb.core.evaluation.comparison import overlap
 from causalweb.core.items import AnyItem
 from causalweb.core.progress import Progress
 from causalweb.core.systems import System, system_classes
+from causalweb.datasets.catalog import get_benchmark
+from causalweb.datasets.imports import import_benchmark
 from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import core_items
+from causalweb.datasets.queries import core_items, get_dataset, with_digest
 from causalweb.evaluation import systems
 from causalweb.evaluation.models import DatasetUse, Outcomes, Result
 from causalweb.evaluation.plans import Plan
-from causalweb.networks.models import Network
+from causalweb.networks.models import STARTER, Network
+from causalweb.networks.queries import get_network
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
 
@@ -132,6 +135,18 @@ def _work(run: Run, progress: Progress) -> dict[str, Any]:
     return {"results": [result.pk for result in results]}
 
 
+def _work_on_benchmark(run: Run, progress: Progress) -> dict[str, Any]:
+    dataset = benchmark_dataset(run.arguments["key"], progress)
+    results = run_plan(run, Plan(datasets=[dataset], networks=[get_network(STARTER)]), progress)
+    return {"results": [result.pk for result in results]}
+
+
+def benchmark_dataset(key: str, progress: Progress) -> Dataset:
+    """The dataset that holds a benchmark of the catalog, which is imported if none does."""
+    stored = with_digest(get_benchmark(key).digest)
+    return stored or get_dataset(import_benchmark(key, progress=progress)["name"])
+
+
 def _result_url(run: Run) -> str:
     return reverse("evaluation:run", args=[run.pk])
 
@@ -139,3 +154,6 @@ def _result_url(run: Run) -> str:
 EVALUATE = Kind(name="evaluate", work=_work, result_url=_result_url)
 # With a slow system, a run waits among the long ones, so that it holds no quick one up.
 EVALUATE_SLOW = Kind(name="evaluate_slow", work=_work, result_url=_result_url, is_long=True)
+EVALUATE_BENCHMARK = Kind(
+    name="evaluate_benchmark", work=_work_on_benchmark, result_url=_result_url
+)

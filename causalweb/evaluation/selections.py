@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from urllib.parse import urlencode
 
 import numpy as np
 from django.db.models import QuerySet
@@ -59,6 +60,18 @@ class Difference:
     difference: Estimate
     p_value: Estimate
 
+    @property
+    def in_words(self) -> str:
+        if self.difference.value is None:
+            return f"no difference can be given, since {self.difference.reason}."
+        lead = f"{self.difference:+z.3f} in AUC"
+        if self.measure == "accuracy":
+            lead = f"{self.difference:+z.1%} in accuracy"
+        if (p := self.p_value.value) is None:
+            return f"{lead}. There is no test, since {self.p_value.reason}."
+        verdict = "Chance is an unlikely cause" if p < 0.05 else "That may well be chance"
+        return f"{lead}. {verdict} ({'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
+
 
 @dataclass(frozen=True)
 class Row:
@@ -67,6 +80,18 @@ class Row:
     position: int
     item: AnyItem
     predictions: list[Prediction]
+
+    @property
+    def verdicts(self) -> list[tuple[Prediction, str]]:
+        """Each prediction with how it fared. A pair's score with no threshold has no verdict."""
+        return [(found, self._verdict(found)) for found in self.predictions]
+
+    def _verdict(self, found: Prediction) -> str:
+        if found.answer:
+            return "right" if found.answer == self.item.label else "wrong"
+        if not found.covered:
+            return "no evidence"
+        return "tie" if found.tied else ""
 
 
 @dataclass(frozen=True)
@@ -94,6 +119,16 @@ class Selection:
     def counts(self) -> dict[str, int]:
         """How many items each `show` that applies would give."""
         return {show: int((mask & self._tagged).sum()) for show, mask in self._masks.items()}
+
+    @property
+    def tabs(self) -> list[tuple[str, str, int]]:
+        return [(show, TITLES[Show(show)], count) for show, count in self.counts.items()]
+
+    @property
+    def query(self) -> str:
+        """The selection as a query string."""
+        ids = [result.pk for result in self.results]
+        return urlencode({"results": ids, "show": self.show, "tag": self.tag}, doseq=True)
 
     def differences(self) -> list[Difference]:
         """Paired tests of the first result against each of the others, on the tag's items."""
@@ -125,6 +160,8 @@ class Selection:
         return Row(position, row.item, predictions)
 
     def save_as(self, name: str) -> Dataset:
+        if not self.positions:
+            raise InputError("No item is selected.")
         labels = "; ".join(result.label for result in self.results)
         tagged = f"with the tag {self.tag} " if self.tag else ""
         return making.dataset_from(
@@ -186,7 +223,7 @@ def _reasons(result: Result, item: AnyItem) -> tuple[Explanation, ...]:
         i.name for i in systems.offered(result.dataset, subset=result.subset) if not i.missing
     }
     if result.system not in usable:  # its package has been removed since
-        return ()
+        return (Explanation(),) * len(item.pairs())
     network = result.network or get_network(STARTER)
     system = systems.load(
         result.system, network, result.weights, dataset_id=result.dataset_id, seed=result.seed

@@ -1,4 +1,4 @@
-"""What pages, the API and the command take, and what they give."""
+"""What pages, the API and the command take."""
 
 from typing import Any
 
@@ -8,7 +8,6 @@ from causalweb.core.evaluation.edge_samples import Strata
 from causalweb.core.network import Weights
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
-from causalweb.evaluation.models import AnswerFile, Result
 from causalweb.evaluation.plans import Plan
 from causalweb.evaluation.queries import get_result
 from causalweb.evaluation.selections import Selection, Show
@@ -19,7 +18,7 @@ from causalweb.web.parsing import parse
 MAX_COMPARED = 12
 
 
-def _seed() -> serializers.IntegerField:
+def seed_field() -> serializers.IntegerField:
     return serializers.IntegerField(default=0, min_value=0, max_value=2**32 - 1)
 
 
@@ -35,7 +34,7 @@ class PlanSerializer(serializers.Serializer):
     alpha = serializers.FloatField(default=Weights().alpha)
     drop_shared = serializers.BooleanField(default=False)
     tune_on = serializers.CharField(default="", allow_blank=True, help_text="A development set.")
-    seed = _seed()
+    seed = seed_field()
 
     def get_fields(self) -> dict[str, serializers.Field]:
         lambda_ = serializers.FloatField(source="lambda_", default=None, allow_null=True)
@@ -97,105 +96,22 @@ class EdgeSampleSerializer(_NewDatasetSerializer):
     by = serializers.ChoiceField([strata.value for strata in Strata], default="strength")
     size = serializers.IntegerField(default=150, min_value=1, max_value=100_000)
     min_count = serializers.IntegerField(default=3, min_value=1, max_value=10**9)
-    seed = _seed()
+    seed = seed_field()
 
 
-class DisagreementsSerializer(_NewDatasetSerializer):
+class _FromDatasetSerializer(_NewDatasetSerializer):
     dataset = serializers.CharField()
-    systems = _names(default=[])
 
     def validate_dataset(self, name: str) -> Dataset:
         return get_dataset(name)
 
 
-class EstimateSerializer(serializers.Serializer):
-    value = serializers.FloatField(allow_null=True)
-    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
-    reason = serializers.CharField(allow_null=True, help_text="Why it is undefined, if it is.")
+class DisagreementsSerializer(_FromDatasetSerializer):
+    systems = _names(default=[])
 
 
-class FiguresSerializer(serializers.Serializer):
-    n = serializers.IntegerField()
-    covered = serializers.IntegerField()
-    ties = serializers.IntegerField(help_text="Items with no evidence are among them.")
-    accuracy = serializers.FloatField(source="accuracy.value", allow_null=True)
-    accuracy_covered = serializers.FloatField(source="accuracy_covered.value", allow_null=True)
-    interval = serializers.SerializerMethodField(help_text="Of the accuracy, or else of the AUC.")
-    auc = serializers.FloatField(source="auc.value", allow_null=True)
-    auc_interval = serializers.ListField(
-        source="auc.interval", child=serializers.FloatField(), allow_null=True
-    )
-
-    def get_interval(self, figures: Any) -> list[float] | None:
-        interval = figures.accuracy.interval or figures.headline.interval
-        return interval and list(interval)
-
-
-class _VersionSerializer(serializers.Serializer):
-    name = serializers.CharField()
-    digest = serializers.CharField()
-
-
-class ResultSerializer(serializers.ModelSerializer):
-    dataset = _VersionSerializer()
-    network = _VersionSerializer(allow_null=True)
-    answer_file = _VersionSerializer(allow_null=True)
-    built_from = _VersionSerializer(allow_null=True)
-    tuned_on = _VersionSerializer(allow_null=True)
-    figures = FiguresSerializer()
-    by_tag = serializers.DictField(source="tag_figures", child=FiguresSerializer())
-    sweep = serializers.DictField(source="sweep_figures", child=FiguresSerializer())
-    warnings = serializers.ListField(child=serializers.CharField())
-
-    class Meta:
-        model = Result
-        exclude = ["overall"]
-
-    def get_fields(self) -> dict[str, serializers.Field]:
-        fields = super().get_fields()
-        del fields["lambda_value"]
-        return fields | {"lambda": serializers.FloatField(source="lambda_value", allow_null=True)}
-
-
-class LeaderboardSerializer(serializers.Serializer):
-    times_run = serializers.IntegerField(help_text="How many runs have scored these items.")
-    results = ResultSerializer(many=True)
-
-
-class DifferenceSerializer(serializers.Serializer):
-    other = serializers.IntegerField(source="other.pk")
-    measure = serializers.CharField(help_text="accuracy or auc.")
-    difference = EstimateSerializer(help_text="The first result's figure minus the other's.")
-    p_value = EstimateSerializer()
-
-
-class ComparisonSerializer(serializers.Serializer):
-    differences = DifferenceSerializer(many=True)
-    counts = serializers.DictField(child=serializers.IntegerField(), help_text="For each `show`.")
-
-
-class PredictionSerializer(serializers.Serializer):
-    scores = serializers.ListField(child=serializers.FloatField())
-    answer = serializers.CharField(allow_null=True)
-    covered = serializers.BooleanField()
-
-
-class RowSerializer(serializers.Serializer):
-    key = serializers.CharField(source="item.key")
-    content = serializers.DictField(source="item.content")
-    gold = serializers.CharField(source="item.label")
-    predictions = PredictionSerializer(many=True, help_text="One for each result.")
-
-
-class SystemSerializer(serializers.Serializer):
-    name = serializers.CharField()
-    title = serializers.CharField()
-    description = serializers.CharField()
-    is_control = serializers.BooleanField()
-    missing = serializers.CharField(help_text="Why it cannot run, if it cannot.")
-
-
-class AnswerFileSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = AnswerFile
-        fields = ["name", "description", "subset", "digest"]
+class DirectionSampleSerializer(_FromDatasetSerializer):
+    subset = serializers.CharField(default="", allow_blank=True, help_text="A tag.")
+    size = serializers.IntegerField(default=20, min_value=1, help_text="Right, and as many wrong.")
+    controls = serializers.IntegerField(default=10, min_value=0, help_text="Reversed pairs.")
+    seed = seed_field()

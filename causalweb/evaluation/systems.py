@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from django.db.models import QuerySet
+
 from causalweb.core.errors import CausalwebError, InputError, NotFound, quoted
 from causalweb.core.network import Weights
 from causalweb.core.systems import (
@@ -48,12 +50,13 @@ def offered(dataset: Dataset, *, subset: str = "") -> list[SystemInfo]:
         for system in system_classes().values()
         if dataset.kind in system.kinds
     ]
-    files = dataset.answer_files.filter(subset__in=["", subset]).values_list("name", "description")
-    uploaded = [
-        SystemInfo(name=name, title=name, description=description or Answers.description)
-        for name, description in files
-    ]
-    return sorted([*known, *uploaded], key=lambda info: info.is_control)
+    return _with_uploaded(known, dataset.answer_files.filter(subset__in=["", subset]))
+
+
+def everywhere() -> list[SystemInfo]:
+    """Every system that some dataset may be able to use."""
+    known = [_describe(system, None) for system in system_classes().values()]
+    return _with_uploaded(known, AnswerFile.objects.distinct("name"))
 
 
 def predictions(name: str, network: Network, items: Sequence[Item]) -> list[Prediction]:
@@ -99,9 +102,17 @@ def training_set(system: type[System] | System) -> Dataset | None:
     return find_dataset(system.learns_from) if system.learns_from else None
 
 
-def _describe(system: type[System], dataset: Dataset) -> SystemInfo:
+def _with_uploaded(known: list[SystemInfo], files: QuerySet[AnswerFile]) -> list[SystemInfo]:
+    uploaded = [
+        SystemInfo(name=name, title=name, description=description or Answers.description)
+        for name, description in files.values_list("name", "description")
+    ]
+    return sorted([*known, *uploaded], key=lambda info: info.is_control)
+
+
+def _describe(system: type[System], dataset: Dataset | None) -> SystemInfo:
     training = training_set(system)
-    is_its_own = training and training.digest == dataset.digest
+    is_its_own = training and dataset and training.digest == dataset.digest
     return SystemInfo(
         name=system.name,
         title=system.title,

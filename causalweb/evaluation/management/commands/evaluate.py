@@ -7,7 +7,8 @@ from django.db import transaction
 
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.evaluation import actions, queries
-from causalweb.evaluation.serializers import ResultSerializer, parse_plan
+from causalweb.evaluation.replies import ResultSerializer
+from causalweb.evaluation.serializers import parse_plan
 from causalweb.networks.management import shared
 from causalweb.web import commands
 from causalweb.web.numbers import percent

@@ -1,0 +1,180 @@
+"""What the pages can do, for scripts. Every route is for staff."""
+
+from typing import cast
+
+from django.http import FileResponse
+from django.urls import path, re_path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, status
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from causalweb.accounts.models import User
+from causalweb.datasets.queries import get_dataset
+from causalweb.datasets.serializers import DatasetSerializer
+from causalweb.evaluation import actions, downloads, making, queries, replies, serializers, systems
+from causalweb.evaluation.models import Result
+from causalweb.runs.api import RunSerializer, accepted
+from causalweb.web.parsing import parse
+
+_QUEUED = {202: RunSerializer}
+_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+_SELECTION = [serializers.SelectionSerializer]
+
+
+def _user(request: Request) -> User:
+    return cast(User, request.user)
+
+
+@extend_schema(request=serializers.PlanSerializer, responses=_QUEUED)
+@api_view(["POST"])
+def start(request: Request) -> Response:
+    """Queue an evaluation. When the run is done, its `result` lists the ids of the results."""
+    plan = serializers.parse_plan(request.data)
+    return accepted(actions.start_evaluation(plan, user=_user(request)))
+
+
+@extend_schema(request=None, responses=_QUEUED)
+@api_view(["POST"])
+def benchmark(request: Request, key: str) -> Response:
+    """Queue the import of a benchmark from the catalog, and its evaluation."""
+    return accepted(actions.start_benchmark(key, user=_user(request)))
+
+
+@extend_schema(parameters=[serializers.BoardSerializer], responses=replies.LeaderboardSerializer)
+@api_view(["GET"])
+def leaderboard(request: Request, name: str) -> Response:
+    """A dataset's results, the best first."""
+    return Response(replies.LeaderboardSerializer(_board(request, name)).data)
+
+
+@extend_schema(parameters=[serializers.BoardSerializer], responses=_FILE)
+@api_view(["GET"])
+def leaderboard_file(request: Request, name: str, ending: str) -> FileResponse:
+    """The leaderboard as CSV or LaTeX."""
+    return downloads.leaderboard_download(_board(request, name), ending)
+
+
+def _board(request: Request, name: str) -> queries.Leaderboard:
+    options = parse(serializers.BoardSerializer, request.query_params)
+    return queries.leaderboard(get_dataset(name), **options)
+
+
+@extend_schema(responses=replies.OfferedSystemSerializer(many=True))
+@api_view(["GET"])
+def offered(request: Request, name: str) -> Response:
+    """The systems for this dataset."""
+    infos = systems.offered(get_dataset(name))
+    return Response(replies.OfferedSystemSerializer(infos, many=True).data)
+
+
+@extend_schema(
+    request=serializers.AnswersSerializer, responses={201: replies.AnswersAddedSerializer}
+)
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def answers(request: Request, name: str) -> Response:
+    """Add a model's answers as a system of this dataset, and queue their evaluation."""
+    options = parse(serializers.AnswersSerializer, request.data)
+    added = actions.upload_answers(get_dataset(name), user=_user(request), **options)
+    return Response(replies.AnswersAddedSerializer(added).data, status=status.HTTP_201_CREATED)
+
+
+class ResultView(generics.RetrieveDestroyAPIView):
+    """One system's figures on one dataset, with all that it takes to get them again."""
+
+    serializer_class = replies.ResultSerializer
+
+    def get_object(self) -> Result:
+        return queries.get_result(self.kwargs["id"])
+
+    def perform_destroy(self, instance: Result) -> None:
+        actions.delete_results(queries.results().filter(pk=instance.pk))
+
+
+@extend_schema(parameters=_SELECTION, responses=replies.ComparisonSerializer)
+@api_view(["GET"])
+def compare(request: Request) -> Response:
+    """Paired tests of the first result against each of the others."""
+    selection = serializers.parse_selection(request.query_params)
+    return Response(replies.ComparisonSerializer(selection).data)
+
+
+class ItemsView(generics.GenericAPIView):
+    @extend_schema(
+        operation_id="evaluations_items_list",
+        parameters=_SELECTION,
+        responses=replies.ScoredItemSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        """The selected items, with each result's scores."""
+        selection = serializers.parse_selection(request.query_params)
+        rows = selection.rows(self.paginate_queryset(selection.positions) or [])
+        return self.get_paginated_response(replies.ScoredItemSerializer(rows, many=True).data)
+
+    @extend_schema(request=serializers.SaveSelectionSerializer, responses={201: DatasetSerializer})
+    def post(self, request: Request) -> Response:
+        """Make the selected items a dataset, from which a study can be made."""
+        name = parse(serializers.SaveSelectionSerializer, request.data)["name"]
+        made = serializers.parse_selection(request.data).save_as(name)
+        return Response(DatasetSerializer(made).data, status=status.HTTP_201_CREATED)
+
+
+@extend_schema(parameters=_SELECTION, responses=_FILE)
+@api_view(["GET"])
+def items_file(request: Request) -> FileResponse:
+    """The selected items as CSV."""
+    return downloads.selection_download(serializers.parse_selection(request.query_params))
+
+
+@extend_schema(parameters=_SELECTION, responses=replies.ScoredItemSerializer)
+@api_view(["GET"])
+def item(request: Request, position: int) -> Response:
+    """One item, with the term pairs behind each score."""
+    row = serializers.parse_selection(request.query_params).explained(position)
+    return Response(replies.ScoredItemSerializer(row).data)
+
+
+@extend_schema(request=serializers.DisagreementsSerializer, responses=_QUEUED)
+@api_view(["POST"])
+def disagreements(request: Request) -> Response:
+    """Queue a dataset of the items on which systems pick different answers."""
+    options = parse(serializers.DisagreementsSerializer, request.data)
+    return accepted(making.start_disagreements(**options, user=_user(request)))
+
+
+@extend_schema(request=serializers.EdgeSampleSerializer, responses=_QUEUED)
+@api_view(["POST"])
+def sample_edges(request: Request) -> Response:
+    """Queue a dataset of a network's edges, stratified by strength or by lean."""
+    options = parse(serializers.EdgeSampleSerializer, request.data)
+    return accepted(making.start_edge_sample(**options, user=_user(request)))
+
+
+@extend_schema(request=serializers.DirectionSampleSerializer, responses={201: DatasetSerializer})
+@api_view(["POST"])
+def sample_directions(request: Request) -> Response:
+    """Make a dataset of pairs whose direction a network gets right and wrong, with controls."""
+    made = making.direction_sample(**parse(serializers.DirectionSampleSerializer, request.data))
+    return Response(DatasetSerializer(made).data, status=status.HTTP_201_CREATED)
+
+
+urlpatterns = [
+    path("", start),
+    path("benchmarks/<slug:key>/", benchmark),
+    path("datasets/<name>/", leaderboard),
+    re_path(r"^datasets/(?P<name>[^/]+)/download/(?P<ending>csv|tex)/$", leaderboard_file),
+    path("datasets/<name>/systems/", offered),
+    path("datasets/<name>/answers/", answers),
+    path("results/<int:id>/", ResultView.as_view()),
+    path("compare/", compare),
+    path("items/", ItemsView.as_view()),
+    path("items/download/", items_file),
+    path("items/<int:position>/", item),
+    path("disagreements/", disagreements),
+    path("edge-sample/", sample_edges),
+    path("direction-sample/", sample_directions),
+]

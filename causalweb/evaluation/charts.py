@@ -1,0 +1,84 @@
+from collections.abc import Sequence
+from textwrap import fill
+
+from plotly import graph_objects as go
+
+from causalweb.core.stats import Estimate
+from causalweb.evaluation.models import Result
+from causalweb.evaluation.queries import Leaderboard
+from causalweb.web.charts import ACCENT, MUTED, Chart
+
+_CHARTED = 20
+_CHANCE = {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1}}
+
+
+def leaderboard(board: Leaderboard, name: str = "leaderboard") -> Chart:
+    results = board.results[:_CHARTED][::-1]
+    figures, places = [result.figures.headline for result in results], list(range(len(results)))
+    axis = _axis(by_auc=board.by_auc)
+    points = go.Scatter(
+        x=[figure.value for figure in figures],
+        y=places,
+        error_x=_error_bars(figures),
+        mode="markers",
+        marker={
+            "size": 10,
+            "color": [MUTED if result.is_control else ACCENT for result in results],
+            "symbol": ["diamond" if result.is_control else "circle" for result in results],
+        },
+        text=[result.label for result in results],
+        customdata=[result.get_absolute_url() for result in results],
+        hovertemplate=f"%{{text}}: %{{x:{axis['hoverformat']}}}<extra></extra>",
+    )
+    titles = [result.title for result in results]
+    labels = [fill(r.label if titles.count(r.title) > 1 else r.title, 28) for r in results]
+    layout = {
+        "xaxis": axis,
+        "yaxis": {"tickvals": places, "ticktext": labels, "zeroline": False},
+        "shapes": [_CHANCE | {"x0": 0.5, "x1": 0.5, "y0": 0, "y1": 1, "yref": "paper"}],
+    }
+    tallest = max((label.count("\n") + 1 for label in labels), default=1)
+    return Chart(
+        name,
+        go.Figure([points], layout=layout),
+        f"{axis['title']} on {board.title}, with 95% intervals. Diamonds are controls, and the "
+        "dotted line is chance.",
+        height=90 + (14 + 17 * tallest) * len(results),
+    )
+
+
+def sweep(result: Result) -> Chart:
+    figures = [tried.headline for tried in result.sweep_figures.values()]
+    axis = _axis(by_auc=result.figures.auc is not None)
+    line = go.Scatter(
+        x=list(result.sweep_figures),
+        y=[figure.value for figure in figures],
+        error_y=_error_bars(figures),
+        mode="lines+markers",
+        marker={"size": [14 if at == result.lambda_value else 6 for at in result.sweep_figures]},
+        hoverinfo="x+y",
+    )
+    return Chart(
+        "lambda-sweep",
+        go.Figure([line], layout={"xaxis": {"title": "λ", "zeroline": False}, "yaxis": axis}),
+        f"{axis['title']} on {result.tuned_on} at each λ, with 95% intervals. The large dot is "
+        "the one chosen.",
+        height=280,
+    )
+
+
+def _axis(*, by_auc: bool) -> dict[str, str]:
+    if by_auc:
+        return {"title": "AUC", "hoverformat": ".3f"}
+    return {"title": "Accuracy", "hoverformat": ".1%", "tickformat": ".3~%"}
+
+
+def _error_bars(figures: Sequence[Estimate]) -> dict[str, object]:
+    gaps = [
+        (f.value - f.interval[0], f.interval[1] - f.value)
+        if f.interval and f.value is not None
+        else (0, 0)
+        for f in figures
+    ]
+    below, above = ([gap[side] for gap in gaps] for side in (0, 1))
+    return {"array": above, "arrayminus": below, "color": MUTED, "thickness": 1.5, "width": 3}

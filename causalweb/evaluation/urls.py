@@ -1,0 +1,26 @@
+from django.urls import path, re_path
+
+from causalweb.evaluation.views import boards, making, results
+
+app_name = "evaluation"
+urlpatterns = [
+    path("", boards.index, name="index"),
+    path("start/", boards.start, name="start"),
+    path("benchmarks/<slug:key>/", boards.benchmark, name="benchmark"),
+    path("runs/<int:run_id>/", boards.run, name="run"),
+    path("runs/<int:run_id>/delete/", boards.delete_run_results, name="delete_run_results"),
+    path("datasets/<name>/", boards.leaderboard, name="leaderboard"),
+    re_path(
+        r"^datasets/(?P<name>[^/]+)/leaderboard\.(?P<ending>csv|tex)$",
+        boards.download,
+        name="download",
+    ),
+    path("results/<int:result_id>/", results.result, name="result"),
+    path("results/<int:result_id>/delete/", results.delete, name="delete"),
+    path("compare/", results.compare, name="compare"),
+    path("items.csv", results.download, name="download_items"),
+    path("items/<int:position>/", results.item, name="item"),
+    path("disagreements/", making.disagreements, name="disagreements"),
+    path("edge-sample/", making.sample_edges, name="sample_edges"),
+    path("direction-sample/", making.sample_directions, name="sample_directions"),
+]

@@ -1,0 +1,1 @@
+"""The pages. All are for staff, since results lead to gold labels."""

@@ -1,0 +1,54 @@
+"""Three ways to make a dataset for judges."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.core.items import Kind
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import find_dataset
+from causalweb.evaluation import making, serializers, systems
+from causalweb.evaluation.views.forms import form_page
+from causalweb.networks.models import Network
+from causalweb.web.parsing import parse
+
+
+@staff_only
+def disagreements(request: StaffRequest) -> HttpResponse:
+    def submit() -> HttpResponse:
+        options = parse(serializers.DisagreementsSerializer, request.POST)
+        return redirect(making.start_disagreements(**options, user=request.user))
+
+    datasets = Dataset.objects.all()
+    dataset = find_dataset(request.GET.get("dataset", "")) or datasets.first()
+    context = {
+        "datasets": datasets,
+        "dataset": dataset,
+        "networks": Network.objects.all(),
+        "systems": systems.available(dataset) if dataset else [],
+    }
+    return form_page(request, "disagreements", context, submit)
+
+
+@staff_only
+def sample_edges(request: StaffRequest) -> HttpResponse:
+    def submit() -> HttpResponse:
+        options = parse(serializers.EdgeSampleSerializer, request.POST)
+        return redirect(making.start_edge_sample(**options, user=request.user))
+
+    return form_page(request, "sample_edges", {"networks": Network.objects.all()}, submit)
+
+
+@staff_only
+def sample_directions(request: StaffRequest) -> HttpResponse:
+    def submit() -> HttpResponse:
+        made = making.direction_sample(**parse(serializers.DirectionSampleSerializer, request.POST))
+        query = {"dataset": made.name, "preset": "commonsense"}
+        return redirect(reverse("annotate:create", query=query))
+
+    context = {
+        "datasets": Dataset.objects.filter(kind=Kind.DIRECTION, labelled__gt=0).order_by("-size"),
+        "networks": Network.objects.all(),
+    }
+    return form_page(request, "sample_directions", context, submit)
