@@ -54,10 +54,15 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
             if len(line) == MAX_LINE_LENGTH:
                 problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
                 raise InputError(problem, path=path, line=number)
-            if ("\0" in line or not line.isascii()) and _NOT_TEXT.search(line):
-                problem = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
-                raise InputError(problem, path=path, line=number)
+            check_text(line, path, number)
             yield number, line
+
+
+def check_text(text: str, path: Path, first_line: int) -> None:
+    """Refuse text that was decoded with `surrogateescape` from something other than UTF-8."""
+    if ("\0" in text or not text.isascii()) and (found := _NOT_TEXT.search(text)):
+        problem = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
+        raise InputError(problem, path=path, line=first_line + text.count("\n", 0, found.start()))
 
 
 def sha256(path: Path) -> str:

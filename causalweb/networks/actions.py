@@ -10,6 +10,7 @@ from causalweb.core import network as core
 from causalweb.core.corpus import harvest
 from causalweb.core.errors import Conflict, quoted
 from causalweb.core.progress import Progress, counted, silent
+from causalweb.networks import catalog
 from causalweb.networks.models import STARTER, Adjacency, Network, Statement
 from causalweb.networks.storing import store_counts, store_statements
 from causalweb.web.deleting import delete_unless_used
@@ -47,7 +48,8 @@ def harvest_network(
 
 def import_network(path: Path, name: str, *, progress: Progress = silent) -> Network:
     check_free(name)
-    return store_network(core.read_network(path, progress=progress), name, progress=progress)
+    network = core.read_network(path, progress=progress)
+    return store_network(network, name, progress=progress, description=catalog.credit_for(path))
 
 
 @transaction.atomic
@@ -56,6 +58,7 @@ def store_network(
     name: str,
     *,
     progress: Progress = silent,
+    description: str = "",
     report: dict[str, Any] | None = None,
     statement_share: float = 0,
 ) -> Network:
@@ -66,6 +69,7 @@ def store_network(
     try:
         stored = Network.objects.create(
             name=name,
+            description=description,
             digest=network.digest,
             recipe=dict(network.recipe),
             report=report or {},

@@ -1,6 +1,7 @@
 from typing import cast
 
 from django.db.models import QuerySet
+from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import permissions, viewsets
@@ -12,7 +13,8 @@ from rest_framework.routers import SimpleRouter
 
 from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
-from causalweb.networks import actions, queries, serializers, uploading
+from causalweb.networks import actions, catalog, queries, serializers, uploading
+from causalweb.networks.downloads import edges_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web.parsing import parse
@@ -62,9 +64,31 @@ def harvest(request: Request) -> Response:
 @api_view(["POST"])
 @parser_classes([MultiPartParser])
 def import_(request: Request) -> Response:
-    """Queue the import of a network file."""
+    """Queue the import of a network file, or of a published network that the server has."""
     options = parse(serializers.NetworkImportSerializer, request.data)
     return accepted(uploading.start_import(**options, user=cast(User, request.user)))
+
+
+@extend_schema(request=serializers.MergeSerializer, responses={202: RunSerializer})
+@api_view(["POST"])
+def merge(request: Request) -> Response:
+    """Queue a new network that adds up the counts of others."""
+    options = parse(serializers.MergeSerializer, request.data)
+    return accepted(uploading.start_merge(**options, user=cast(User, request.user)))
+
+
+@extend_schema(responses=serializers.PublishedSerializer(many=True))
+@api_view()
+def published(request: Request) -> Response:
+    """The networks that others have published, and where to get each."""
+    return Response(serializers.PublishedSerializer(catalog.CATALOG, many=True).data)
+
+
+@extend_schema(responses={(200, "application/octet-stream"): bytes})
+@api_view()
+def download(request: Request, name: str, ending: str) -> FileResponse:
+    """Every edge, as a file. The ending is tsv, parquet, graphml or cwn."""
+    return edges_download(queries.get_network(name), ending)
 
 
 router = SimpleRouter()
@@ -73,5 +97,8 @@ router.register("networks", NetworkViewSet)
 urlpatterns = [
     path("networks/-/harvest/", harvest),
     path("networks/-/import/", import_),
+    path("networks/-/merge/", merge),
+    path("networks/-/catalog/", published),
+    path("networks/<name>/edges.<ending>", download),
     *router.urls,
 ]

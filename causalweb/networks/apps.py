@@ -11,5 +11,6 @@ class NetworksConfig(AppConfig):
 
         kinds.register(uploading.HARVEST)
         kinds.register(uploading.IMPORT)
+        kinds.register(uploading.MERGE)
         setup.register("starter network", starter.load_starter)
         setup.register("practice network", starter.load_practice)

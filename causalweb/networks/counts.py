@@ -11,6 +11,7 @@ from scipy import sparse
 from causalweb.core import network as core
 from causalweb.core.network import Edges, Marginals, Role, Row, Vocabulary
 from causalweb.core.network.counts import Integers
+from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.text import Lexicon, default_lexicon
 from causalweb.networks.models import Adjacency, GroupCounts, Network, NotableEdges, TermTable
 
@@ -23,7 +24,7 @@ class StoredCounts:
     def __init__(self, network: Network) -> None:
         self._network = network
         table = TermTable.objects.get(network=network)
-        self.vocabulary = Vocabulary(table.terms)
+        self.vocabulary = Vocabulary(table.terms.split("\n"))
         self.marginals = Marginals(causes=table.as_cause, effects=table.as_effect)
 
     @cached_property
@@ -56,10 +57,11 @@ class StoredCounts:
             Counter(dict(zip(names, row.counts[found].tolist(), strict=True))).most_common()
         )
 
-    def load(self) -> core.Network:
+    def load(self, progress: Progress = silent) -> core.Network:
         """The whole network in memory, with its cue groups and its recipe."""
         size = len(self.vocabulary)
-        causes = self.rows(range(size), Role.CAUSE)
+        rows = self.rows(range(size), Role.CAUSE)
+        causes = counted(rows, progress, f"Loading {self._network}", size)
         counts = _matrix(((row.term, row.neighbours, row.counts) for row in causes), (size, size))
         names = [group["name"] for group in self._network.groups]
         split = GroupCounts.objects.filter(network=self._network).iterator(_ROWS_AT_ONCE)

@@ -42,7 +42,7 @@ class TermTable(models.Model):
     """A network's terms, and each one's summed count in both roles. An id is a position here."""
 
     network = models.OneToOneField(Network, models.CASCADE, primary_key=True)
-    terms = models.JSONField()
+    terms = models.TextField(help_text="A line each: jsonb has no room for millions.")
     as_cause = PackedField()
     as_effect = PackedField()
 

@@ -35,4 +35,22 @@ class HarvestSerializer(serializers.Serializer):
 
 class NetworkImportSerializer(serializers.Serializer):
     name = serializers.CharField()
-    file = serializers.FileField()
+    file = serializers.FileField(required=False)
+    published = serializers.CharField(
+        required=False, help_text="In place of a file, the key of a network in the catalog."
+    )
+
+
+class MergeSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    networks = serializers.ListField(child=serializers.CharField(), min_length=2, max_length=100)
+
+
+class PublishedSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    credit = serializers.CharField()
+    url = serializers.URLField()
+    files = serializers.ListField(child=serializers.CharField())
+    local_copy = serializers.CharField(allow_null=True, help_text="Where the server has it.")

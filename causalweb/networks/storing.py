@@ -10,6 +10,7 @@ from scipy import sparse
 from causalweb.core import network as core
 from causalweb.core.corpus import SourcedStatement
 from causalweb.core.network.counts import Integers
+from causalweb.core.network.strength import all_edges
 from causalweb.core.progress import Progress, counted
 from causalweb.networks.copying import copy_rows
 from causalweb.networks.models import (
@@ -23,7 +24,6 @@ from causalweb.networks.models import (
 
 NOTABLE_EDGES = 200_000
 
-_EDGES_AT_ONCE = 2_000_000
 _STATEMENT_FIELDS = ("sentence", "cue", "group", "stance", "cue_span", "cause_span", "effect_span")
 
 
@@ -31,7 +31,7 @@ def store_counts(stored: Network, network: core.Network, progress: Progress) -> 
     size, marginals = len(network.vocabulary), network.marginals
     TermTable.objects.create(
         network=stored,
-        terms=network.vocabulary.terms,
+        terms="\n".join(network.vocabulary),
         as_cause=marginals.causes,
         as_effect=marginals.effects,
     )
@@ -46,8 +46,7 @@ def store_counts(stored: Network, network: core.Network, progress: Progress) -> 
         groups = counted(_group_rows(network), progress, "Storing cue groups", size)
         fields = ["network_id", "cause", "effects", "groups", "counts"]
         copy_rows(GroupCounts, fields, ((stored.pk, *row) for row in groups))
-    progress("Ranking edges")
-    notable = _notable_edges(network)
+    notable = _notable_edges(network, progress)
     NotableEdges.objects.create(
         network=stored, causes=notable.causes, effects=notable.effects, counts=notable.counts
     )
@@ -80,11 +79,13 @@ def _group_rows(network: core.Network) -> Iterator[tuple[int, Integers, Integers
             yield cause, effects, groups, side_by_side.data[start:end]
 
 
-def _notable_edges(network: core.Network) -> core.Edges:
-    cells = network.counts.tocoo(copy=False)
-    edges = core.Edges(network, cells.row, cells.col, cells.data)
-    starts = range(0, len(edges), _EDGES_AT_ONCE)
-    g2 = np.concatenate([edges[start : start + _EDGES_AT_ONCE].g2 for start in starts])
-    floor = np.partition(g2, -NOTABLE_EDGES)[-NOTABLE_EDGES] if len(g2) > NOTABLE_EDGES else 0
-    above = np.flatnonzero((g2 >= floor) & (g2 > 0))
-    return edges[above[np.argsort(-g2[above], kind="stable")][:NOTABLE_EDGES]]
+def _notable_edges(network: core.Network, progress: Progress) -> core.Edges:
+    best, floor = np.zeros((3, 0), dtype=np.int64), 0.0
+    for edges in all_edges(network, progress, "Ranking edges"):
+        above = edges[edges.g2 > floor]
+        best = np.hstack([best, [above.causes, above.effects, above.counts]])
+        g2 = core.Edges(network, *best).g2
+        order = np.argsort(-g2, kind="stable")[:NOTABLE_EDGES]
+        best = best[:, order]
+        floor = g2[order[-1]] if len(order) == NOTABLE_EDGES else floor
+    return core.Edges(network, *best)

@@ -1,4 +1,4 @@
-"""From uploaded files to a network, as a run."""
+"""The runs that make a network from what the site was given."""
 
 from functools import partial
 from typing import Any
@@ -8,11 +8,13 @@ from django.db import transaction
 from django.urls import reverse
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, NotFound
 from causalweb.core.progress import Progress
 from causalweb.core.text import CueSet, load_cues
-from causalweb.networks import actions
+from causalweb.networks import actions, catalog
+from causalweb.networks.merging import merge
 from causalweb.networks.models import Network
+from causalweb.networks.queries import get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
@@ -37,10 +39,22 @@ def start_harvest(
     return enqueue(HARVEST, f"Harvest the network {name}", arguments, user=user)
 
 
-def start_import(name: str, file: UploadedFile, *, user: User) -> Run:
+def start_import(
+    name: str, file: UploadedFile | None = None, *, published: str = "", user: User
+) -> Run:
     actions.check_free(name)
-    arguments = {"name": name, "upload": uploads.keep([file])}
+    if bool(file) == bool(published):
+        raise InputError("Give either a file, or the key of a published network.")
+    if published:
+        catalog.local_copy(published)  # so that a missing file is refused on the form
+    arguments = {"name": name, "published": published, "upload": file and uploads.keep([file])}
     return enqueue(IMPORT, f"Import the network {name}", arguments, user=user)
+
+
+def start_merge(name: str, networks: list[str], *, user: User) -> Run:
+    actions.check_free(name)
+    arguments = {"name": name, "networks": [get_network(part).pk for part in networks]}
+    return enqueue(MERGE, f"Merge networks into {name}", arguments, user=user)
 
 
 def _harvest(run: Run, progress: Progress) -> dict[str, Any]:
@@ -50,8 +64,17 @@ def _harvest(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _import(run: Run, progress: Progress) -> dict[str, Any]:
-    (path,) = uploads.paths(run.arguments["upload"])
+    upload = run.arguments["upload"]
+    path = uploads.paths(upload)[0] if upload else catalog.local_copy(run.arguments["published"])
     return _finish(run, actions.import_network(path, run.arguments["name"], progress=progress))
+
+
+def _merge(run: Run, progress: Progress) -> dict[str, Any]:
+    ids = run.arguments["networks"]
+    found = Network.objects.in_bulk(ids)
+    if found.keys() != set(ids):
+        raise NotFound("One of the networks has been deleted since the merge was asked for.")
+    return _finish(run, merge([found[pk] for pk in ids], run.arguments["name"], progress=progress))
 
 
 def _cue_set(arguments: dict[str, Any]) -> CueSet:
@@ -63,7 +86,8 @@ def _cue_set(arguments: dict[str, Any]) -> CueSet:
 
 
 def _finish(run: Run, network: Network) -> dict[str, Any]:
-    transaction.on_commit(partial(uploads.discard, run.arguments["upload"]))
+    if upload := run.arguments.get("upload"):
+        transaction.on_commit(partial(uploads.discard, upload))
     return {"id": network.pk, "name": network.name}
 
 
@@ -74,3 +98,4 @@ def _result_url(run: Run) -> str:
 
 HARVEST = Kind(name="harvest", work=_harvest, result_url=_result_url, is_long=True)
 IMPORT = Kind(name="import_network", work=_import, result_url=_result_url, is_long=True)
+MERGE = Kind(name="merge_networks", work=_merge, result_url=_result_url, is_long=True)

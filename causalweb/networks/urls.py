@@ -9,9 +9,10 @@ urlpatterns = [
     path("-/networks.csv", views.index_csv, name="index_csv"),
     path("-/harvest/", views.harvest, name="harvest"),
     path("-/import/", views.import_, name="import"),
+    path("-/merge/", views.merge, name="merge"),
     path("<name>/", views.detail, name="detail"),
     path("<name>/cue-groups.csv", views.groups_csv, name="groups_csv"),
-    path("<name>/edges.tsv", views.download, name="download"),
+    path("<name>/edges.<ending>", views.download, name="download"),
     path("<name>/change/", views.change, name="change"),
     path("<name>/delete/", views.delete, name="delete"),
 ]

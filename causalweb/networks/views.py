@@ -1,6 +1,5 @@
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -10,16 +9,13 @@ from django.views.decorators.http import require_POST
 from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
-from causalweb.core.errors import CausalwebError, InputError
-from causalweb.core.network import write_network
-from causalweb.networks import actions, charts, queries, serializers, uploading
-from causalweb.networks.counts import counts_of
+from causalweb.core.errors import CausalwebError
+from causalweb.networks import actions, catalog, charts, queries, serializers, uploading
+from causalweb.networks.downloads import MAX_DOWNLOAD_EDGES, edges_download
 from causalweb.networks.models import STARTER
 from causalweb.runs.models import Run
 from causalweb.web.downloads import table_download
 from causalweb.web.parsing import parse, posted
-
-MAX_DOWNLOAD_EDGES = 10_000_000
 
 
 @open_to_explorers
@@ -41,6 +37,7 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "network": network,
         "groups": queries.cue_groups(network),
         "chart": charts.cue_groups(network) if network.groups else None,
+        "can_download": network.edges <= MAX_DOWNLOAD_EDGES,
         "is_starter": network.name == STARTER,
     }
     return render(request, "networks/detail.html", context)
@@ -53,17 +50,8 @@ def groups_csv(request: HttpRequest, name: str) -> FileResponse:
 
 
 @staff_only
-def download(request: StaffRequest, name: str) -> FileResponse:
-    network = queries.get_network(name)
-    if network.edges > MAX_DOWNLOAD_EDGES:
-        raise InputError(
-            f"A download holds at most {MAX_DOWNLOAD_EDGES:,} edges. "
-            f"For this network, run: causalweb export_network {name} {name}.tsv"
-        )
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"{name}.tsv")
-        write_network(counts_of(network).load(), path)
-        return FileResponse(path.open("rb"), as_attachment=True)
+def download(request: StaffRequest, name: str, ending: str) -> FileResponse:
+    return edges_download(queries.get_network(name), ending)
 
 
 @require_POST
@@ -98,11 +86,23 @@ def harvest(request: StaffRequest) -> HttpResponse:
 
 @staff_only
 def import_(request: StaffRequest) -> HttpResponse:
-    return _upload(request, "import", serializers.NetworkImportSerializer, uploading.start_import)
+    serializer, start = serializers.NetworkImportSerializer, uploading.start_import
+    context = {"catalog": catalog.CATALOG, "folder": catalog.folders()[0]}
+    return _upload(request, "import", serializer, start, **context)
+
+
+@staff_only
+def merge(request: StaffRequest) -> HttpResponse:
+    serializer, start = serializers.MergeSerializer, uploading.start_merge
+    return _upload(request, "merge", serializer, start, networks=queries.visible_to(request.user))
 
 
 def _upload(
-    request: StaffRequest, page: str, serializer: type[Serializer], start: Callable[..., Run]
+    request: StaffRequest,
+    page: str,
+    serializer: type[Serializer],
+    start: Callable[..., Run],
+    **context: Any,
 ) -> HttpResponse:
     problem = ""
     if request.method == "POST":
@@ -110,5 +110,5 @@ def _upload(
             return redirect(start(**parse(serializer, posted(request)), user=request.user))
         except CausalwebError as error:
             problem = str(error)
-    context = {"problem": problem, "max_upload_mb": settings.MAX_UPLOAD_MB}
+    context |= {"problem": problem, "max_upload_mb": settings.MAX_UPLOAD_MB}
     return render(request, f"networks/{page}.html", context, status=400 if problem else 200)

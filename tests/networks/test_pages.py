@@ -55,6 +55,10 @@ def test_a_groups_name_stays_text(network, staff_client):
         ("post", "/networks/weather/delete/"),
         ("post", "/networks/-/harvest/"),
         ("post", "/networks/-/import/"),
+        ("post", "/networks/-/merge/"),
+        ("post", "/api/v1/networks/-/merge/"),
+        ("get", "/api/v1/networks/-/catalog/"),
+        ("get", "/api/v1/networks/weather/edges.tsv"),
         ("get", "/networks/weather/edges.tsv"),
         ("patch", "/api/v1/networks/weather/"),
         ("delete", "/api/v1/networks/weather/"),
@@ -98,8 +102,10 @@ def test_uploaded_text_is_harvested_by_a_run(staff_client, drain):
     assert Network.objects.get().report["statements"] == 3
 
 
-def test_a_downloaded_network_uploads_as_the_same(network, staff_client, drain):
-    file = SimpleUploadedFile("a.tsv", staff_client.get("/networks/weather/edges.tsv").getvalue())
+@pytest.mark.parametrize("name", ["edges.tsv", "edges.parquet", "edges.cwn"])
+@pytest.mark.parametrize("root", ["", "/api/v1"])
+def test_a_downloaded_network_uploads_as_the_same(network, staff_client, drain, root, name):
+    file = SimpleUploadedFile(name, staff_client.get(f"{root}/networks/weather/{name}").getvalue())
     reply = staff_client.post("/api/v1/networks/-/import/", {"name": "copy", "file": file})
     assert reply.status_code == 202
     drain()
@@ -124,3 +130,21 @@ def test_the_form_refuses_what_no_run_could_use(network, staff_client, drain, fi
     assert reply.status_code == 400
     assert message in reply.text
     assert drain() is None
+
+
+def test_a_published_network_is_imported_from_the_data_folder(
+    staff_client, drain, settings, tmp_path
+):
+    settings.DATA_FOLDER = tmp_path
+    form = {"name": "paper", "published": "causalnet"}
+    refused = staff_client.post("/networks/-/import/", form)
+    assert f"save it in {tmp_path}/networks" in refused.text
+
+    (tmp_path / "networks").mkdir()
+    (tmp_path / "networks" / "CausalNet.txt").write_text("rain\tmud\t3\n")
+    assert "Import CausalNet.txt" in staff_client.get("/networks/-/import/").text
+    staff_client.post("/networks/-/import/", form)
+    drain()
+
+    assert "Luo, Sha, Zhu, Hwang and Wang 2016" in staff_client.get("/networks/paper/").text
+    assert staff_client.get("/api/v1/networks/-/catalog/").json()[0]["local_copy"]

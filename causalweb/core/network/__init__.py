@@ -3,6 +3,7 @@
 from causalweb.core.network.counts import Counts, Marginals, Role, Row, Vocabulary, pair_counts
 from causalweb.core.network.formats import read_network, write_network
 from causalweb.core.network.memory import Network
+from causalweb.core.network.merging import merge_networks
 from causalweb.core.network.strength import Edge, Edges, Weights, find_edge, neighbours
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Vocabulary",
     "Weights",
     "find_edge",
+    "merge_networks",
     "neighbours",
     "pair_counts",
     "read_network",

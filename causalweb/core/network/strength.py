@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 
 from causalweb.core.errors import InputError
 from causalweb.core.network.counts import UNKNOWN, Counts, Floats, Integers, Role, pair_counts
+from causalweb.core.network.memory import Network
+from causalweb.core.progress import Progress
+
+_EDGES_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +107,15 @@ def neighbours(network: Counts, term: str, role: Role, weights: Weights = DEFAUL
     own = np.full(len(others), term_id)
     causes, effects = (own, others) if role is Role.CAUSE else (others, own)
     return Edges(network, causes, effects, counts, weights)
+
+
+def all_edges(network: Network, progress: Progress, step: str) -> Iterator[Edges]:
+    """Every edge, by cause and then by effect, few enough at a time to compute with."""
+    cells = network.counts.tocoo(copy=False)
+    edges = Edges(network, cells.row, cells.col, cells.data)
+    for start in range(0, len(edges), _EDGES_AT_ONCE):
+        progress(step, start, len(edges))
+        yield edges[start : start + _EDGES_AT_ONCE]
 
 
 def find_edge(network: Counts, cause: str, effect: str, weights: Weights = DEFAULT_WEIGHTS) -> Edge:

@@ -80,7 +80,10 @@ class Migration(migrations.Migration):
                         to="networks.network",
                     ),
                 ),
-                ("terms", models.JSONField()),
+                (
+                    "terms",
+                    models.TextField(help_text="A line each: jsonb has no room for millions."),
+                ),
                 ("as_cause", causalweb.networks.packing.PackedField()),
                 ("as_effect", causalweb.networks.packing.PackedField()),
             ],

@@ -11,11 +11,11 @@ from causalweb.core.errors import InputError
 from causalweb.core.network import read_network, write_network
 from tests.factories import edges_of, network_of
 
-terms = st.text("ab\"',;=%<雨ï\\", min_size=1, max_size=4)
+terms = st.text("ab\"',;=%<->{雨ï\\", min_size=1, max_size=4)
 edge_counts = st.dictionaries(st.tuples(terms, terms), st.integers(1, 10**12), min_size=1)
 
 
-@pytest.mark.parametrize("name", ["net.tsv", "net.tsv.gz", "net.cwn"])
+@pytest.mark.parametrize("name", ["net.tsv", "net.tsv.gz", "net.cwn", "net.parquet"])
 @given(edges=edge_counts)
 def test_a_network_reads_back_the_same(tmp_path_factory, name, edges):
     path = tmp_path_factory.getbasetemp() / name
@@ -66,8 +66,20 @@ def test_a_file_as_people_save_it(tmp_path, text):
         ("a.tsv", b"x" * 501 + b"\tmud\t3\n", "limit of 500"),
         ("a.tsv", b"rain\tmud\t3\ncaf\xe9\tmud\t1\n", "line 2: this is not UTF-8"),
         ("a.tsv.gz", gzip.compress(b"rain\tmud\t3\n" * 99, mtime=0)[:-9], "cut off"),
+        ("a.tsv", b"rain\tmud\t3\n" + b"x" * 10**4, "line 2: expected 3 cells"),
+        (
+            "a.txt",
+            b"rain->mud\t3\t.1\t.2\nfire\t3\t.1\t.2\n",
+            "line 2: the first cell has no arrow",
+        ),
+        ("a.jsonl", b'{"cause": "rain"}', "line 1: CauseNet gives a causal_relation"),
+        ("a.jsonl", b'\n{"causal_relation": {"cau', "line 2: this is not whole JSON"),
+        ("a.json", b'[{"a": ' + b"[" * 10**4, "this is not whole JSON"),
+        ("a.tar", b"rain\tmud\t3\n", "not a whole tar archive"),
+        ("a.parquet", b"rain\tmud\t3\n", "not a whole Parquet table"),
         ("a.cwn", b"rain\tmud\t3\n", "not a whole .cwn"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

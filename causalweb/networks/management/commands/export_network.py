@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from causalweb.core.network import write_network
+from causalweb.core.network.formats import ENDINGS, check_ending
 from causalweb.networks.counts import counts_of
 from causalweb.networks.management import shared
 from causalweb.networks.queries import get_network
@@ -15,11 +16,13 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("network")
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help=f"Ends in one of {', '.join(ENDINGS)}.")
 
     def run(self, **options: Any) -> dict[str, Any]:
         network = get_network(options["network"])
-        write_network(counts_of(network).load(), options["file"], progress=self.progress)
+        check_ending(options["file"])
+        loaded = counts_of(network).load(self.progress)
+        write_network(loaded, options["file"], progress=self.progress)
         return shared.size_of(network)
 
     def describe(self, result: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from causalweb.web import commands
 
 
 class Command(commands.Command):
-    help = "Load a network from a file: the paper's cause, effect and count, or our .cwn."
+    help = "Load a network from a file: CausalNet, CausalBank, CauseNet, Parquet or our .cwn."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

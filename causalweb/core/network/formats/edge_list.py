@@ -1,0 +1,94 @@
+"""Gathers the edges of a file, whatever its format, and checks every term and count."""
+
+from array import array
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.network.memory import Network
+
+if TYPE_CHECKING:
+    from pyarrow import Array
+
+MAX_EDGES = 250_000_000
+MAX_TERM_LENGTH = 500
+MAX_COUNT = 10**12
+MAX_EVIDENCES = 10**18
+
+
+class EdgeList:
+    """`spelling` turns a cell into its term, where a format has a way of its own to write one."""
+
+    def __init__(self, path: Path) -> None:
+        self.spelling: Callable[[str], str] = str
+        self._path = path
+        self._ids: dict[str, int] = {}
+        self._columns = array("i"), array("i"), array("q")
+
+    def add(self, cause: str, effect: str, count: int) -> None:
+        values = self._id(cause), self._id(effect), count
+        for column, value in zip(self._columns, values, strict=True):
+            column.append(value)
+        self._check_size()
+
+    def extend(self, causes: "Array", effects: "Array", counts: "Array") -> None:
+        """Add all the rows of three columns of text, or raise and add none."""
+        values = (
+            _by_distinct(causes, self._id, "i"),
+            _by_distinct(effects, self._id, "i"),
+            _by_distinct(counts, read_count, "q"),
+        )
+        for column, more in zip(self._columns, values, strict=True):
+            column.frombytes(more)
+        self._check_size()
+
+    @contextmanager
+    def at(self, line: int | None) -> Iterator[None]:
+        """Name the file and this line in any refusal."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(str(error), path=self._path, line=line) from None
+
+    def network(self, recipe: Mapping[str, Any]) -> Network:
+        causes, effects, counts = map(np.asarray, self._columns)
+        if not (total := counts.sum(dtype=float)):
+            raise InputError("the file holds no edge.", path=self._path)
+        if total > MAX_EVIDENCES:
+            problem = f"the sum of the counts passes the limit of {MAX_EVIDENCES:.0e}."
+            raise InputError(problem, path=self._path)
+        matrix = sparse.coo_array((counts, (causes, effects)), shape=(len(self._ids),) * 2)
+        return Network.from_matrices(list(self._ids), counts=matrix, recipe=recipe)
+
+    def _id(self, cell: str) -> int:
+        term = " ".join(self.spelling(cell).lower().split())
+        if not term:
+            raise InputError("a term is empty.")
+        if len(term) > MAX_TERM_LENGTH:
+            raise InputError(f"{quoted(term)} passes the limit of {MAX_TERM_LENGTH} characters.")
+        return self._ids.setdefault(term, len(self._ids))
+
+    def _check_size(self) -> None:
+        if len(self._columns[0]) > MAX_EDGES:
+            raise InputError(f"the file passes the limit of {MAX_EDGES:,} edges.")
+
+
+def read_count(cell: str) -> int:
+    digits = cell.strip(' \t"').removesuffix(".0")
+    if not digits.isdecimal() or len(digits) > 13 or (count := int(digits)) > MAX_COUNT:
+        raise InputError(
+            f"the count {quoted(cell)} is not a whole number from 0 to {MAX_COUNT:,} "
+            "in plain digits."
+        )
+    return count
+
+
+def _by_distinct(cells: "Array", read: Callable[[str], int], typecode: str) -> bytes:
+    encoded = cells.fill_null("").dictionary_encode()
+    distinct = np.array([read(cell) for cell in encoded.dictionary.to_pylist()], dtype=typecode)
+    return distinct[encoded.indices.to_numpy()].tobytes()
