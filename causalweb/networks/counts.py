@@ -12,7 +12,7 @@ from causalweb.core import network as core
 from causalweb.core.network import Edges, Marginals, Role, Row, Vocabulary
 from causalweb.core.network.counts import Integers
 from causalweb.core.progress import Progress, counted, silent
-from causalweb.core.text import Lexicon, default_lexicon
+from causalweb.core.text import Lexicon, lexicon_for
 from causalweb.networks.models import Adjacency, GroupCounts, Network, NotableEdges, TermTable
 
 _ROWS_AT_ONCE = 500
@@ -30,9 +30,7 @@ class StoredCounts:
     @cached_property
     def lexicon(self) -> Lexicon:
         """The lexicon that finds this network's terms in a text."""
-        return default_lexicon().within(
-            self.vocabulary, version=self._network.recipe.get("lexicon")
-        )
+        return lexicon_for(self._network.recipe, self.vocabulary)
 
     @cached_property
     def notable(self) -> Edges:

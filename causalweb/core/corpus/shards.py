@@ -13,6 +13,7 @@ from scipy import sparse
 
 from causalweb.core.corpus.spool import pack
 from causalweb.core.text import CueSet, Dropped, Extractor, Statement, default_lexicon
+from causalweb.core.text.wrapping import unwrap
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ class Extraction:
         _extractor(self)  # Bad settings fail here, rather than in a worker.
 
     def __call__(self, text: str) -> Shard:
-        findings = list(_extractor(self).findings(text))
+        findings = list(_extractor(self).findings(unwrap(text)))
         statements = [found for found in findings if isinstance(found, Statement)]
         hashes = [_hash(statement) for statement in statements]
         ids: dict[str, int] = defaultdict(count().__next__)

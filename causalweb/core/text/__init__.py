@@ -1,8 +1,16 @@
 """From English text to terms and causal statements."""
 
+from causalweb.core.text.choices import TermChoices
 from causalweb.core.text.cues import Cue, CueSet, load_cues
 from causalweb.core.text.extractor import Dropped, Extractor, Statement
-from causalweb.core.text.lexicon import Lexicon, Status, Word, default_lexicon
+from causalweb.core.text.lexicon import (
+    Lexicon,
+    Status,
+    Word,
+    chosen_lexicon,
+    default_lexicon,
+    lexicon_for,
+)
 from causalweb.core.text.stance import Stance
 
 __all__ = [
@@ -14,7 +22,10 @@ __all__ = [
     "Stance",
     "Statement",
     "Status",
+    "TermChoices",
     "Word",
+    "chosen_lexicon",
     "default_lexicon",
+    "lexicon_for",
     "load_cues",
 ]

@@ -14,7 +14,7 @@ from causalweb.core.text.scan import Scanner
 from causalweb.core.text.spans import Span, fit
 from causalweb.core.text.stance import Stance, stance_of
 from causalweb.core.text.traps import is_trap
-from causalweb.core.text.wordlists import word_set
+from causalweb.core.text.wordlists import DETERMINERS, PRONOUNS, word_set
 from causalweb.core.text.wrapping import unwrap
 
 # Every statement carries its sentence, so without a limit one endless line would cost its square.
@@ -85,11 +85,14 @@ class Extractor:
         self._scanner = Scanner(self._wordings)
 
     def statements(self, text: str) -> Iterator[Statement]:
-        return (found for found in self.findings(text) if isinstance(found, Statement))
+        return (found for found in self.findings(unwrap(text)) if isinstance(found, Statement))
 
-    def findings(self, text: str) -> Iterator[Statement | Dropped]:
-        """For each place where a cue's words stand, its statement or why there is none."""
-        for sentence, hits in self._scanner.sentences(unwrap(text)):
+    def findings(self, text: str, spans: list[str] | None = None) -> Iterator[Statement | Dropped]:
+        """For each place where a cue's words stand, its statement or why there is none.
+
+        `text` has been through `unwrap`. The text of every span that is read is added to `spans`.
+        """
+        for sentence, hits in self._scanner.sentences(text):
             if len(sentence) > LONGEST_SENTENCE:
                 yield Dropped.TOO_LONG
                 continue
@@ -97,7 +100,11 @@ class Extractor:
             cue_spans = [match.cue_span for match in found if isinstance(match, _Match)]
             for match in found:
                 if isinstance(match, _Match):
-                    yield self._statement(sentence, match, cue_spans)
+                    cause = _without(cue_spans, sentence, match.cause_span)
+                    effect = _without(cue_spans, sentence, match.effect_span)
+                    if spans is not None:
+                        spans += cause, effect
+                    yield self._statement(sentence, match, cause, effect)
                 else:
                     yield match
 
@@ -131,34 +138,47 @@ class Extractor:
         for wording, group in self._wordings[words]:
             if spans := fit(wording, sentence, span, context, length=self._span_length):
                 # A passive puts the effect first: "induced by", "brought on mainly by".
-                cause, effect = spans if wording.cause_first and not agent else spans[::-1]
+                cause_first = (wording.cause_first and not agent) or _points_back(wording, context)
+                cause, effect = spans if cause_first else spans[::-1]
                 verbal = verb not in _CONNECTIVES and not wording.opening
                 stance = stance_of(sentence, start, context, verbal=verbal)
                 return _Match(words + " by" * bool(agent), group, span, cause, effect, stance)
         return Dropped.NO_FIT
 
-    def _statement(self, sentence: str, match: _Match, cues: list[Span]) -> Statement | Dropped:
-        causes = self._terms(sentence, match.cause_span, cues)
-        effects = self._terms(sentence, match.effect_span, cues)
+    def _statement(
+        self, sentence: str, match: _Match, cause: str, effect: str
+    ) -> Statement | Dropped:
+        causes, effects = self._lexicon.terms(cause), self._lexicon.terms(effect)
         if not causes or not effects or (len(causes) == 1 and causes == effects):
             return Dropped.NO_PAIR
         spans = match.cue_span, match.cause_span, match.effect_span
         return Statement(sentence, match.cue, match.group, *spans, causes, effects, match.stance)
 
-    def _terms(self, sentence: str, span: Span, cues: list[Span]) -> tuple[str, ...]:
-        """The span's terms. The words of another cue in it are no cause and no effect."""
-        start, end = span
-        pieces = []
-        for cue_start, cue_end in cues:
-            if start < cue_end and cue_start < end:
-                pieces.append(sentence[start:cue_start])
-                start = cue_end
-        return self._lexicon.terms(" ".join([*pieces, sentence[start:end]]))
+
+def _without(cues: list[Span], sentence: str, span: Span) -> str:
+    """The span's text. The words of another cue in it are no cause and no effect."""
+    start, end = span
+    text = ""
+    for cue_start, cue_end in cues:
+        if start < cue_end and cue_start < end:
+            text += sentence[start:cue_start] + " "
+            start = cue_end
+    return text + sentence[start:end]
 
 
 def _precedence(wording: Wording) -> tuple[bool, int]:
     """The more a wording asks of a sentence, the earlier it is tried."""
     return not (wording.opening or wording.closing), -len(wording.middle)
+
+
+def _points_back(wording: Wording, context: Context) -> bool:
+    """As in "it rained, because of which we left" and "and due to this, we left"."""
+    pronoun, following = context.after[:2]
+    if wording.opening or not wording.middle.endswith((" of", " to", "after")):
+        return False
+    if pronoun in ("this", "that") and context.before[0] in ("and", ",", ";"):
+        return following == "," or following in PRONOUNS or following in DETERMINERS
+    return pronoun == "which"
 
 
 def _lower(sentence: str) -> str:

@@ -1,21 +1,26 @@
 """Which words of a text are terms, and under which lemma."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice, product
+from typing import Any, TypeVar
 
-from causalweb.core.text.tokens import LONGEST_CHUNK, word_spans
-from causalweb.core.text.wordlists import NOT_TERMS, SHORT_TERMS, STOP_WORDS
+from causalweb.core.text.choices import LONGEST_PHRASE, TermChoices
+from causalweb.core.text.tokens import LONGEST_CHUNK, normal_form, word_spans
+from causalweb.core.text.wordlists import GIVEN_NAMES, NAMES, NOT_TERMS, SHORT_TERMS, STOP_WORDS
 from causalweb.core.text.wordnet import WordNet
 
-_REMEMBERED_CHUNKS = 2**19
-_LONGEST_PHRASE = 8
+T = TypeVar("T")
+
+_REMEMBERED = 2**18
 # WordNet spells "café" and "naïve" without their accents.
 _UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
+# What could be a term of some field: "microplastic", "h5n1", "sars-cov-2".
+_WORDLIKE = re.compile(r"[^\W\d_][^\W_]{2,39}|[^\W\d_][\w-]{0,36}-\d{1,2}")
+_PLURAL = re.compile(r"(?<=\w{3}[^siu])s$")
 
 
 class Status(StrEnum):
@@ -34,17 +39,24 @@ class Word:
 
 
 class Lexicon:
-    """Terms are WordNet's nouns, verbs, adjectives and adverbs, less the function words."""
+    """Terms are WordNet's nouns, verbs, adjectives and adverbs, less function words and names."""
 
     # Recipes record it. It changes whenever some text would give other terms.
     version = "1"
 
-    def __init__(self, wordnet: WordNet, vocabulary: Collection[str] | None = None) -> None:
+    def __init__(
+        self, wordnet: WordNet, choices: TermChoices, vocabulary: Collection[str] | None = None
+    ) -> None:
         self._wordnet = wordnet
+        self._choices = choices
+        self._stop_words = STOP_WORDS | choices.stop_words
         self._vocabulary = vocabulary
-        spaces = max((term.count(" ") for term in vocabulary or ()), default=0)
-        self._longest_phrase = min(spaces + 1, _LONGEST_PHRASE)
+        self._listed = choices.terms if vocabulary is None else vocabulary
+        spaces = max((term.count(" ") for term in self._listed), default=0)
+        self._longest_phrase = min(spaces + 1, LONGEST_PHRASE)
         self._chunk_terms = _Memo(self._read_terms).__getitem__
+        self._chunk_losses = _Memo(self._read_losses).__getitem__
+        self._look_up = _Memo(self._read_word).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
@@ -61,8 +73,15 @@ class Lexicon:
 
     def words(self, text: str) -> list[Word]:
         """Every word of the text, with what became of it. Punctuation is left out."""
-        chunks = re.finditer(r"\S+", text)
-        return [word for chunk in chunks for word in self._read(chunk[0], chunk.start())]
+        return [
+            Word(chunk[0][start:end], chunk.start() + start, chunk.start() + end, lemma, status)
+            for chunk in re.finditer(r"\S+", text)
+            for start, end, lemma, status in self._read(chunk[0])
+        ]
+
+    def lost(self, text: str) -> Iterator[str]:
+        """Each word that an open vocabulary would have kept, but for the names that we know."""
+        return chain.from_iterable(map(self._chunk_losses, text.split()))
 
     def parts_of_speech(self, term: str) -> frozenset[str]:
         """Those of noun, verb, adjective and adverb under which WordNet lists the term."""
@@ -76,7 +95,9 @@ class Lexicon:
         version in the network's recipe, if it has one: a network that this lexicon harvested
         needs no view, and its lack of "flooding" must not turn that word into "flood".
         """
-        return Lexicon(self._wordnet, vocabulary) if version != self.version else self
+        return (
+            self if version == self.version else Lexicon(self._wordnet, self._choices, vocabulary)
+        )
 
     def _phrases(self, text: str) -> Iterator[str]:
         """Runs of words that the vocabulary has: as written, or with their first or last lemma."""
@@ -86,61 +107,92 @@ class Lexicon:
                 between = text[word.end : last.start]
                 ends = product((word.text, word.lemma), self._forms(last.text))
                 phrases = (" ".join(f"{a}{between}{b}".lower().split()) for a, b in ends)
-                yield from islice((p for p in phrases if p in (self._vocabulary or ())), 1)
+                yield from islice((p for p in phrases if p in self._listed), 1)
 
     def _forms(self, word: str) -> Iterator[str]:
         yield word
         yield from self._wordnet.bases(word.lower())
 
     def _read_terms(self, chunk: str) -> tuple[str, ...]:
-        return tuple(word.lemma for word in self._read(chunk, 0) if word.status is Status.TERM)
+        return tuple([lemma for _, _, lemma, status in self._read(chunk) if status is Status.TERM])
 
-    def _read(self, chunk: str, offset: int) -> Iterator[Word]:
+    def _read_losses(self, chunk: str) -> tuple[str, ...]:
+        unknown = [form for _, _, form, status in self._read(chunk) if status is Status.UNKNOWN]
+        return tuple([form for form in unknown if _is_wordlike(form) and not _is_name(form)])
+
+    def _read(self, chunk: str) -> Iterator[tuple[int, int, str, Status]]:
         for start, end in word_spans(chunk):
-            whole = self._word(chunk[start:end], offset + start)
-            if whole.status is Status.UNKNOWN and "-" in whole.text:
-                for part in re.finditer("[^-]+", whole.text):
-                    yield self._word(part[0], whole.start + part.start())
+            lemma, status = self._look_up(word := chunk[start:end])
+            if status is Status.UNKNOWN and "-" in word:
+                for part in re.finditer("[^-]+", word):
+                    yield start + part.start(), start + part.end(), *self._look_up(part[0])
             else:
-                yield whole
+                yield start, end, lemma, status
 
-    def _word(self, text: str, start: int) -> Word:
-        form = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
-        return Word(text, start, start + len(text), *self._look_up(form))
-
-    def _look_up(self, form: str) -> tuple[str, Status]:
-        if form in STOP_WORDS or form.endswith("n't"):
+    def _read_word(self, word: str) -> tuple[str, Status]:
+        form = normal_form(word)
+        if form in self._choices.terms:
+            return form, Status.TERM
+        if form in self._stop_words or form.endswith("n't"):
             return form, Status.STOP_WORD
-        lemma = self._wordnet.lemma(form.translate(_UNACCENTED))
-        if lemma in STOP_WORDS:
+        lemma = self._wordnet.lemma(form if form.isascii() else form.translate(_UNACCENTED))
+        if lemma in self._stop_words and lemma not in self._choices.terms:
             return lemma, Status.STOP_WORD
-        if self._vocabulary is not None:
+        known = self._is_term(lemma) and not (form in GIVEN_NAMES and word.istitle())
+        if self._listed and (self._vocabulary is not None or not known):
             for other in chain((lemma, form), self._wordnet.bases(form), [form.removesuffix("s")]):
-                if other in self._vocabulary:
+                if other in self._listed:
                     return other, Status.TERM
-        return (lemma, Status.TERM) if self._is_term(lemma) else (form, Status.UNKNOWN)
+        if known:
+            return lemma, Status.TERM
+        if self._choices.open_vocabulary and _is_wordlike(form):
+            lemma = lemma if lemma in self._wordnet else _PLURAL.sub("", form)
+            return lemma, Status.STOP_WORD if lemma in self._stop_words else Status.TERM
+        return form, Status.UNKNOWN
 
     def _is_term(self, lemma: str) -> bool:
         if len(lemma) <= 2:
             return lemma in SHORT_TERMS
-        return lemma[0].isalpha() and lemma in self._wordnet and lemma not in NOT_TERMS
+        listed = lemma[0].isalpha() and lemma in self._wordnet
+        return listed and lemma not in NOT_TERMS and lemma not in NAMES
 
 
-class _Memo(dict[str, tuple[str, ...]]):
-    """Each chunk's terms. Unlike `lru_cache`, it bounds the size of what it keeps."""
+class _Memo(dict[str, T]):
+    """What each chunk reads as. Unlike `lru_cache`, it bounds the size of what it keeps."""
 
-    def __init__(self, read: Callable[[str], tuple[str, ...]]) -> None:
+    def __init__(self, read: Callable[[str], T]) -> None:
         self._read = read
 
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        terms = self._read(chunk)
-        if len(self) >= _REMEMBERED_CHUNKS:
+    def __missing__(self, chunk: str) -> T:
+        reading = self._read(chunk)
+        if len(self) >= _REMEMBERED:
             self.clear()
         if len(chunk) <= LONGEST_CHUNK:
-            self[chunk] = terms
-        return terms
+            self[chunk] = reading
+        return reading
 
 
-@cache
+def _is_wordlike(form: str) -> bool:
+    return form not in NOT_TERMS and bool(_WORDLIKE.fullmatch(form))
+
+
+def _is_name(form: str) -> bool:
+    return form in NAMES or form in GIVEN_NAMES
+
+
 def default_lexicon() -> Lexicon:
-    return Lexicon(WordNet())
+    return chosen_lexicon(TermChoices())
+
+
+@lru_cache(maxsize=4)
+def chosen_lexicon(choices: TermChoices) -> Lexicon:
+    return Lexicon(_wordnet(), choices)
+
+
+def lexicon_for(recipe: Mapping[str, Any], vocabulary: Collection[str]) -> Lexicon:
+    """The lexicon that finds a network's terms in a text."""
+    lexicon = chosen_lexicon(TermChoices.from_recipe(recipe))
+    return lexicon.within(vocabulary, version=recipe.get("lexicon"))
+
+
+_wordnet = cache(WordNet)

@@ -1,7 +1,6 @@
 """Finding the sentences around given places in a text, without splitting all of it."""
 
 import re
-from collections.abc import Iterator
 
 from causalweb.core.text.wordlists import word_set
 
@@ -24,16 +23,23 @@ _ABBREVIATIONS = word_set("""
 _FINAL_ABBREVIATIONS = word_set("""
     etc inc ltd co corp no oz lb lbs ft hr hrs min sec tsp tbsp sp spp jan feb aug sept oct nov dec
 """)
+_LONG_TAILS = {word[-4:] for word in _ABBREVIATIONS | _FINAL_ABBREVIATIONS}
 
 
 def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
     """The bounds of the sentence at `place`, which starts at `earliest` or later."""
     start = max(earliest, text.rfind("\n", earliest, place) + 1)
-    for end in _sentence_ends(text, start):
-        if end > place:
-            return start, end
-        start = end
-    return start, len(text)
+    passed, end = [], len(text)
+    for stop in _STOP.finditer(text, start):
+        if stop.end() <= place:
+            passed.append(stop)
+        elif _is_end(stop):
+            end = stop.end()
+            break
+    for stop in reversed(passed):
+        if _is_end(stop):
+            return stop.end(), end
+    return start, end
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, str]:
@@ -50,13 +56,14 @@ def is_question(sentence: str) -> bool:
     return sentence.rstrip(_CLOSERS + "!").endswith("?")
 
 
-def _sentence_ends(text: str, start: int) -> Iterator[int]:
-    for stop in _STOP.finditer(text, start):
-        if stop[0] != "." or not _abbreviates(text, stop.start()):
-            yield stop.end()
+def _is_end(stop: re.Match[str]) -> bool:
+    return stop[0] != "." or not _abbreviates(stop.string, stop.start())
 
 
 def _abbreviates(text: str, dot: int) -> bool:
+    tail = text[dot - 4 : dot]
+    if tail.isalpha() and tail.islower() and tail not in _LONG_TAILS:
+        return False
     *earlier, word = text[max(0, dot - 20) : dot].replace("\n", " ").split(" ")
     word = word.lstrip("(\"'“‘[")
     if word.lower() in _ABBREVIATIONS:

@@ -43,6 +43,15 @@ _SCHEDULED = word_set("""
 """)
 _PHRASAL = word_set("named look looks looked looking sought modelled modeled give gave giving")
 _TIMES = word_set("today tomorrow tonight soon next last this early late later")
+_CIRCUMSTANCES = word_set("at on during through due because when from with")
+_DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday yesterday today")
+_DATES = _DAYS | word_set("""
+    then last january february march april may june july august september october november december
+""")
+_PERIODS = _DAYS | word_set("""
+    minute minutes hour hours day days week weeks month months year years time morning afternoon
+    evening night even
+""")
 _UNSTATED = word_set("unknown unclear uncertain known understood obvious debated disputed")
 _DESTINATIONS = word_set("""
     board deck shore stage behalf table market line to from him us them me you himself herself
@@ -80,6 +89,11 @@ def _lacks_object(context: Context, _: Lexicon) -> bool:
         or after in ("of", "for", "to", "in", "and", "which", "include", "includes")
         or after in (".", ",", ";", ")", "?")
     )
+
+
+def _is_placed(context: Context, _: Lexicon) -> bool:
+    """As in "the damage caused during the riot", but not "it caused at least six deaths"."""
+    return context.after[0] in _CIRCUMSTANCES and context.after[1] not in ("least", "average")
 
 
 def _is_agentless(context: Context, _: Lexicon) -> bool:
@@ -166,8 +180,20 @@ def _is_phrasal(context: Context, _: Lexicon) -> bool:
 
 
 def _is_date(context: Context, _: Lexicon) -> bool:
+    """As in "since last week", "after 36 hours" and "has since left"."""
     after = context.after[context.after[0] == "the"]
-    return after[:1].isdigit() or after == "then" or context.before[0] in ("ever", "long")
+    dated = after[:1].isdigit() or after in _DATES
+    return dated or context.before[0] in ("ever", "long", "has", "have", "had")
+
+
+def _gives_a_time(context: Context, _: Lexicon) -> bool:
+    """As in "two days after", "even when" and "on Monday, when"."""
+    return context.before[context.before[0] == ","] in _PERIODS
+
+
+def _is_prompted(context: Context, _: Lexicon) -> bool:
+    """As in "when asked" and "teaches when to prune"."""
+    return context.after[0] in ("asked", "contacted", "to") or context.before[0] in _ASKING
 
 
 _Rule = Callable[[Context, Lexicon], bool]
@@ -181,7 +207,9 @@ _RULES: dict[str, _Rule] = {
     words: rule
     for listed, rule in {
         "cause, causes, trigger, triggers": _any(_is_noun, _lacks_object),
-        "caused, induced, triggered, provoked": _any(_is_agentless, _is_attribute, _lacks_object),
+        "caused, induced, triggered, provoked": _any(
+            _is_agentless, _is_attribute, _lacks_object, _is_placed
+        ),
         "causing, induce, induces, inducing": _lacks_object,
         "lead to, leads to": _any(_is_noun, _is_a_way),
         "led to": _any(_is_agentless, _is_a_way),
@@ -196,8 +224,10 @@ _RULES: dict[str, _Rule] = {
         "due to": _is_scheduled,
         "thus, therefore, hence, consequently": _is_aside,
         "so, and so": _is_degree,
-        "after, thanks to": _is_phrasal,
-        "since": _is_date,
+        "thanks to": _is_phrasal,
+        "after": _any(_is_phrasal, _is_date, _gives_a_time),
+        "since": _any(_is_date, _gives_a_time),
+        "when": _any(_gives_a_time, _is_prompted),
     }.items()
     for words in listed.split(", ")
 }

@@ -1,5 +1,7 @@
 """The lexicon's own word lists. A change to any of them is a new lexicon version."""
 
+from pathlib import Path
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -56,7 +58,8 @@ STOP_WORDS = (
         not non never ever very too quite rather somewhat almost only just even still already again
         once here now then always often sometimes perhaps maybe indeed anywhere everywhere nowhere
         somewhere somehow yes oh please usually probably possibly really actually especially mainly
-        mostly partly largely chiefly primarily merely
+        mostly partly largely chiefly primarily merely eventually ultimately generally typically
+        commonly apparently presumably potentially
     """)
 )
 
@@ -65,6 +68,26 @@ SHORT_TERMS = word_set("ad ax go iq ox pc ph tv uv")
 
 # WordNet lists these too, but in running text they are titles, numerals and scraps of citations.
 NOT_TERMS = word_set("mrs messrs sir iii vii viii xii xiii xiv www http html com ibid viz")
+
+# People and places say little about what causes what, and crowd the top of a term's lists.
+NAMES = frozenset(
+    line
+    for line in (Path(__file__).parent / "data" / "names.txt").read_text("utf-8").splitlines()
+    if not line.startswith("#")
+) - word_set("""
+    sunday venus mars jupiter saturn uranus neptune pluto parkinson huntington hodgkin crohn cushing
+    doppler
+""")
+
+# Names that are also words, and are read as names when they have a capital.
+GIVEN_NAMES = word_set("""
+    anna barker ben benedict benjamin berg berlin betty billy bob bobby caroline carter chad
+    charlotte chuck clement collins cooper daisy dale dick dickens dolly finn fisher ford frank
+    franklin gilbert graham harry henry homer ida jack jane jean jenny jerry jimmy john johnny
+    jonathan ken kirk lee lucy mac maria marshall martin matt max maxwell meg michael mike miller
+    molly nan napoleon nelson nina noel oscar peggy perry peter rand ruth sally sam sami smith ted
+    thatcher tom tommy tony trump turner warner warren wright york
+""")
 
 # Words for which the rules choose a lemma that readers would not.
 LEMMAS = {

@@ -15,13 +15,15 @@ _PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 class WordNet:
     def __init__(self) -> None:
         self._index = {part: frozenset(words) for part, words in _table("index").items()}
+        self._words: frozenset[str] = frozenset().union(*self._index.values())
         self._exceptions: dict[str, dict[str, list[str]]] = _table("exc")
         self._rules: dict[str, list[list[str]]] = _table("rules")
         # The exceptions list the real plurals in -ves; the rule only turns "believes" to "belief".
         self._rules["noun"].remove(["ves", "f"])
+        self._endings = {part: tuple(old for old, _ in self._rules[part] if old) for part in _PARTS}
 
     def __contains__(self, word: str) -> bool:
-        return any(word in words for words in self._index.values())
+        return word in self._words
 
     def parts_of_speech(self, word: str) -> frozenset[str]:
         return frozenset(name for part, name in _PARTS.items() if word in self._index[part])
@@ -34,7 +36,7 @@ class WordNet:
             return self._exceptions["verb"][word][0]
         if word in self._index["noun"]:
             # Only a plural can undo a listed noun: "clothes" is no form of "clothe".
-            return next(self._bases(word, "noun"), word) if word.endswith("s") else word
+            return next(iter(self._bases(word, "noun")), word) if word.endswith("s") else word
         return next(self.bases(word), word)
 
     def bases(self, word: str) -> Iterator[str]:
@@ -42,12 +44,12 @@ class WordNet:
         for part in _PARTS:
             yield from self._bases(word, part)
 
-    def _bases(self, word: str, part: str) -> Iterator[str]:
+    def _bases(self, word: str, part: str) -> list[str]:
         forms = self._exceptions[part].get(word) or self._strip_suffixes(word, part)
-        return (form for form in forms if form in self._index[part])
+        return forms and [form for form in forms if form in self._index[part]]
 
     def _strip_suffixes(self, word: str, part: str) -> list[str]:
-        if word.endswith("ss"):
+        if not word.endswith(self._endings[part]) or word.endswith("ss"):
             return []
         rules = self._rules[part]
         return [word.removesuffix(old) + new for old, new in rules if old and word.endswith(old)]

@@ -8,16 +8,15 @@ from causalweb.core.text.wordlists import DETERMINERS, PREPOSITIONS
 
 _WIDEST_WRAP = 200
 _MOST_LINES_A_SENTENCE = 20
+_ODD_SPACES = "\t\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _UNFINISHED = DETERMINERS | PREPOSITIONS | {"and", "or", "but", "that", "because"}
 
 
 def unwrap(text: str) -> str:
     """The text with single spaces, and with a line break only where a passage ends."""
-    # Every white space but the plain one is unprintable.
-    lines = [
-        line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
-        for line in text.splitlines()
-    ]
+    for space in _ODD_SPACES:
+        text = text.replace(space, " ")
+    lines = [" ".join(line.split()) if "  " in line else line.strip() for line in text.splitlines()]
     width = _width(lines)
     if width > _WIDEST_WRAP or not _is_wrapped(lines, width):
         return "\n".join(lines)

@@ -224,3 +224,30 @@ def test_spans_are_apart_and_hold_their_terms(parts):
         assert found.cause_terms
         assert found.effect_terms
         assert "\n" not in found.sentence
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Snow fell, due to which the trains stopped.",
+        "Snow fell, and as a result of this, the trains stopped.",
+        "Snow fell, after which the trains stopped.",
+        "Snow falls are one of the most common causes of trains stopped.",
+    ],
+)
+def test_the_cause_comes_first(sentence):
+    [found] = Extractor(load_cues("extended"), default_lexicon()).statements(sentence)
+    assert (found.cause_terms, found.effect_terms) == (("snow", "fall"), ("train", "stop"))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Nobody paid for the damage caused during the parade.",
+        "The shop reopened two days after the storm.",
+        "The mill has been shut since last winter.",
+        "The mayor smiled when asked about the bridge.",
+    ],
+)
+def test_a_time_is_no_cause(sentence):
+    assert not list(Extractor(load_cues("extended"), default_lexicon()).statements(sentence))

@@ -1,12 +1,9 @@
-import subprocess
-import sys
-
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from causalweb.core.text import Status, default_lexicon
-from causalweb.core.text.tokens import spacy_word_spans, word_spans
+from causalweb.core.text.tokens import word_spans
 
 lexicon = default_lexicon()
 
@@ -70,30 +67,43 @@ def test_words_and_terms_agree_on_any_text(text):
 plain_words = st.sampled_from(["rain", "Floods", "WIND", "wed", "cannot", "well", "shell", "ill"])
 
 
+@pytest.fixture(scope="module")
+def tokenizer():
+    from spacy.lang.en import English
+
+    tokenizer = English().tokenizer
+    # These special cases guess at a lost apostrophe, and so read "wed" as "we'd".
+    tokenizer.rules = {text: rule for text, rule in tokenizer.rules.items() if not text.isalpha()}
+    return tokenizer
+
+
 @settings(max_examples=400)
 @given(
-    st.sampled_from(["", '"', "“", "(", "('", "["]),
-    st.lists(plain_words | st.from_regex("[A-Za-z]{3,9}", fullmatch=True), min_size=1, max_size=3),
-    st.sampled_from(["", "'s", "’s"]),
-    st.sampled_from(["", ".", ",", "!", '?"', ").", ";", ".”", "]:"]),
+    opening=st.sampled_from(["", '"', "“", "(", "('", "["]),
+    words=st.lists(
+        plain_words | st.from_regex("[a-z]{6,9}", fullmatch=True), min_size=1, max_size=3
+    ),
+    joint=st.sampled_from(["/", "—", "--", ",", "..."]),
+    clitic=st.sampled_from(["", "'s", "’s"]),
+    closing=st.sampled_from(["", ".", ",", "!", '?"', ").", ";", ".”", "]:"]),
 )
-def test_a_plain_chunk_gives_the_terms_that_spacy_would(opening, words, clitic, closing):
-    chunk = opening + "-".join(words) + clitic + closing
-
-    def terms(spans):
-        return [lexicon.terms(chunk[start:end]) for start, end in spans]
-
-    assert terms(word_spans(chunk)) == terms(spacy_word_spans(chunk))
+def test_prose_is_cut_as_spacy_cuts_it(tokenizer, opening, words, joint, clitic, closing):
+    chunk = opening + joint.join(words) + clitic + closing
+    theirs = [token.text for token in tokenizer(chunk) if any(map(str.isalpha, token.text))]
+    assert [chunk[start:end] for start, end in word_spans(chunk)] == theirs
 
 
-def test_ordinary_prose_does_not_import_spacy():
-    script = """
-import sys
-from causalweb.core.text import default_lexicon
-assert default_lexicon().terms("“It didn't rain,” (Ann's well-being) cost $1,000.")
-assert "spacy" not in sys.modules
-"""
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("rain.The wind[12]", ("rain", "wind")),
+        ("https://example.org/rain/wind rain@example.org rain.txt", ()),
+        ("cafe\u0301 _storm_", ("cafe", "storm")),
+        ("Tom left Germany, and John's jack", ("leave", "jack")),
+    ],
+)
+def test_odd_chunks_and_names(text, terms):
+    assert lexicon.terms(text) == terms
 
 
 def test_parts_of_speech():
