@@ -165,10 +165,10 @@ def sample_directions(request: Request) -> Response:
 urlpatterns = [
     path("", start),
     path("benchmarks/<slug:key>/", benchmark),
-    path("datasets/<name>/", leaderboard),
+    path("datasets/<str:name>/", leaderboard),
     re_path(r"^datasets/(?P<name>[^/]+)/download/(?P<ending>csv|tex)/$", leaderboard_file),
-    path("datasets/<name>/systems/", offered),
-    path("datasets/<name>/answers/", answers),
+    path("datasets/<str:name>/systems/", offered),
+    path("datasets/<str:name>/answers/", answers),
     path("results/<int:id>/", ResultView.as_view()),
     path("compare/", compare),
     path("items/", ItemsView.as_view()),
