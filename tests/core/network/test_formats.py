@@ -45,6 +45,7 @@ def test_cwn_keeps_cue_groups_and_the_recipe(tmp_path):
         "\ufeffrain\tmud\t3\r\n\r\nnan\tnull\t12\r\n\t\t\r\n",
         "rain;mud;3\rnan;null;12",
         '"Rain", mud ,3.0,\n"NaN",NULL,12,\n',
+        ",effect,Cause,count,note\n0,mud,rain,3E+00,wet\n1,null,nan,1.2e1\n",
         "My edges\n\nCause\tEffect\tFrequency\nrain\tmud\t3\nnan\tnull\t12\n",
         "rain\tmud\t1\nnan\tnull\t12\nrain\tmud\t2\nsun\tmud\t0\n",
     ],

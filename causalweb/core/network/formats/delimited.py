@@ -22,17 +22,18 @@ from causalweb.core.tables.formulas import guard, unguard
 
 _ARROW = "->"
 _OPENING_LINES = 20
+_COUNT_NAMES = {"count", "counts", "freq", "frequency", "n", "weight"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Layout:
-    separator: str
-    has_arrow: bool
-    header_line: int
+    """`columns` are where the cause, effect and count are, once any arrow has been split."""
 
-    @property
-    def width(self) -> int:
-        return 4 if self.has_arrow else 3
+    separator: str
+    has_arrow: bool = False
+    width: int = 3
+    columns: tuple[int, ...] = (0, 1, 2)
+    header_line: int = 0
 
     @property
     def shape(self) -> str:
@@ -66,16 +67,18 @@ def _layout(opening: Sequence[str]) -> _Layout:
     """Spreadsheets change the separator, and people add a header and a title above it."""
     separator = max("\t;,", key=lambda mark: sum(line.count(mark) >= 2 for line in opening))
     rows = [[cell.strip(' "').lower() for cell in line.split(separator)] for line in opening]
-    full = [cells for cells in rows if len(cells) >= 3]
-    has_arrow = any(_ARROW in cells[0] and len(cells) > 3 and cells[3] for cells in full)
-    headers = (line for line, cells in enumerate(rows, 1) if _is_header(cells))
-    return _Layout(separator, has_arrow, next(headers, 0))
+    for line, cells in enumerate(rows, 1):
+        if columns := _named_columns(cells):
+            return _Layout(separator=separator, width=len(cells), columns=columns, header_line=line)
+    if any(_ARROW in cells[0] and "".join(cells[3:]) for cells in rows):
+        return _Layout(separator=separator, has_arrow=True, width=4)
+    return _Layout(separator=separator)
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    if len(cells) < 3 or cells[2][:1].isdecimal():
-        return False
-    return cells[0] == f"cause{_ARROW}effect" or cells[:2] == ["cause", "effect"]
+def _named_columns(cells: Sequence[str]) -> tuple[int, ...]:
+    count = next((cell for cell in cells if cell in _COUNT_NAMES), None)
+    names = ("cause", "effect", count)
+    return tuple(map(cells.index, names)) if set(names) <= set(cells) else ()
 
 
 def _add_at_once(block: Block, layout: _Layout, edges: EdgeList) -> bool:
@@ -98,7 +101,7 @@ def _add_at_once(block: Block, layout: _Layout, edges: EdgeList) -> bool:
         if layout.has_arrow:
             pairs = pyarrow.compute.split_pattern(columns[0], _ARROW, max_splits=1)
             columns[:1] = (pyarrow.compute.list_element(pairs, side) for side in (0, 1))
-        edges.extend(*columns[:3])
+        edges.extend(*(columns[place] for place in layout.columns))
     except (pyarrow.ArrowInvalid, InputError):
         return False
     return True
@@ -120,13 +123,13 @@ def _cells(line: str, layout: _Layout) -> list[str]:
         )
     except csv.Error as error:
         raise InputError(f"{error}. {layout.shape}") from error
-    if len(cells) < layout.width or "".join(cells[layout.width :]).strip():
+    if len(cells) <= max(layout.columns) or "".join(cells[layout.width :]).strip():
         raise InputError(f"expected {layout.width} cells and found {len(cells)}. {layout.shape}")
     if layout.has_arrow:
         if _ARROW not in cells[0]:
             raise InputError(f"the first cell has no arrow. {layout.shape}")
         cells[:1] = cells[0].split(_ARROW, 1)
-    return cells[:3]
+    return [cells[place] for place in layout.columns]
 
 
 def _quoted(term: str) -> str:

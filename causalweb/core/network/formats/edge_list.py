@@ -1,5 +1,6 @@
 """Gathers the edges of a file, whatever its format, and checks every term and count."""
 
+import re
 from array import array
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ MAX_EDGES = 250_000_000
 MAX_TERM_LENGTH = 500
 MAX_COUNT = 10**12
 MAX_EVIDENCES = 10**18
+
+# R writes 1e+05 and pandas 3.0. "1.000" is a thousand in some countries, and so is refused.
+_WHOLE = re.compile(r"[0-9]+(\.0|(\.[0-9]+)?[eE]\+?[0-9]+)?")
 
 
 class EdgeList:
@@ -79,13 +83,13 @@ class EdgeList:
 
 
 def read_count(cell: str) -> int:
-    digits = cell.strip(' \t"').removesuffix(".0")
-    if not digits.isdecimal() or len(digits) > 13 or (count := int(digits)) > MAX_COUNT:
+    digits = cell.strip(' "')
+    if not _WHOLE.fullmatch(digits) or (count := float(digits)) > MAX_COUNT or count % 1:
         raise InputError(
             f"the count {quoted(cell)} is not a whole number from 0 to {MAX_COUNT:,} "
             "in plain digits."
         )
-    return count
+    return int(count)
 
 
 def _by_distinct(cells: "Array", read: Callable[[str], int], typecode: str) -> bytes:
