@@ -13,6 +13,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("explorer.api.urls")),
     path("", include("causalweb.datasets.api")),
     path("", include("causalweb.networks.api")),
+    path("", include("annotate.findings.api")),
     path("evaluations/", include("causalweb.evaluation.api")),
 ]
 
@@ -23,6 +24,7 @@ urlpatterns = [
     path("runs/", include("causalweb.runs.urls")),
     path("datasets/", include("causalweb.datasets.urls")),
     path("networks/", include("causalweb.networks.urls")),
+    path("", include("annotate.findings.urls")),
     path("studies/", include("annotate.urls")),
     path("evaluations/", include("causalweb.evaluation.urls")),
     path("api/v1/", include((api, "api"))),

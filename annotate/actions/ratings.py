@@ -1,6 +1,7 @@
 """Ratings that were collected elsewhere."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator
 
 from django.db import transaction
 
@@ -9,44 +10,63 @@ from annotate.actions.studies import store_study
 from annotate.models import MAX_JUDGE_NAME_LENGTH, Judge, Judgment, Reveal, Role, State, Study
 from annotate.questions import RATINGS
 from causalweb.core.errors import InputError, quoted
+from causalweb.core.items import Kind
+from causalweb.core.items.labels import as_answers
+from causalweb.core.stats import Level, Ratings
 from causalweb.datasets.models import Dataset
 
 
 @transaction.atomic
-def attach_ratings(
-    slug: str, dataset: Dataset, labels: Mapping[tuple[str, str], str], *, level: str
-) -> Study:
-    """A finished study of the dataset, from the label of each (item's key, judge's name)."""
-    study = Study(slug=slug, title=slug, dataset=dataset, question=RATINGS, level=level)
+def attach_ratings(slug: str, dataset: Dataset, ratings: Ratings, level: Level) -> Study:
+    """A finished study of the dataset, from ratings that name items by their keys."""
+    study = Study(slug=slug, title=slug, dataset=dataset, question=RATINGS, level=level.value)
     study.state, study.reveal = State.CLOSED, Reveal.NEVER
     rules.check_study(study)
-    rated = {key for key, _ in labels}
+    if level is not Level.NOMINAL:
+        ratings.label_values()  # refuses words
+    store_study(study, {Role.ITEM: _item_ids(dataset, set(ratings.items))})
+    Judgment.objects.bulk_create(_judgments(study, ratings), batch_size=5000)
+    return study
+
+
+def _item_ids(dataset: Dataset, rated: set[str]) -> list[int]:
     items = {key: pk for key, pk in dataset.items.values_list("key", "pk") if key in rated}
-    if not rated:
-        raise InputError("There are no ratings to attach.")
     if unknown := rated - items.keys():
         raise InputError(
             f"{len(unknown):,} of the {len(rated):,} rated items are not in {dataset}, such as "
             f"{quoted(min(unknown))}. The table must name items by their ids in the dataset."
         )
-    store_study(study, {Role.ITEM: list(items.values())})
-    tasks = dict(study.tasks.values_list("item__key", "pk"))
-    judges = _store_judges(study, [name for _, name in labels])
-    judgments = (
-        Judgment(task_id=tasks[key], judge=judges[name], answer=label, blind=True)
-        for (key, name), label in labels.items()
+    return list(items.values())
+
+
+def _judgments(study: Study, ratings: Ratings) -> Iterator[Judgment]:
+    """A judge's repeated ratings of an item become revisions.
+
+    Labels that spell the dataset's own answers, such as TRUE and FALSE, are stored as those.
+    """
+    tasks, judges = dict(study.tasks.values_list("item__key", "pk")), _store_judges(study, ratings)
+    is_nominal = study.level == Level.NOMINAL
+    answers = as_answers(ratings.labels, Kind(study.dataset.kind)) if is_nominal else {}
+    rows = ratings.rows(repeats=True)
+    given, revisions = Counter(row[:2] for row in rows), Counter[tuple[str, str]]()
+    for key, name, label in rows:
+        revisions[key, name] += 1
+        yield Judgment(
+            task_id=tasks[key],
+            judge_id=judges[name],
+            revision=revisions[key, name],
+            is_current=revisions[key, name] == given[key, name],
+            answer=answers.get(label, label),
+            blind=True,
+        )
+
+
+def _store_judges(study: Study, ratings: Ratings) -> dict[str, int]:
+    if len(name := max(ratings.judges, key=len)) > MAX_JUDGE_NAME_LENGTH:
+        raise InputError(f"The name {quoted(name)} passes {MAX_JUDGE_NAME_LENGTH} characters.")
+    answered = Counter(ratings.current[1].tolist())
+    judges = Judge.objects.bulk_create(
+        Judge(study=study, number=position + 1, name=name, answered=answered[position])
+        for position, name in enumerate(ratings.judges)
     )
-    Judgment.objects.bulk_create(judgments, batch_size=5000)
-    return study
-
-
-def _store_judges(study: Study, names: list[str]) -> dict[str, Judge]:
-    judges: dict[str, Judge] = {}
-    for name in names:
-        if len(name) > MAX_JUDGE_NAME_LENGTH:
-            raise InputError(f"The name {quoted(name)} passes {MAX_JUDGE_NAME_LENGTH} characters.")
-        if name not in judges:
-            judges[name] = Judge(study=study, number=len(judges) + 1, name=name)
-        judges[name].answered += 1
-    Judge.objects.bulk_create(judges.values())
-    return judges
+    return {judge.name: judge.pk for judge in judges}

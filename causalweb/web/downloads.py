@@ -25,16 +25,16 @@ def table_download(
     content = SpooledTemporaryFile(max_size=10**7)  # noqa: SIM115 (the response closes it)
     write_table(content, header, rows, ending)
     content.seek(0)
-    return _download(content, filename, _MEDIA_TYPES[ending])
+    return download(content, filename, _MEDIA_TYPES[ending])
 
 
 def latex_download(
     filename: str, header: Sequence[str], rows: Iterable[Sequence[object]], *, caption: str
 ) -> FileResponse:
     content = BytesIO(latex_table(header, rows, caption=caption).encode())
-    return _download(content, filename, "application/x-tex; charset=utf-8")
+    return download(content, filename, "application/x-tex; charset=utf-8")
 
 
-def _download(content: IO[bytes], filename: str, media_type: str) -> FileResponse:
+def download(content: IO[bytes], filename: str, media_type: str) -> FileResponse:
     safe = re.sub(r"[^\w.-]+", "-", filename)
     return FileResponse(content, as_attachment=True, filename=safe, content_type=media_type)

@@ -46,7 +46,7 @@ function withColours(value, probe, isColour = false) {
 }
 
 async function draw(figure) {
-  await loadPlotly(figure.dataset.plotly);
+  if (!window.Plotly) await loadPlotly(figure.dataset.plotly); // a saved report carries its own
   const plot = figure.querySelector(".plot");
   const { data, layout } = JSON.parse(figure.querySelector("script").textContent);
   const spec = withColours({ data, layout: { ...layout, template: { layout: THEME } } }, plot);

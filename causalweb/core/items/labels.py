@@ -1,6 +1,6 @@
 """The ways in which tables spell a gold answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items.kinds import Kind
@@ -31,6 +31,14 @@ def label_spellings(table: Table, kind: Kind, columns: Mapping[str, int]) -> Spe
     # SuperGLUE and e-CARE count from 0, which labels that are all 1 would not show.
     published = table.find("choice1", "hypothesis1") == columns["first"]
     return _FROM_ZERO if "0" in lines or (published and "2" not in lines) else _FROM_ONE
+
+
+def as_answers(labels: Sequence[str], kind: Kind) -> dict[str, str]:
+    """The answer that each label spells, or nothing unless every one of them spells one."""
+    plain = {label: _plain(label) for label in labels}
+    spellings = _PAIR if kind is Kind.PAIR else _FROM_ZERO if "0" in plain.values() else _FROM_ONE
+    answers = {label: answer for label in labels if (answer := spellings.get(plain[label]))}
+    return answers if len(answers) == len(labels) else {}
 
 
 def read_label(cells: Mapping[str, str], spellings: Spellings) -> str | None:

@@ -1,7 +1,7 @@
 """Accuracy, significance, agreement and consensus. Every figure is an `Estimate`."""
 
 from causalweb.core.stats.coefficients import Agreement, Level, agreement
-from causalweb.core.stats.comparison import Comparison, pairwise
+from causalweb.core.stats.comparison import Comparison, compare_labels, pairwise
 from causalweb.core.stats.consensus import (
     ExpertComparison,
     Majority,
@@ -39,6 +39,7 @@ __all__ = [
     "among_people",
     "auc",
     "averages",
+    "compare_labels",
     "dawid_skene",
     "fisher_exact",
     "fit_threshold",

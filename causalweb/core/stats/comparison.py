@@ -39,6 +39,17 @@ def pairwise(
     return table
 
 
+def compare_labels(
+    first: Mapping[str, str], second: Mapping[str, str], *, seed: int = 0
+) -> Comparison:
+    """Two sets of labels by item, on the items that both have."""
+    both = [(label, second[item]) for item, label in first.items() if item in second]
+    labels = sorted({label for pair in both for label in pair})
+    position = {label: index for index, label in enumerate(labels)}
+    ours, theirs = (np.array([position[pair[i]] for pair in both], np.int64) for i in (0, 1))
+    return compare(ours[None], theirs, labels, seed=seed)
+
+
 def compare(first: Ints, second: Ints, labels: Sequence[str], *, seed: int) -> Comparison:
     """From positions in `labels`, with a column for each shared item.
 
@@ -62,12 +73,17 @@ def compare(first: Ints, second: Ints, labels: Sequence[str], *, seed: int) -> C
         else Estimate.undefined("only one shared item", n=n)
         for figures in kappa_and_pi(items, agreements, ours, theirs)
     )
-    cells, counts = np.unique(first * size + second, return_counts=True)
-    confusion = {
-        (labels[cell // size], labels[cell % size]): count / parts
+    raw = resampled.estimate(agreements / items)
+    return Comparison(raw, kappa, pi, confusion(first, second, labels))
+
+
+def confusion(first: Ints, second: Ints, labels: Sequence[str]) -> dict[tuple[str, str], float]:
+    """From the same columns as `compare`."""
+    cells, counts = np.unique(first * len(labels) + second, return_counts=True)
+    return {
+        (labels[cell // len(labels)], labels[cell % len(labels)]): count / len(first)
         for cell, count in zip(cells.tolist(), counts.tolist(), strict=True)
     }
-    return Comparison(resampled.estimate(agreements / items), kappa, pi, confusion)
 
 
 def _bootstrap(first: Ints, second: Ints, labels: int, seed: int) -> Bootstrap:

@@ -7,7 +7,7 @@ import numpy as np
 
 from causalweb.core.stats.coefficients import Level, disagreement
 from causalweb.core.stats.columns import Floats
-from causalweb.core.stats.comparison import Comparison, compare
+from causalweb.core.stats.comparison import Comparison, compare_labels
 from causalweb.core.stats.ratings import Ratings
 
 
@@ -77,15 +77,12 @@ def most_disputed(
 def against_expert(
     ratings: Ratings, expert: Mapping[str, str], *, seed: int = 0
 ) -> ExpertComparison:
-    """`expert` maps items to an expert's labels, or a benchmark's. Other items are left out."""
+    """`expert` maps items to an expert's labels. Other items are left out."""
     votes = [vote for vote in majority(ratings).votes if vote.item in expert]
-    decided = [(vote.label, expert[vote.item]) for vote in votes if vote.label is not None]
-    labels = sorted({label for pair in decided for label in pair})
-    position = {label: index for index, label in enumerate(labels)}
-    ours, theirs = (np.array([position[pair[i]] for pair in decided], np.int64) for i in (0, 1))
+    decided = {vote.item: vote.label for vote in votes if vote.label is not None}
     dissent = [vote for vote in votes if vote.label not in (None, expert[vote.item])]
     dissent.sort(key=lambda v: v.counts.get(expert[v.item], 0) - max(v.counts.values()))
-    comparison = compare(ours[None], theirs, labels, seed=seed)
+    comparison = compare_labels(decided, expert, seed=seed)
     return ExpertComparison(comparison, len(votes) - len(decided), tuple(dissent))
 
 

@@ -70,11 +70,12 @@ class Ratings:
         """Whether the labels are numbers, and too many for judges to pick the very same one."""
         return len(self.labels) > FEW_LABELS and None not in map(as_number, self.labels)
 
-    def rows(self) -> list[tuple[str, str, str]]:
-        """The (item, judge, label) of each judgment that counts."""
+    def rows(self, *, repeats: bool = False) -> list[tuple[str, str, str]]:
+        """The (item, judge, label) of each judgment that counts, after any `repeats`."""
+        judgments = np.hstack([self.earlier, self.current]) if repeats else self.current
         return [
             (self.items[item], self.judges[judge], self.labels[label])
-            for item, judge, label in zip(*self.current.tolist(), strict=True)
+            for item, judge, label in zip(*judgments.tolist(), strict=True)
         ]
 
     @cached_property

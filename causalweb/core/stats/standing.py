@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap
 from causalweb.core.stats.coefficients import disagreement
 from causalweb.core.stats.columns import Floats, Ints, columns
-from causalweb.core.stats.comparison import Comparison, compare
+from causalweb.core.stats.comparison import Comparison, compare, confusion
 from causalweb.core.stats.estimate import Estimate
 from causalweb.core.stats.pairs import WELL_SHARED, kappa_and_pi
 from causalweb.core.stats.ratings import Ratings
@@ -27,19 +27,18 @@ class Verdict(StrEnum):
     ABOVE = "above"
     TOO_FEW = "too_few"
 
-    @property
-    def sentence(self) -> str:
-        return _SENTENCES[self]
+    def about(self, system: str) -> str:
+        return _SENTENCES[self].format(system)
 
 
 _SENTENCES = {
-    Verdict.BELOW: "The system agrees with the judges less than they agree with each other.",
+    Verdict.BELOW: "{} agrees with the judges less than they agree with each other.",
     Verdict.LEVEL: (
-        "The system agrees with the judges about as well as they agree with each other: "
+        "{} agrees with the judges about as well as they agree with each other: "
         f"any shortfall is under {SHORTFALL * 100:.0f} points."
     ),
-    Verdict.ABOVE: "The system agrees with the judges more than they agree with each other.",
-    Verdict.TOO_FEW: "There are too few items to tell whether the system judges like a person.",
+    Verdict.ABOVE: "{} agrees with the judges more than they agree with each other.",
+    Verdict.TOO_FEW: "There are too few items to tell whether {} judges like a person.",
 }
 
 
@@ -61,12 +60,15 @@ class Standing:
     `difference` is the system's raw agreement with the remaining judges minus that of the judge
     left out, and decides the `verdict`. `scott_pi` is the system's mean π with a judge, and
     `range_probability` the chance of a π so low between two people (Grivaz 2012, §3.5).
-    `margin_correlation` ranks the size of the system's margin against that of the vote.
+    `margin_correlation` ranks the size of the system's margin against that of the vote, and
+    `confusion` counts all judgments by (the system's label, the judge's).
     """
 
     verdict: Verdict
     difference: Estimate
     with_judges: Mapping[str, Comparison]
+    confusion: Mapping[tuple[str, str], float]
+    pi_by_judge: tuple[float, ...]
     scott_pi: Estimate
     human_range: HumanRange | None
     range_probability: Estimate
@@ -104,7 +106,8 @@ def among_people(
     difference = _mean((with_system - 1 + disagreement(ratings))[shared], seed)
     vote = np.bincount(item, 1.0 * (label == yes) - (label == no)) / size
     people = ratings.all_pairs.pi[ratings.all_pairs.shared >= WELL_SHARED]
-    pi = _mean_pi(halves, judge, label, len(labels))
+    pi_by_judge = _pi_by_judge(halves, judge, label, len(labels))
+    pi = _mean_pi(pi_by_judge)
     return Standing(
         verdict=_verdict(difference),
         difference=difference,
@@ -112,6 +115,8 @@ def among_people(
             ratings.judges[j]: compare(halves[:, judge == j], label[judge == j], labels, seed=seed)
             for j in ratings.busiest(most)
         },
+        confusion=confusion(halves, label, labels),
+        pi_by_judge=tuple(pi_by_judge.tolist()),
         scott_pi=pi,
         human_range=_human_range(people),
         range_probability=pi if pi.value is None else range_probability(people, pi.value),
@@ -151,8 +156,8 @@ def _verdict(difference: Estimate) -> Verdict:
     return Verdict.LEVEL if low > -SHORTFALL else Verdict.TOO_FEW
 
 
-def _mean_pi(halves: Ints, judge: Ints, label: Ints, labels: int) -> Estimate:
-    """Over the judges with enough answers, whom `n` counts."""
+def _pi_by_judge(halves: Ints, judge: Ints, label: Ints, labels: int) -> Floats:
+    """For the judges with enough answers."""
     answers = np.bincount(judge)
     first, second, theirs = (
         np.bincount(judge * labels + given, minlength=len(answers) * labels).reshape(-1, labels)
@@ -160,7 +165,10 @@ def _mean_pi(halves: Ints, judge: Ints, label: Ints, labels: int) -> Estimate:
     )
     hits = np.bincount(judge, (halves == label).mean(axis=0))
     _, pi = kappa_and_pi(answers, hits, (first + second) / 2, theirs)
-    pi = pi[(answers >= WELL_SHARED) & ~np.isnan(pi)]
+    return pi[(answers >= WELL_SHARED) & ~np.isnan(pi)]
+
+
+def _mean_pi(pi: Floats) -> Estimate:
     if not pi.size:
         return Estimate.undefined(
             f"no judge shares {WELL_SHARED} items with the system, with more than one label"

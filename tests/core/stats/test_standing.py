@@ -78,7 +78,7 @@ def test_verdicts(items, skill, verdict):
     skills = np.array([[0.63], [0.63], [0.63], [skill]])
     *people, system = simulated(np.random.default_rng(0), items, 4, skills)
     assert place(system, people).verdict is verdict
-    assert ("too few items to tell" in verdict.sentence) == (verdict is Verdict.TOO_FEW)
+    assert ("too few items to tell" in verdict.about("It")) == (verdict is Verdict.TOO_FEW)
 
 
 def test_matching_unanimous_judges_is_level_with_them():

@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+from django.utils import timezone
+
+from annotate.findings.disputes import answers_of
+from annotate.findings.queries import JudgedStudy
+from annotate.models import Adjudication, Role, Study, Task
+from causalweb.accounts.models import User
+from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.datasets.actions import create_dataset
+from causalweb.datasets.models import Dataset
+
+# As an answer to "does this cause that?", which is what a pair item's label is.
+_IS_A_CAUSE = dict.fromkeys(("necessary", "sufficient", "both", "neither"), "yes") | {"none": "no"}
+
+
+def settle(study: Study, key: str, *, answer: str, note: str, user: User) -> Adjudication:
+    """Give an item its consensus, in place of any earlier ruling. No judgment changes."""
+    task = _task(study, key)
+    if answer not in (answers := answers_of(study)):
+        offered = ", ".join(answers[:20])
+        raise InputError(f"The answer is {quoted(answer)}, but must be one of {offered}.")
+    ruling = {"answer": answer, "note": note, "settled_by": str(user), "settled_at": timezone.now()}
+    return Adjudication.objects.update_or_create(task=task, defaults=ruling)[0]
+
+
+def reopen(study: Study, key: str) -> None:
+    Adjudication.objects.filter(task=_task(study, key)).delete()
+
+
+def freeze(judged: JudgedStudy, name: str) -> Dataset:
+    """The judged items as a dataset, with the consensus as label and the answers as votes."""
+    if not len(judged.ratings):
+        raise InputError("There are no judgments to freeze.")
+    labels = {answer: answer for answer in judged.kind.answers if judged.gives_answers}
+    if judged.study.question == "necessity":
+        labels = _IS_A_CAUSE
+    votes = {vote.item: vote.counts for vote in judged.majority.votes}
+    source = judged.study.dataset
+    return create_dataset(
+        name,
+        (
+            replace(item, label=labels.get(judged.consensus.get(key, "")), votes=votes[key])
+            for key, item in judged.items.items()
+        ),
+        description=_description(judged),
+        source=f"{source} ({source.digest[:12]}), judged in the study {judged.name}",
+        licence=source.licence,
+        credit=source.credit,
+        split=source.split,
+    )
+
+
+def _description(judged: JudgedStudy) -> str:
+    options = judged.options
+    terms = [
+        f"by {judged.method_in_words}",
+        judged.settled and "with adjudications",
+        options.blind and "from blind judgments only",
+        options.excluded and "counting excluded judges",
+        options.unknown and "with “don't know” as a label",
+        options.tag and f"on the items tagged {options.tag}",
+    ]
+    return (
+        f"The consensus of {len(judged.ratings):,} judgments in the study {judged.name}, "
+        f"{', '.join(str(term) for term in terms if term)}. {judged.study.dataset.description}"
+    ).strip()
+
+
+def _task(study: Study, key: str) -> Task:
+    if task := study.tasks.filter(item__key=key, role=Role.ITEM).first():
+        return task
+    raise NotFound(f"The study has no item {quoted(key)}.")

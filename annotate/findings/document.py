@@ -1,0 +1,124 @@
+"""Findings are written once, as sections, for pages, the report, downloads and the API alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from causalweb.core.stats import Estimate
+from causalweb.web.charts import Chart
+
+COEFFICIENT, SHARE, POINTS, COUNT, P_VALUE = "z.3f", ".1%", "+z.1%", ",.10g", "p"
+
+Value = str | float | Estimate | None
+
+
+class Cell(NamedTuple):
+    """A value as it is read. `aside` is an interval, or the reason why there is no figure."""
+
+    text: str
+    aside: str = ""
+    is_number: bool = False
+    shade: float = 0
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.aside})" if self.aside else self.text
+
+
+def cell(value: Value, spec: str = COEFFICIENT) -> Cell:
+    match value:
+        case None | str():
+            return Cell(value or "")
+        case Estimate(value=None):
+            return Cell("undefined", value.reason or "", is_number=True)
+        case Estimate(interval=(low, high)):
+            bounds = f"{cell(low, spec)} to {cell(high, spec)}"
+            return cell(value.value, spec)._replace(aside=bounds)
+        case Estimate():
+            aside = f"no interval: {value.reason}" if value.reason else ""
+            return cell(value.value, spec)._replace(aside=aside)
+    if spec == P_VALUE:
+        return Cell("< 0.001" if value < 0.001 else f"{value:.3f}", is_number=True)
+    return Cell(f"{value:{spec}}".replace("-", "−"), is_number=True)
+
+
+def p_is(p_value: Estimate) -> str:
+    text = cell(p_value, P_VALUE).text
+    if p_value.value is None:
+        return f"p is undefined: {p_value.reason}"
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True)
+class Text:
+    """`tone` is "finding" for a result in plain words, "warning", or "note" for how it was got."""
+
+    template = "annotate/findings/_text.html"
+
+    text: str
+    tone: str = "finding"
+
+
+@dataclass(frozen=True)
+class Control:
+    """A form, which only a page shows."""
+
+    template: str
+    context: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Column(NamedTuple):
+    """`key` names it in files and in the API. A column of text has no `spec`."""
+
+    key: str
+    title: str
+    spec: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A page shows the first `shown` rows, behind the words `folded` if there are any."""
+
+    template = "annotate/findings/_table.html"
+
+    name: str
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Value]]
+    shown: int = 20
+    folded: str = ""
+    shaded: bool = False
+
+    def cells(self, most: int | None = None) -> Iterator[list[Cell]]:
+        for row in self.rows[:most]:
+            cells = [cell(v, column.spec) for v, column in zip(row, self.columns, strict=True)]
+            yield _shaded(cells, row) if self.shaded else cells
+
+    @property
+    def first_cells(self) -> list[list[Cell]]:
+        return list(self.cells(self.shown))
+
+
+Piece = Text | Control | Table | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    pieces: Sequence[Piece]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [piece for piece in self.pieces if isinstance(piece, Table)]
+
+    @property
+    def texts(self) -> list[Text]:
+        return [piece for piece in self.pieces if isinstance(piece, Text)]
+
+
+def _shaded(cells: list[Cell], row: Sequence[Value]) -> list[Cell]:
+    counts = [value if isinstance(value, int | float) else 0 for value in row]
+    return [c._replace(shade=n / (sum(counts) or 1)) for c, n in zip(cells, counts, strict=True)]

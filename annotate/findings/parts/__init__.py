@@ -1,0 +1,66 @@
+"""The parts of the findings. Each has a page, and all together make the report."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from annotate.findings.document import Section, Text
+from annotate.findings.judged import Judged
+from annotate.findings.parts import agreement, carma, commonsense, consensus, lean, methods, systems
+from annotate.findings.queries import JudgedStudy
+from causalweb.core.errors import NotFound, quoted
+from causalweb.core.stats import Level
+from causalweb.core.stats.commonsense import RIGHT, WRONG
+
+
+class Part(NamedTuple):
+    title: str
+    write: Callable[[Any], Iterable[Section]]
+    applies: Callable[[Judged], bool] = lambda judged: True
+
+
+def _meets_systems(judged: Judged) -> bool:
+    is_rated = judged.level is not Level.NOMINAL
+    return isinstance(judged, JudgedStudy) and (judged.gives_answers or is_rated)
+
+
+def _has_table_6(judged: Judged) -> bool:
+    return (
+        isinstance(judged, JudgedStudy)
+        and judged.gives_answers
+        and judged.kind == "pair"
+        and judged.study.dataset.items.filter(tags__overlap=[RIGHT, WRONG]).exists()
+    )
+
+
+def _asks(question: str) -> Callable[[Judged], bool]:
+    return lambda judged: isinstance(judged, JudgedStudy) and judged.study.question == question
+
+
+PARTS = {
+    "agreement": Part("Agreement", agreement.sections),
+    "consensus": Part("Consensus", consensus.sections),
+    "systems": Part("Systems", systems.sections, _meets_systems),
+    "table-6": Part("Table 6", commonsense.sections, _has_table_6),
+    "characteristics": Part("Characteristics", carma.sections, _asks("carma")),
+    "lean": Part("Lean", lean.sections, _asks("necessity")),
+    "methods": Part("Report", methods.sections),
+}
+
+
+def parts_of(judged: Judged) -> dict[str, Part]:
+    return {name: part for name, part in PARTS.items() if part.applies(judged)}
+
+
+def write(judged: Judged, name: str) -> list[Section]:
+    if name not in PARTS or not PARTS[name].applies(judged):
+        known = ", ".join(parts_of(judged))
+        raise NotFound(f"These findings have no part called {quoted(name)}. They have {known}.")
+    if not len(judged.ratings):
+        advice = "Figures appear as soon as a judge answers an item that the filters let through."
+        return [Section("No judgments", [Text(advice, "note")])]
+    return list(PARTS[name].write(judged))
+
+
+def write_all(judged: Judged) -> list[Section]:
+    names = list(parts_of(judged)) if len(judged.ratings) else ["agreement"]
+    return [section for name in names for section in write(judged, name)]

@@ -1,0 +1,104 @@
+"""Does the network's lean predict whether people call a cause necessary or sufficient?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from annotate.findings import charts
+from annotate.findings.document import (
+    COEFFICIENT,
+    COUNT,
+    Column,
+    Piece,
+    Section,
+    Table,
+    Text,
+    cell,
+    counted,
+    p_is,
+)
+from annotate.findings.margins import network_of
+from annotate.findings.queries import JudgedStudy, in_a_line
+from causalweb.core import stats
+from causalweb.core.evaluation import paired_auc_test
+from causalweb.core.network import Weights
+from causalweb.core.network.counts import UNKNOWN
+from causalweb.networks.counts import counts_of
+from causalweb.networks.queries import term_for
+
+SIDES = ("necessary", "sufficient")
+COLUMNS = (
+    Column("predictor", "Predictor"),
+    Column("one_sided", "One-sided edges", COUNT),
+    Column("auc", "AUC", COEFFICIENT),
+    Column("edges", "All edges", COUNT),
+    Column("rho", "Spearman's ρ", COEFFICIENT),
+)
+
+
+def sections(judged: JudgedStudy) -> Iterator[Section]:
+    yield Section("Does the network's lean predict people's answers?", list(_pieces(judged)))
+
+
+def _pieces(judged: JudgedStudy) -> Iterator[Piece]:
+    predictors = _predictors(judged)
+    votes = [vote for vote in judged.majority.votes if vote.item in predictors]
+    lean, control = np.reshape([predictors[vote.item] for vote in votes], (-1, 2)).T
+    people = [_vote_lean(vote) for vote in votes]
+    decided = np.array([judged.consensus.get(vote.item, "") for vote in votes], dtype=str)
+    sided = np.isin(decided, SIDES)
+    necessary = decided[sided] == SIDES[0]
+    ours, theirs = (stats.auc(scores[sided], necessary) for scores in (lean, control))
+    yield Text(_summary(ours, theirs, *paired_auc_test(lean[sided], control[sided], necessary)))
+    if votes:
+        texts = [in_a_line(judged.items[vote.item]) for vote in votes]
+        yield charts.lean(lean.tolist(), people, texts)
+    rows = (("The network's lean", ours, lean), ("Term frequency (control)", theirs, control))
+    yield Table(
+        "lean",
+        "The AUC tells edges whose consensus is “necessary” from those whose consensus is "
+        "“sufficient”, and ρ ranks all edges against their votes. With 95% intervals.",
+        COLUMNS,
+        [[t, auc.n, auc, len(votes), stats.rank_correlation(x, people)] for t, auc, x in rows],
+    )
+    yield Text(
+        "The control compares the two terms' total counts, as cause and as effect together. Edges "
+        f"whose terms the network {network_of(judged.study)} lacks in their roles are left out "
+        f"({len(judged.items) - len(votes):,}).",
+        "note",
+    )
+
+
+def _predictors(judged: JudgedStudy) -> dict[str, tuple[float, float]]:
+    """Each edge's log(necessity / sufficiency), and the log ratio of its terms' total counts."""
+    network = network_of(judged.study)
+    counts, found = counts_of(network), {}
+    causes, effects = counts.marginals.causes, counts.marginals.effects
+    for key, item in judged.items.items():
+        i, j = (counts.vocabulary.id(term_for(network, text)) for text in item.pairs()[0])
+        if UNKNOWN not in (i, j) and causes[i] and effects[j]:
+            lean = (1 - Weights().alpha) * np.log(causes[i] / effects[j])
+            found[key] = lean, np.log((causes[i] + effects[i]) / (causes[j] + effects[j]))
+    return found
+
+
+def _vote_lean(vote: stats.Vote) -> float:
+    necessary, sufficient = (vote.counts.get(side, 0) for side in SIDES)
+    return (necessary - sufficient) / sum(vote.counts.values())
+
+
+def _summary(
+    lean: stats.Estimate, control: stats.Estimate, lead: stats.Estimate, p_value: stats.Estimate
+) -> str:
+    if lean.value is None or lean.interval is None:
+        return "That is undefined until people call one edge necessary and another sufficient."
+    low, high = lean.interval
+    verdict = "is not shown to predict"
+    if not low <= 0.5 <= high:
+        verdict = "predicts" if low > 0.5 else "runs against"
+    return (
+        f"The lean {verdict} people's answers: on the {counted(lean.n, 'edge')} that they call "
+        f"necessary or sufficient, its AUC is {cell(lean)}, where 0.5 is chance. How common the "
+        f"terms are gives {cell(control)} by itself. The lean's lead over that is {cell(lead)}; "
+        f"{p_is(p_value)}."
+    )

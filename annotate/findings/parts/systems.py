@@ -1,0 +1,156 @@
+"""Where each system stands among the judges."""
+
+from collections.abc import Iterator, Mapping
+
+from annotate.findings import charts
+from annotate.findings.document import (
+    COEFFICIENT,
+    COUNT,
+    P_VALUE,
+    POINTS,
+    Column,
+    Piece,
+    Section,
+    Table,
+    Text,
+    cell,
+    counted,
+)
+from annotate.findings.margins import Margins, compared_systems, margins, network_of
+from annotate.findings.parts.tables import COMPARED, compared, confusion_table
+from annotate.findings.queries import JudgedStudy
+from causalweb.core import stats
+from causalweb.core.stats.pairs import WELL_SHARED
+
+SYSTEM = Column("system", "System")
+
+Standings = Mapping[str, stats.Standing]
+
+
+def sections(judged: JudgedStudy) -> Iterator[Section]:
+    found = {info.title: margins(judged, info) for info in compared_systems(judged.study)}
+    if not judged.gives_answers:
+        yield Section("Do scores follow the ratings?", list(_against_means(judged, found)))
+        return
+    yes, no = judged.kind.answers
+    standings = {
+        title: stats.among_people(
+            judged.ratings, margin.by_item, positive=yes, negative=no, seed=judged.options.seed
+        )
+        for title, margin in found.items()
+    }
+    yield Section(
+        "Does a system judge like a person?", [*_verdicts(standings), _note(judged, found)]
+    )
+    yield Section("In the range of people", list(_range(judged, standings)))
+    yield Section("Is a system surer where people are?", list(_sureness(standings)))
+
+
+def _verdicts(standings: Standings) -> Iterator[Piece]:
+    for title, standing in standings.items():
+        yield Text(standing.verdict.about(title))
+    differences = {title: standing.difference for title, standing in standings.items()}
+    caption = (
+        "Leaving one judge out: how much more often the system agrees with the remaining judges "
+        "than that judge does, in percentage points, with 95% intervals."
+    )
+    if any(difference.value is not None for difference in differences.values()):
+        axis = charts.percent_axis("System minus judge", rangemode="tozero", zerolinewidth=2)
+        yield charts.intervals("left-out", differences, spec=POINTS, x=axis, description=caption)
+    yield Table(
+        "systems",
+        caption,
+        [
+            *(SYSTEM, Column("verdict", "Verdict"), Column("items", "Items", COUNT)),
+            *(Column("ties", "Ties", COUNT), Column("difference", "System minus judge", POINTS)),
+        ],
+        [
+            [title, s.verdict.replace("_", " "), s.difference.n, s.ties, s.difference]
+            for title, s in standings.items()
+        ],
+    )
+
+
+def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Text:
+    note = (
+        f"Scores come from the network {network_of(judged.study)}. A tie, as where a system has "
+        "no evidence, is half an answer for each side."
+    )
+    if any(margin.matched for margin in found.values()):
+        note += " A system with no threshold of its own says yes as often as the judges did."
+    if seen := judged.judgments.filter(blind=False).count():
+        return Text(
+            f"{note} {seen:,} of these judgments came after their judge had seen scores, which may "
+            "draw people toward a system. Check the result on blind judgments only.",
+            "warning",
+        )
+    return Text(note, "note")
+
+
+def _range(judged: JudgedStudy, standings: Standings) -> Iterator[Piece]:
+    if spread := next((standing.human_range for standing in standings.values()), None):
+        yield Text(
+            f"Two judges agree with a Scott's π of {cell(spread.mean)} on average, from "
+            f"{cell(spread.lowest)} to {cell(spread.highest)} over the "
+            f"{counted(spread.pairs, 'pair')} with {WELL_SHARED} shared items or more."
+        )
+        pairs = judged.ratings.all_pairs
+        people = pairs.pi[pairs.shared >= WELL_SHARED]
+        pis = {title: standing.pi_by_judge for title, standing in standings.items()}
+        yield charts.human_range(people.tolist(), {title: pi for title, pi in pis.items() if pi})
+    yield Table(
+        "human-range",
+        "The human-range figure of Grivaz (2012): the chance that two people agree as little as "
+        "the system and a judge do. It only describes: take the verdict from leaving one out.",
+        [SYSTEM, Column("scott_pi", "Mean π", COEFFICIENT), Column("chance", "Chance", P_VALUE)],
+        [[title, s.scott_pi, s.range_probability] for title, s in standings.items()],
+    )
+    rows = [
+        [title, judge, *compared(comparison)]
+        for title, standing in standings.items()
+        for judge, comparison in standing.with_judges.items()
+    ]
+    caption = "Each system's agreement with the judges who answered most, with 95% intervals."
+    columns = [SYSTEM, Column("judge", "Judge"), *COMPARED]
+    yield Table("system-judge", caption, columns, rows, shown=len(rows), folded="Judge by judge")
+    for number, (title, standing) in enumerate(standings.items(), 1):
+        yield confusion_table(
+            judged,
+            f"system-confusion-{number}",
+            standing.confusion,
+            rows="System ↓ judge →",
+            caption=f"Every judgment, by the answer of {title} to its item.",
+            folded=f"The answers of {title} against the judges'",
+        )
+
+
+def _sureness(standings: Standings) -> Iterator[Piece]:
+    correlations = {title: standing.margin_correlation for title, standing in standings.items()}
+    surer = [title for title, rho in correlations.items() if rho.interval and rho.interval[0] > 0]
+    yield Text(
+        f"A wider margin goes with a more one-sided vote for {', '.join(surer)}."
+        if surer
+        else "For no system is a wider margin shown to go with a more one-sided vote."
+    )
+    caption = "The size of each system's margin against that of the vote, with 95% intervals."
+    yield _correlation_table("margins", caption, correlations)
+
+
+def _against_means(judged: JudgedStudy, found: Mapping[str, Margins]) -> Iterator[Piece]:
+    means = dict(zip(judged.ratings.items, stats.averages(judged.ratings)[0].tolist(), strict=True))
+    yes = judged.kind.answers[0]
+    yield Text(
+        "The judges gave ratings, and a system gives none. These figures show whether it leans "
+        f"more toward the answer “{yes}” on the items that people rated higher."
+    )
+    correlations = {
+        title: stats.rank_correlation(list(m.by_item.values()), [means[key] for key in m.by_item])
+        for title, m in found.items()
+    }
+    caption = "Each system's score against the mean rating, with 95% intervals."
+    yield _correlation_table("scores", caption, correlations)
+
+
+def _correlation_table(name: str, caption: str, found: Mapping[str, stats.Estimate]) -> Table:
+    columns = [SYSTEM, Column("items", "Items", COUNT), Column("rho", "Spearman's ρ", COEFFICIENT)]
+    return Table(name, caption, columns, [[title, rho.n, rho] for title, rho in found.items()])

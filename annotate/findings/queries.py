@@ -1,0 +1,153 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotate.findings.judged import Judged, Options
+from annotate.models import Adjudication, Judge, Judgment, Role, Study
+from annotate.queries import current_judgments
+from annotate.questions import UNKNOWN
+from causalweb.core.items import AnyItem, ChoiceItem, DirectionItem, Kind
+from causalweb.core.ratings import read_ratings
+from causalweb.core.stats import Level, Ratings
+from causalweb.datasets.models import Item
+from causalweb.datasets.queries import core_items, tag_counts
+from causalweb.web import uploads
+
+_LISTED_TAGS = 200
+# The options of a question name an item's own texts. These stand for them across items.
+_ANY_ITEM = {
+    Kind.CHOICE: {"first": "alternative 1", "second": "alternative 2"},
+    Kind.DIRECTION: {"first": "first", "second": "second"},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class JudgedStudy(Judged):
+    """Judges go by their pseudonyms. The expert stands apart from them."""
+
+    study: Study
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(self.study.dataset.kind)
+
+    @property
+    def judgments(self) -> QuerySet[Judgment]:
+        return _judgments(self.study, self.options).filter(judge__is_expert=False)
+
+    @property
+    def gives_answers(self) -> bool:
+        """Whether the judges answered the question that gold labels and systems answer."""
+        if self.study.is_imported:
+            answers = set(self.kind.answers)
+            return self.level is Level.NOMINAL and answers.issuperset(self.ratings.labels)
+        return self.study.asks.graded
+
+    @cached_property
+    def judges(self) -> list[Judge]:
+        return list(self.study.judges.all())
+
+    @cached_property
+    def items(self) -> dict[str, AnyItem]:
+        """Those with answers, by key, in the dataset's order."""
+        return {item.key: item for item in core_items(self._stored(self.ratings.items))}
+
+    @cached_property
+    def gold(self) -> dict[str, str]:
+        labels = self.study.dataset.items.order_by().values_list("key", "label")
+        return {key: label for key, label in labels if label} if self.gives_answers else {}
+
+    @cached_property
+    def expert_answers(self) -> dict[str, str]:
+        judgments = _judgments(self.study, self.options).filter(judge__is_expert=True)
+        rows = _ratings(judgments, self.options, self.study).rows()
+        return {key: answer for key, _, answer in rows}
+
+    def texts(self, keys: Iterable[str]) -> dict[str, str]:
+        return {item.key: in_a_line(item) for item in core_items(self._stored(keys))}
+
+    def with_excluded(self, excluded: bool) -> "JudgedStudy":
+        if excluded == self.options.excluded:
+            return self
+        return judged_study(self.study, replace(self.options, excluded=excluded))
+
+    def _stored(self, keys: Iterable[str]) -> QuerySet[Item]:
+        return self.study.dataset.items.filter(key__in=list(keys))
+
+
+def judged_study(study: Study, options: Options) -> JudgedStudy:
+    settled = Adjudication.objects.filter(task__study=study)
+    return JudgedStudy(
+        name=study.slug,
+        study=study,
+        ratings=_ratings(_judgments(study, options).filter(judge__is_expert=False), options, study),
+        level=Level((study.is_imported and options.level) or study.level),
+        options=options,
+        words=_words(study),
+        settled=dict(settled.values_list("task__item__key", "answer")),
+    )
+
+
+def judged_upload(key: str, *, item: str, judge: str, label: str, **chosen: Any) -> Judged:
+    """Unless a level is chosen, a fine scale is read as interval and all else as nominal."""
+    [path, *_] = uploads.paths(key)
+    ratings, options = read_ratings(path, item=item, judge=judge, label=label), Options(**chosen)
+    level = options.level or (Level.INTERVAL if ratings.is_fine_scale else Level.NOMINAL)
+    return Judged(name=path.name, ratings=ratings, level=Level(level), options=options)
+
+
+def filters_of(study: Study) -> dict[str, object]:
+    """Which filters would change anything."""
+    return {
+        "blind": current_judgments(study).filter(blind=False).exists(),
+        "excluded": study.judges.filter(excluded=True).exists(),
+        "unknown": not study.is_imported and UNKNOWN in study.asks.options,
+        "tags": list(tag_counts(study.dataset))[:_LISTED_TAGS],
+    }
+
+
+def in_a_line(item: AnyItem) -> str:
+    match item:
+        case ChoiceItem():
+            return f"{item.premise} What is the {item.asks_for}? (1) {item.first} (2) {item.second}"
+        case DirectionItem():
+            sentence = f", in “{item.sentence}”" if item.sentence else ""
+            return f"“{item.first}” and “{item.second}”{sentence}"
+    return f"{item.cause} → {item.effect}"
+
+
+def _judgments(study: Study, options: Options) -> QuerySet[Judgment]:
+    judgments = current_judgments(study)
+    if study.is_imported:  # where an earlier revision is a rating in its own right
+        judgments = Judgment.objects.filter(task__study=study, task__role=Role.ITEM)
+        judgments = judgments.order_by("revision")
+    if options.blind:
+        judgments = judgments.filter(blind=True)
+    if not options.excluded:
+        judgments = judgments.filter(judge__excluded=False)
+    if options.tag:
+        judgments = judgments.filter(task__item__tags__contains=[options.tag])
+    return judgments
+
+
+def _ratings(judgments: QuerySet[Judgment], options: Options, study: Study) -> Ratings:
+    rows = list(judgments.values_list("task__item__key", "judge", "answer"))
+    pseudonyms = {judge.pk: judge.pseudonym for judge in study.judges.all()}
+    missing = None if options.unknown or study.is_imported else UNKNOWN
+    return Ratings.from_rows(
+        (key, pseudonyms[judge], None if answer == missing else answer)
+        for key, judge, answer in rows
+    )
+
+
+def _words(study: Study) -> dict[str, str]:
+    if study.is_imported:
+        return {}
+    parts = _ANY_ITEM.get(study.asks.kind, {})
+    return {
+        value: text.format_map(parts).partition(":")[0].lower()
+        for value, text in study.asks.options.items()
+    }

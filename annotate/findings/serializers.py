@@ -1,0 +1,119 @@
+from dataclasses import asdict
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from annotate.findings.document import Table
+from annotate.findings.judged import Method
+from annotate.models import MAX_COMMENT_LENGTH, Adjudication, Level
+from causalweb.core.stats import Estimate
+
+
+def _text(help_text: str, **more: Any) -> serializers.CharField:
+    return serializers.CharField(default="", allow_blank=True, help_text=help_text, **more)
+
+
+def _switch(help_text: str) -> serializers.BooleanField:
+    return serializers.BooleanField(default=False, help_text=help_text)
+
+
+class _OptionsSerializer(serializers.Serializer):
+    level = serializers.ChoiceField(
+        Level.values, default="", allow_blank=True, help_text="Of ratings from elsewhere."
+    )
+    consensus = serializers.ChoiceField([m.value for m in Method], default=Method.MAJORITY.value)
+    first = _text("The judge around whom the table of pairs is built.")
+    second = _text("The judge whose answers are set against those of `first`.")
+    seed = serializers.IntegerField(default=0, min_value=0, help_text="For the intervals.")
+
+
+class StudyOptionsSerializer(_OptionsSerializer):
+    blind = _switch("Only judgments made before their judge had seen any score.")
+    excluded = _switch("Count excluded judges too.")
+    unknown = _switch("Count “don't know” as a label, and not as a missing answer.")
+    tag = _text("Only the items with this tag.")
+
+
+class UploadOptionsSerializer(_OptionsSerializer):
+    item = _text("The column with the item, where its name does not tell.")
+    judge = _text("The column with the judge.")
+    label = _text("The column with the label.")  # type: ignore[assignment]
+
+
+class QueueOptionsSerializer(serializers.Serializer):
+    settled = _switch("The settled items, in place of the open ones.")
+
+
+class RatingsFileSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="CSV, TSV, XLSX or JSON Lines, long or wide.")
+
+
+class KeptRatingsSerializer(serializers.Serializer):
+    key = serializers.CharField(help_text="Stands for the file in the routes under ratings/.")
+
+
+class AttachSerializer(serializers.Serializer):
+    slug = serializers.CharField(help_text="The name of the new study.")
+    dataset = serializers.CharField(help_text="The dataset whose item ids the table uses.")
+
+
+class FreezeSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="The name of the new dataset.")
+
+
+class ItemKeySerializer(serializers.Serializer):
+    item = serializers.CharField(trim_whitespace=False)
+
+
+class SettleSerializer(ItemKeySerializer):
+    answer = serializers.CharField()
+    note = _text("Why.", max_length=MAX_COMMENT_LENGTH)
+
+
+class AdjudicationSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Adjudication
+        fields = ["answer", "note", "settled_by", "settled_at"]
+
+
+class DisputedOptionSerializer(serializers.Serializer):
+    value = serializers.CharField()
+    text = serializers.CharField()
+    votes = serializers.IntegerField()
+
+
+class DisputeSerializer(serializers.Serializer):
+    item = serializers.CharField()
+    text = serializers.CharField()
+    options = DisputedOptionSerializer(many=True)
+    comments = serializers.ListField(child=serializers.CharField())
+    adjudication = AdjudicationSerializer(allow_null=True)
+
+
+class FindingsTextSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    tone = serializers.CharField(help_text="finding, warning or note.")
+
+
+class FindingsTableSerializer(serializers.Serializer):
+    caption = serializers.CharField()
+    rows = serializers.SerializerMethodField(
+        help_text="By column. A figure is an object with `value`, `interval`, `n` and `reason`."
+    )
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField()))
+    def get_rows(self, table: Table) -> list[dict[str, Any]]:
+        return [
+            {
+                column.key: asdict(value) if isinstance(value, Estimate) else value
+                for column, value in zip(table.columns, row, strict=True)
+            }
+            for row in table.rows
+        ]
+
+
+class FindingsSerializer(serializers.Serializer):
+    parts = serializers.ListField(child=serializers.CharField(), help_text="All that apply.")
+    texts = FindingsTextSerializer(many=True)
+    tables = serializers.DictField(child=FindingsTableSerializer())

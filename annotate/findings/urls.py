@@ -1,0 +1,32 @@
+from django.urls import include, path, re_path
+
+from annotate.findings import views
+
+app_name = "findings"
+
+_TABLE = r"^(?P<part>[\w-]+)/(?P<name>[\w-]+)\.(?P<ending>csv|xlsx|tex)$"
+
+_of_a_study = [
+    path("", views.study_part, name="index"),
+    path("queue/", views.queue, name="queue"),
+    path("settle/", views.settle, name="settle"),
+    path("freeze/", views.freeze, name="freeze"),
+    path("report.html", views.report, name="report"),
+    path("tables.zip", views.tables, name="tables"),
+    path("<slug:part>/", views.study_part, name="part"),
+    re_path(_TABLE, views.table, name="table"),
+]
+_of_an_upload = [
+    path("", views.ratings_part, name="ratings"),
+    path("attach/", views.attach, name="attach"),
+    path("report.html", views.report),
+    path("tables.zip", views.tables),
+    path("<slug:part>/", views.ratings_part),
+    re_path(_TABLE, views.table),
+]
+
+urlpatterns = [
+    path("studies/<slug>/findings/", include(_of_a_study)),
+    path("ratings/", views.upload, name="upload"),
+    path("ratings/<key>/", include(_of_an_upload)),
+]

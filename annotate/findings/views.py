@@ -1,0 +1,154 @@
+import re
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotate.actions.ratings import attach_ratings
+from annotate.findings import actions, disputes, downloads, parts, queries, serializers
+from annotate.findings.judged import Judged
+from annotate.findings.sources import judged_at, study_at
+from annotate.models import Level
+from annotate.queries import get_study
+from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.tables import read_table
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import get_dataset
+from causalweb.web import uploads
+from causalweb.web.paging import page_of
+from causalweb.web.parsing import parse
+
+QUEUE_PAGE = 20
+
+
+@staff_only
+def study_part(request: StaffRequest, slug: str, part: str = "agreement") -> HttpResponse:
+    judged = study_at(request.GET, slug)
+    context = _study_frame(judged, part) | {"sections": parts.write(judged, part)}
+    return render(request, "annotate/findings/study.html", context)
+
+
+@staff_only
+def queue(request: StaffRequest, slug: str) -> HttpResponse:
+    judged = study_at(request.GET, slug)
+    settled = parse(serializers.QueueOptionsSerializer, request.GET)["settled"]
+    page = page_of(request, disputes.queue(judged, settled=settled), size=QUEUE_PAGE)
+    shown = {"page": page, "disputes": disputes.disputes(judged, list(page)), "settled": settled}
+    return render(request, "annotate/findings/queue.html", _study_frame(judged, "queue") | shown)
+
+
+@require_POST
+@staff_only
+def settle(request: StaffRequest, slug: str) -> HttpResponse:
+    study = get_study(slug)
+    if "reopen" in request.POST:
+        key = parse(serializers.ItemKeySerializer, request.POST)["item"]
+        actions.reopen(study, key)
+        messages.success(request, f"Reopened item {key}.")
+    else:
+        ruling = parse(serializers.SettleSerializer, request.POST)
+        actions.settle(study, key := ruling.pop("item"), user=request.user, **ruling)
+        messages.success(request, f"Settled item {key}.")
+    return _back(request, "findings:queue", slug)
+
+
+@require_POST
+@staff_only
+def freeze(request: StaffRequest, slug: str) -> HttpResponse:
+    judged = study_at(request.GET, slug)
+    try:
+        dataset = actions.freeze(judged, **parse(serializers.FreezeSerializer, request.POST))
+    except CausalwebError as error:
+        messages.error(request, str(error))
+        return _back(request, "findings:part", slug, "consensus")
+    messages.success(request, f"Froze {dataset.size:,} items, {dataset.labelled:,} with a label.")
+    return redirect(dataset)
+
+
+@staff_only
+def upload(request: StaffRequest) -> HttpResponse:
+    if request.method == "POST":
+        with suppress(InputError):
+            file = parse(serializers.RatingsFileSerializer, request.FILES)["file"]
+            return redirect("findings:ratings", uploads.keep([file]))
+        messages.error(request, "The file is empty or missing. Choose one that holds ratings.")
+    return render(request, "annotate/findings/upload.html", {"days": uploads.KEPT_DAYS})
+
+
+@staff_only
+def ratings_part(request: StaffRequest, key: str, part: str = "agreement") -> HttpResponse:
+    """The address holds the matching of columns, so a file that is unclear can be mended here."""
+    [path, *_] = uploads.paths(key)
+    context: dict[str, Any] = {
+        "key": key,
+        "name": path.name,
+        "root": reverse("findings:ratings", args=[key]),
+        "roles": {role: request.GET.get(role) for role in ("item", "judge", "label")},
+        "levels": Level.values,
+        "datasets": Dataset.objects.values_list("name", flat=True),
+    }
+    try:
+        context["header"] = read_table(path).header
+        judged = judged_at(request.GET, key=key)
+        context |= _frame(judged, part) | {"sections": parts.write(judged, part)}
+    except InputError as error:
+        # The command's options are this page's menus.
+        problem = uploads.without_folders(str(error))
+        context["problem"] = re.sub(r"--(item|judge|label)", r"“\1 column”", problem)
+    return render(request, "annotate/findings/ratings.html", context)
+
+
+@require_POST
+@staff_only
+def attach(request: StaffRequest, key: str) -> HttpResponse:
+    try:
+        judged, to = (
+            judged_at(request.GET, key=key),
+            parse(serializers.AttachSerializer, request.POST),
+        )
+        study = attach_ratings(to["slug"], get_dataset(to["dataset"]), judged.ratings, judged.level)
+    except CausalwebError as error:
+        messages.error(request, str(error))
+        return _back(request, "findings:ratings", key)
+    return redirect("findings:index", study.slug)
+
+
+@staff_only
+def table(request: StaffRequest, part: str, name: str, ending: str, **source: str) -> FileResponse:
+    return downloads.table_file(judged_at(request.GET, **source), part, name, ending)
+
+
+@staff_only
+def tables(request: StaffRequest, **source: str) -> FileResponse:
+    return downloads.tables_file(judged_at(request.GET, **source))
+
+
+@staff_only
+def report(request: StaffRequest, **source: str) -> FileResponse:
+    return downloads.report_file(judged_at(request.GET, **source))
+
+
+def _frame(judged: Judged, part: str) -> dict[str, Any]:
+    tabs = [(name, found.title) for name, found in parts.parts_of(judged).items()]
+    if isinstance(judged, queries.JudgedStudy) and not judged.is_scale:
+        tabs.insert(2, ("queue", "Adjudicate"))
+    uses_consensus = part in ("consensus", "table-6", "lean", "methods") and not judged.is_scale
+    return {"judged": judged, "part": part, "tabs": tabs, "uses_consensus": uses_consensus}
+
+
+def _study_frame(judged: queries.JudgedStudy, part: str) -> dict[str, Any]:
+    return _frame(judged, part) | {
+        "study": judged.study,
+        "root": reverse("findings:index", args=[judged.name]),
+        "filters": queries.filters_of(judged.study),
+        "levels": Level.values,
+    }
+
+
+def _back(request: StaffRequest, page: str, *arguments: str) -> HttpResponse:
+    return redirect(reverse(page, args=arguments, query=request.GET))
