@@ -3,7 +3,7 @@
 from typing import cast
 
 from django.http import FileResponse
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
@@ -174,6 +174,7 @@ urlpatterns = [
     path("items/", ItemsView.as_view()),
     path("items/download/", items_file),
     path("items/<int:position>/", item),
+    path("paper/", include("causalweb.evaluation.paper.api")),
     path("disagreements/", disagreements),
     path("edge-sample/", sample_edges),
     path("direction-sample/", sample_directions),

@@ -6,8 +6,16 @@ class EvaluationConfig(AppConfig):
 
     def ready(self) -> None:
         from causalweb.evaluation.making import DISAGREEMENTS, EDGE_SAMPLE
+        from causalweb.evaluation.paper.running import REPRODUCE
         from causalweb.evaluation.running import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
         from causalweb.runs import kinds
 
-        for kind in (EVALUATE, EVALUATE_SLOW, EVALUATE_BENCHMARK, DISAGREEMENTS, EDGE_SAMPLE):
+        for kind in (
+            EVALUATE,
+            EVALUATE_SLOW,
+            EVALUATE_BENCHMARK,
+            DISAGREEMENTS,
+            EDGE_SAMPLE,
+            REPRODUCE,
+        ):
             kinds.register(kind)

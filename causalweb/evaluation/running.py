@@ -13,10 +13,11 @@ from causalweb.core.evaluation.comparison import overlap
 from causalweb.core.items import AnyItem
 from causalweb.core.progress import Progress
 from causalweb.core.systems import System, system_classes
+from causalweb.datasets.actions import add_alias
 from causalweb.datasets.catalog import get_benchmark
 from causalweb.datasets.imports import import_benchmark
 from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import core_items, get_dataset, with_digest
+from causalweb.datasets.queries import core_items, find_dataset, get_dataset, with_digest
 from causalweb.evaluation import systems
 from causalweb.evaluation.models import DatasetUse, Outcomes, Result
 from causalweb.evaluation.plans import Plan
@@ -143,8 +144,10 @@ def _work_on_benchmark(run: Run, progress: Progress) -> dict[str, Any]:
 
 def benchmark_dataset(key: str, progress: Progress) -> Dataset:
     """The dataset that holds a benchmark of the catalog, which is imported if none does."""
-    stored = with_digest(get_benchmark(key).digest)
-    return stored or get_dataset(import_benchmark(key, progress=progress)["name"])
+    if stored := with_digest(get_benchmark(key).digest):
+        # A system finds what it learns from by the catalog's name for it.
+        return stored if find_dataset(key) else add_alias(stored, key)
+    return get_dataset(import_benchmark(key, progress=progress)["name"])
 
 
 def _result_url(run: Run) -> str:

@@ -84,12 +84,15 @@ class AnswersSerializer(serializers.Serializer):
     subset = serializers.CharField(default="", allow_blank=True, help_text="A tag.")
 
 
-class _NewDatasetSerializer(serializers.Serializer):
-    name = serializers.CharField(help_text="The new dataset's.")
+class OnNetworkSerializer(serializers.Serializer):
     network = serializers.CharField(default=STARTER)
 
     def validate_network(self, name: str) -> Network:
         return get_network(name)
+
+
+class _NewDatasetSerializer(OnNetworkSerializer):
+    name = serializers.CharField(help_text="The new dataset's.")
 
 
 class EdgeSampleSerializer(_NewDatasetSerializer):

@@ -1,5 +1,6 @@
 from django.urls import path, re_path
 
+from causalweb.evaluation.paper import views as paper
 from causalweb.evaluation.views import boards, making, results
 
 app_name = "evaluation"
@@ -20,6 +21,13 @@ urlpatterns = [
     path("compare/", results.compare, name="compare"),
     path("items.csv", results.download, name="download_items"),
     path("items/<int:position>/", results.item, name="item"),
+    path("paper/", paper.start, name="paper"),
+    path("paper/<int:run_id>/", paper.reproduction, name="reproduction"),
+    re_path(
+        r"^paper/(?P<run_id>[0-9]+)/(?P<key>[\w-]+)\.(?P<ending>csv|tex)$",
+        paper.download,
+        name="download_section",
+    ),
     path("disagreements/", making.disagreements, name="disagreements"),
     path("edge-sample/", making.sample_edges, name="sample_edges"),
     path("direction-sample/", making.sample_directions, name="sample_directions"),

@@ -5,8 +5,7 @@ import numpy as np
 from causalweb.core.errors import InputError
 from causalweb.core.evaluation.evaluating import Evaluation
 from causalweb.core.items import PairItem
-
-RIGHT, WRONG, REVERSED = "network-right", "network-wrong", "reversed"
+from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG
 
 
 def sample_directions(scored: Evaluation, *, size: int, controls: int, seed: int) -> list[PairItem]:
