@@ -17,6 +17,9 @@ from explorer.queries.terms import Side
 
 _MOST_POINTS = 600
 _MOST_LABELS = 40
+# As shares of a small plot.
+_LETTER_WIDTH = 0.022
+_LINE_HEIGHT = 0.04
 
 
 def term_map(sides: Sequence[Side], links: Links) -> Chart:
@@ -45,18 +48,21 @@ def _map(
     name: str, edges: Sequence[Edge], labels: dict[Edge, str], links: Links, height: int
 ) -> Chart:
     """`labels` are given in order of importance."""
-    necessary = [edge for edge in edges if edge.necessity >= edge.sufficiency]
-    sufficient = [edge for edge in edges if edge.necessity < edge.sufficiency]
+    necessary = [edge for edge in edges if _is_necessary(edge)]
+    sufficient = [edge for edge in edges if not _is_necessary(edge)]
     figures = [value for edge in edges for value in (edge.necessity, edge.sufficiency)]
-    low, high = min(figures) / 1.5, max(figures) * 1.5
+    low, high = min(figures) / 1.6, max(figures) * 1.6
     diagonal = {"mode": "lines", "line": {"color": charts.MUTED, "width": 1, "dash": "dot"}}
     traces = [
         backdrop([low, high], [low, high], **diagonal),
-        _points(necessary, links, "Leans necessary", charts.NECESSITY, "triangle-up"),
+        _points(necessary, links, "Leans necessary", charts.NECESSITY, "diamond"),
         _points(sufficient, links, "Leans sufficient", charts.SUFFICIENCY, "circle"),
         _labels(labels, decades=math.log10(high / low)),
     ]
-    axis = {"type": "log", "dtick": "D2" if high / low < 300 else 1, "exponentformat": "none"}
+    steps = (1, 2, 5) if high / low < 300 else (1,)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
+    ticks = [step * 10**power for power in powers for step in steps]
+    axis = {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
     layout = {
         "xaxis": {**axis, "title": {"text": "Sufficiency"}},
         "yaxis": {**axis, "title": {"text": "Necessity"}},
@@ -67,7 +73,7 @@ def _map(
 
 def _points(edges: Sequence[Edge], links: Links, name: str, colour: str, symbol: str) -> Trace:
     fewest = min((edge.count for edge in edges), default=1)
-    sizes = [min(18, 7 + 1.5 * math.log2(edge.count / fewest)) for edge in edges]
+    sizes = [min(18, 8 + 1.5 * math.log2(edge.count / fewest)) for edge in edges]
     return {
         "type": "scatter",
         "mode": "markers",
@@ -82,21 +88,27 @@ def _points(edges: Sequence[Edge], links: Links, name: str, colour: str, symbol:
 
 
 def _labels(labels: dict[Edge, str], *, decades: float) -> Trace:
-    """As many of the labels as stay clear of each other, even on a phone."""
-    placed: dict[Edge, tuple[float, float]] = {}
+    """As many as stay clear of each other on a phone, each on the side away from the diagonal."""
+    placed: dict[Edge, tuple[float, float, float]] = {}
     for edge, label in labels.items():
         x, y = math.log10(edge.sufficiency) / decades, math.log10(edge.necessity) / decades
+        width = _LETTER_WIDTH * len(short(label))
+        left, right = (x - width, x) if _is_necessary(edge) else (x, x + width)
         if all(
-            abs(y - other_y) > 0.045 or abs(x - other_x) > 0.012 * len(label + labels[other])
-            for other, (other_x, other_y) in placed.items()
+            abs(y - height) > _LINE_HEIGHT or right < start or end < left
+            for start, end, height in placed.values()
         ):
-            placed[edge] = x, y
+            placed[edge] = left, right, y
     return backdrop(
         [edge.sufficiency for edge in placed],
         [edge.necessity for edge in placed],
-        mode="text",
+        mode="markers+text",
+        marker={"size": 12, "opacity": 0},  # keeps the text off the mark
         text=[short(labels[edge]) for edge in placed],
-        textposition="top center",
+        textposition=["middle left" if _is_necessary(edge) else "middle right" for edge in placed],
         textfont={"size": 12, "shadow": "auto"},
-        cliponaxis=False,
     )
+
+
+def _is_necessary(edge: Edge) -> bool:
+    return edge.necessity >= edge.sufficiency

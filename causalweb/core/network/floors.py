@@ -12,7 +12,7 @@ from causalweb.core.network.strength import Edges
 SIGNIFICANT_G2 = 11
 
 # The least counts to try, each with the share of `keep` that it must leave.
-_RUNGS = ((5, 0.5), (4, 0.4), (3, 0.25), (2, 0.1))
+_RUNGS = ((5, 0.5), (4, 0.4), (3, 0.2), (2, 0.1))
 _FEWEST_EDGES = 3
 
 

@@ -2,6 +2,7 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from waitress.server import create_server
 
 from causalweb.accounts.actions import create_signin_link, ensure_admin
 from causalweb.core.errors import Conflict
+from causalweb.core.text import default_lexicon
 from causalweb.embedded.home import record_served_url
 from causalweb.runs.management.listening import host_names, listen
 from causalweb.runs.management.supervisor import supervised_worker
@@ -51,6 +53,7 @@ class Command(BaseCommand):
             link = create_signin_link(ensure_admin())
             connection.close()  # requests have their own
             server = _web_server(listener)
+            Thread(target=_load_lexicon, daemon=True).start()
             with nullcontext() if no_worker else supervised_worker():
                 self.stdout.write(
                     f"causalweb is running at {settings.PUBLIC_URL}/\n"
@@ -81,6 +84,11 @@ def _adopt_address(host: str, listener: socket.socket) -> None:
     settings.PUBLIC_URL = f"http://{names[0]}:{listener.getsockname()[1]}"
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
     record_served_url(settings.HOME, settings.PUBLIC_URL)
+
+
+def _load_lexicon() -> None:
+    """WordNet and spaCy take seconds to load, which no visitor should wait for."""
+    default_lexicon().words("and/or")
 
 
 def _web_server(listener: socket.socket) -> Any:

@@ -1,0 +1,75 @@
+"""What is asked badly gets 400 with the cause, and odd text stays text."""
+
+import csv
+import io
+import re
+from html import unescape
+
+import pytest
+
+from explorer.addresses import Links
+from tests.explorer.networks import counts_only
+
+MEGABYTE = "rain " * 200_000
+
+
+@pytest.mark.parametrize(
+    ("page", "route", "query", "cause"),
+    [
+        ("terms/flood", "terms/flood/causes", {"lambda": "nan"}, "lambda: Give a finite number"),
+        ("terms/flood", "terms/flood/effects", {"limit": -1}, "limit: Ensure this value is"),
+        ("terms/flood", "terms/flood/causes", {"limit": 1001}, "less than or equal to 1000"),
+        ("terms/flood", "terms/flood/causes", {"sort": "size"}, "sort: "),
+        ("edges/rain/flood", "edges/rain/flood", {"alpha": 2}, "alpha: Ensure this value is"),
+        ("pairs", "pairs", {"min_g2": "inf"}, "min_g2: Give a finite number"),
+        ("pairs", "pairs", {"min_count": "9" * 30}, "min_count: "),
+        ("chains", "chains", {"cause": "rain", "effect": "rains"}, "both start and end"),
+        ("try", "scores", {"cause": MEGABYTE, "effect": "mud"}, "limit of 1,000 characters"),
+        ("try", "scores", {"cause": "rain"}, "Give both cause and effect"),
+        ("try", "explanation", {"cause": "rain", "effect": "mud", "system": "x"}, "Choose from"),
+        ("extract", "extract", {"text": MEGABYTE}, "limit of 5,000 characters"),
+        ("extract", "extract", {"text": "Rain.", "cues": "mine.toml"}, "cues: "),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_parameter_is_named(client, weather, page, route, query, cause):
+    for address in (f"/explore/weather/{page}/", f"/api/v1/networks/weather/{route}/"):
+        response = client.get(address, query)
+        assert response.status_code == 400
+        assert cause in response.text
+
+
+@pytest.mark.parametrize("body", [{"text": MEGABYTE}, ["rain"], "{"], ids=["long", "list", "cut"])
+def test_a_bad_body_is_refused(client, weather, body):
+    response = client.post("/api/v1/networks/weather/extract/", body, "application/json")
+    assert response.status_code == 400
+    assert response.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "term", ["<script>alert(1)</script>", "=SUM(A1)", "100%", "%2F", "a/b?c#d", "..", "~2F", "雨"]
+)
+def test_an_odd_term_stays_text_and_keeps_its_links(client, db, term):
+    counts_only("odd", {(term, "flood"): 5, ("rain", term): 4, ("rain", "mud"): 9})
+    links = Links("odd", {})
+    for address in (links.term(term), links.edge(term, "flood"), links.edge("rain", term)):
+        page = client.get(address).text
+        assert term in unescape(re.search("<h1.*</h1>", page)[0])
+        assert "<script>alert" not in page
+        for twin in re.findall(r'href="(/api/v1/networks/[^"]*)"', page):
+            assert client.get(unescape(twin)).status_code == 200
+    table = client.get("/api/v1/networks/odd/terms/flood/causes/?format=csv").getvalue()
+    (row,) = csv.DictReader(io.StringIO(table.decode("utf-8-sig")))
+    assert row["term"] == ("'" if term.startswith("=") else "") + term
+
+
+def test_an_odd_sentence_stays_text(client, prose):
+    page = client.get("/explore/prose/edges/hail/dent/").text
+    assert "&lt;script&gt;" in page
+    assert "<script>alert" not in page
+    table = client.get("/api/v1/networks/prose/edges/hail/dent/statements/?format=csv").getvalue()
+    assert b"'=SUM(A1) <script>alert(1)</script> hail causes 100% of dents." in table
+
+
+def test_a_percent_sign_is_no_wildcard(api, weather):
+    assert api("weather/terms", q="%")["results"] == []
