@@ -1,6 +1,5 @@
 """What each page, and the route that is its twin, takes from its address."""
 
-import math
 from typing import Any
 
 from rest_framework import serializers
@@ -16,14 +15,6 @@ from explorer import limits
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 CUE_SETS = ("paper", "extended")
-
-
-class _Finite(serializers.FloatField):
-    def to_internal_value(self, data: Any) -> float:
-        value = super().to_internal_value(data)
-        if not math.isfinite(value):
-            raise serializers.ValidationError(f"Give a finite number, not {value}.")
-        return value
 
 
 def _limit(default: int, most: int = limits.MAX_ROWS) -> Field:
@@ -53,8 +44,10 @@ class Weighted(serializers.Serializer):
         mix, hold = "0 is sufficiency alone, 1 necessity alone.", "Holds common terms down."
         return {
             **super().get_fields(),
-            "lambda": _Finite(default=DEFAULT_WEIGHTS.lambda_, help_text=mix, **share),
-            "alpha": _Finite(default=DEFAULT_WEIGHTS.alpha, help_text=hold, **share),
+            "lambda": serializers.FloatField(
+                default=DEFAULT_WEIGHTS.lambda_, help_text=mix, **share
+            ),
+            "alpha": serializers.FloatField(default=DEFAULT_WEIGHTS.alpha, help_text=hold, **share),
         }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +64,9 @@ class Floored(serializers.Serializer):
         max_value=2**62,
         help_text="The least count. Without this and `min_g2`, both are fitted to the evidence.",
     )
-    min_g2 = _Finite(required=False, min_value=0, help_text="The least G². 0 is chance.")
+    min_g2 = serializers.FloatField(
+        required=False, min_value=0, help_text="The least G². 0 is chance."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         count, g2 = attrs.pop("min_count", None), attrs.pop("min_g2", None)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
-from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.floors import Floor, floored
 from causalweb.core.network.ranking import Lean, leaning, one_way
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items
@@ -60,13 +60,13 @@ def rank_pairs(
     counts = counts_of(network)
     pool = _pool(network, dataset, term and get_term(network, term))
     edges = replace(pool, weights=weights)
-    if not pos:
-        # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
-        has_nouns = len(_of_part(edges, counts, "noun")) > _BEST_OF_NETWORK
-        pos = "noun" if has_nouns and not (term or dataset) else "any"
-    edges = _of_part(edges, counts, pos)
-    floor = floor or fit_floor(edges, keep=max(limit, _BEST_OF_TERM if term else _BEST_OF_NETWORK))
-    edges = floor.admit(edges)
+    # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
+    if not (pos or term or dataset) and _both(edges, counts, "noun").sum() > _BEST_OF_NETWORK:
+        pos = "noun"
+    if (pos := pos or "any") != "any":
+        edges = edges[_both(edges, counts, pos)]
+    keep = max(limit, _BEST_OF_TERM if term else _BEST_OF_NETWORK)
+    floor, edges = floored(edges, floor, keep=keep)
     if not two_way and not dataset:  # people have already said which way a dataset's pairs run
         edges = one_way(edges, among=pool)
     per_term = per_term or (limit if term else 1)
@@ -114,11 +114,9 @@ def _causal_pairs(network: Network, digest: str, dataset: Dataset) -> Edges:
     return Edges(counts, causes, effects, found)[found > 0]
 
 
-def _of_part(edges: Edges, counts: StoredCounts, part_of_speech: str) -> Edges:
-    if part_of_speech == "any":
-        return edges
+def _both(edges: Edges, counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
     listed = _listed_as(counts, part_of_speech)
-    return edges[listed[edges.causes] & listed[edges.effects]]
+    return listed[edges.causes] & listed[edges.effects]
 
 
 @lru_cache(maxsize=16)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours
-from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.floors import Floor, floored
 from causalweb.core.network.ranking import Figure, ranked
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
@@ -119,8 +119,8 @@ def _listed(
     """All edges to neighbours in this role, the floor, and those that pass it in order."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, weights)
-    floor = floor or fit_floor(edges, keep=max(limit, _BEST_ATTESTED))
-    return edges, floor, ranked(floor.admit(edges), Figure(sort))
+    floor, passing = floored(edges, floor, keep=max(limit, _BEST_ATTESTED))
+    return edges, floor, ranked(passing, Figure(sort))
 
 
 def _standings(edges: Edges, listed: Edges, role: Role, terms: list[str]) -> dict[str, Standing]:

@@ -13,7 +13,7 @@ Rain leads to a flood in spring.
 Rain causes mud.
 The storm caused a flood.
 The storm brought on rain.
-The flood resulted in damage.
+The flood led to damage.
 Mud causes accidents.
 Flooding causes damage.
 Light rain does not cause a flood.

@@ -16,12 +16,17 @@ MEGABYTE = "rain " * 200_000
 @pytest.mark.parametrize(
     ("page", "route", "query", "cause"),
     [
-        ("terms/flood", "terms/flood/causes", {"lambda": "nan"}, "lambda: Give a finite number"),
+        (
+            "terms/flood",
+            "terms/flood/causes",
+            {"lambda": "nan"},
+            "lambda: A valid number is required",
+        ),
         ("terms/flood", "terms/flood/effects", {"limit": -1}, "limit: Ensure this value is"),
         ("terms/flood", "terms/flood/causes", {"limit": 1001}, "less than or equal to 1000"),
         ("terms/flood", "terms/flood/causes", {"sort": "size"}, "sort: "),
         ("edges/rain/flood", "edges/rain/flood", {"alpha": 2}, "alpha: Ensure this value is"),
-        ("pairs", "pairs", {"min_g2": "inf"}, "min_g2: Give a finite number"),
+        ("pairs", "pairs", {"min_g2": "inf"}, "min_g2: A valid number is required"),
         ("pairs", "pairs", {"min_count": "9" * 30}, "min_count: "),
         ("chains", "chains", {"cause": "rain", "effect": "rains"}, "both start and end"),
         ("try", "scores", {"cause": MEGABYTE, "effect": "mud"}, "limit of 1,000 characters"),

@@ -57,7 +57,7 @@ def test_a_network_without_sentences_says_where_to_get_them(client, weather, pro
 
 
 def test_pages_of_statements_leave_none_out(client, api, db, tmp_path):
-    networks.prose(tmp_path, "".join(f"Rain {n} causes a flood.\n" for n in range(45)))
+    networks.prose(tmp_path, "".join(f"Rain causes a flood on day {n}.\n" for n in range(45)))
     pages = (client.get(f"/explore/prose/edges/rain/flood/?page={n}") for n in (1, 2, 3))
     shown = [statement.sentence for page in pages for statement in page.context["page"]]
     assert len(set(shown)) == 45

@@ -48,12 +48,12 @@ def test_a_twin_is_asked_what_the_page_was(client, weather):
 
 
 def test_queries_do_not_grow_with_the_rows_shown(client, weather, tmp_path):
-    middles = "ant bee cat dog eel fox goat hen owl pig rat yak".split()
+    middles = ["ant", "bee", "cat", "dog", "eel", "fox", "goat", "hen", "owl", "pig", "rat", "yak"]
     text = "".join(
         f"Rain and {word} cause a flood. Rain causes the {word}. The {word} causes the {other}.\n"
         for word, other in zip(middles, reversed(middles), strict=True)
     )
-    networks.prose(tmp_path, text)
+    networks.prose(tmp_path, text + "Frost and ice cause cracks, falls, skids and delays.")
 
     def cost(address):
         client.get(address)  # a network's terms are read once
@@ -67,7 +67,7 @@ def test_queries_do_not_grow_with_the_rows_shown(client, weather, tmp_path):
             for page in (
                 "terms/flood/?",
                 "terms/flood/compare/?",
-                "pairs/?per_term=9&",
+                "pairs/?per_term=20&two_way=true&",
                 "chains/?cause=rain&effect=flood&",
             )
         ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.network.counts import Counts, Floats, Role, pair_counts
-from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.floors import Floor, floored
 from causalweb.core.network.strength import Edge, Edges, neighbours
 
 # Chains of three start with one of this many links, and end with one of as many.
@@ -50,7 +50,7 @@ def find_chains(
     direct = out[out.effects == ends[1]]
     out, into = out[~np.isin(out.effects, ends)], into[~np.isin(into.causes, ends)]
     floor = floor or min(
-        (fit_floor(edges, keep=_BEST_ATTESTED) for edges in (out, into)),
+        (floored(edges, None, keep=_BEST_ATTESTED)[0] for edges in (out, into)),
         key=lambda fitted: (fitted.min_count, fitted.min_g2 or 0),
     )
     first, last = floor.admit(out), floor.admit(into)

@@ -34,21 +34,23 @@ class Floor:
         return edges[self.passes(edges)]
 
 
-def fit_floor(edges: Edges, *, keep: int) -> Floor:
-    """A floor that leaves about the `keep` best attested edges.
+def floored(edges: Edges, floor: Floor | None, *, keep: int) -> tuple[Floor, Edges]:
+    """The floor and the edges that pass it. If none is given, one that leaves about `keep`.
 
     No fixed floor suits both a rare term and a hub, or networks a hundred times apart in size.
-    This one takes the highest least count that leaves enough significant edges, and raises G² until
-    `keep` remain. Failing that it asks only for a repeat, or, of a few edges, for nothing.
+    A fitted one takes the highest least count that leaves enough significant edges, and raises G²
+    until `keep` remain. Failing that it asks only for a repeat, or, of a few edges, for nothing.
     """
+    if floor:
+        return floor, floor.admit(edges)
     repeated = edges[edges.counts > 1]
     g2 = repeated.g2
     for count, share in _RUNGS:
         passing = g2[(repeated.counts >= count) & (g2 >= SIGNIFICANT_G2)]
-        if len(passing) > keep:
-            return Floor(min_count=count, min_g2=math.floor(np.partition(passing, -keep)[-keep]))
         if len(passing) >= max(share * keep, _FEWEST_EDGES):
-            return Floor(min_count=count, min_g2=SIGNIFICANT_G2)
+            kept = np.partition(passing, -keep)[-keep] if len(passing) > keep else SIGNIFICANT_G2
+            floor = Floor(min_count=count, min_g2=math.floor(kept))
+            return floor, repeated[(repeated.counts >= count) & (g2 >= math.floor(kept))]
     if len(edges) > keep and np.count_nonzero(g2 > 0) >= _FEWEST_EDGES:
-        return Floor(min_count=2, min_g2=0)
-    return Floor()
+        return Floor(min_count=2, min_g2=0), repeated[g2 >= 0]
+    return Floor(), edges

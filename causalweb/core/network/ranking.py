@@ -1,11 +1,13 @@
 """Ordering edges: by one of their figures, or by their lean as in the paper's Table 2."""
 
-from collections import Counter
 from enum import StrEnum
 
 import numpy as np
+from scipy import sparse
 
 from causalweb.core.network.strength import Edges
+
+_BATCH = 2000
 
 
 class Figure(StrEnum):
@@ -35,18 +37,24 @@ def leaning(edges: Edges, lean: Lean, *, limit: int, per_term: int) -> Edges:
     """
     above, below = edges.p_cause, edges.p_effect
     ratios = above / below if lean is Lean.NECESSARY else below / above
-    order = np.lexsort((-edges.counts, -ratios))[: np.count_nonzero(ratios > 1)]
-    causes, effects = edges.causes[order].tolist(), edges.effects[order].tolist()
-    as_cause, as_effect = Counter[int](), Counter[int]()
+    left = np.flatnonzero(ratios > 1)
+    as_cause, as_effect = np.zeros((2, len(edges.network.vocabulary)), dtype=np.int64)
     chosen: list[int] = []
-    for place, (cause, effect) in enumerate(zip(causes, effects, strict=True)):
-        if len(chosen) == limit:
-            break
-        if as_cause[cause] < per_term and as_effect[effect] < per_term:
-            as_cause[cause] += 1
-            as_effect[effect] += 1
-            chosen.append(place)
-    return edges[order[chosen]]
+    # A batch at a time, since a list is mostly full long before all of 200,000 edges are sorted.
+    while len(left) and len(chosen) < limit:
+        last = max(0, len(left) - _BATCH)
+        in_batch = ratios[left] >= np.partition(ratios[left], last)[last]
+        batch, left = left[in_batch], left[~in_batch]
+        for place in batch[np.lexsort((-edges.counts[batch], -ratios[batch]))]:
+            cause, effect = edges.causes[place], edges.effects[place]
+            if as_cause[cause] < per_term and as_effect[effect] < per_term:
+                as_cause[cause] += 1
+                as_effect[effect] += 1
+                chosen.append(place)
+        left = left[
+            (as_cause[edges.causes[left]] < per_term) & (as_effect[edges.effects[left]] < per_term)
+        ]
+    return edges[np.array(chosen[:limit], dtype=np.int64)]
 
 
 def one_way(edges: Edges, *, among: Edges) -> Edges:
@@ -54,13 +62,9 @@ def one_way(edges: Edges, *, among: Edges) -> Edges:
 
     Words that merely keep company, such as "come" and "go", stand on both sides of a cue alike.
     """
-    size = len(edges.network.vocabulary)
-    _, own, reverse = np.intersect1d(
-        edges.causes.astype(np.int64) * size + edges.effects,
-        among.effects.astype(np.int64) * size + among.causes,
-        assume_unique=True,
-        return_indices=True,
-    )
-    kept = np.ones(len(edges), dtype=bool)
-    kept[own] = edges.counts[own] >= 2 * among.counts[reverse]
-    return edges[kept]
+    among = among[np.isin(among.effects, edges.causes) & np.isin(among.causes, edges.effects)]
+    if not len(among):
+        return edges
+    shape = (len(edges.network.vocabulary),) * 2
+    reverse = sparse.csr_array((among.counts, (among.effects, among.causes)), shape=shape)
+    return edges[edges.counts >= 2 * reverse[edges.causes, edges.effects]]

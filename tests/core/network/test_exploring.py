@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from itertools import pairwise, permutations
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from scipy.stats import chi2_contingency
 
 from causalweb.core.network import Edges, Role, Weights, neighbours
 from causalweb.core.network.chains import find_chains
-from causalweb.core.network.floors import Floor, fit_floor
+from causalweb.core.network.floors import Floor, floored
 from causalweb.core.network.ranking import Figure, Lean, leaning, one_way, ranked
 from causalweb.core.network.search import completions, near_spellings, sister_forms
 from tests.factories import network_of
@@ -59,7 +60,9 @@ def test_a_floor_admits_what_scipy_finds_above_chance(table, min_count, min_g2):
 @given(tables, st.integers(1, 30), st.sampled_from([1, 1000]))
 def test_a_fitted_floor_never_empties_a_list(table, keep, scale):
     edges = all_edges({pair: count * scale for pair, count in table.items()})
-    assert len(fit_floor(edges, keep=keep).admit(edges)) >= min(keep, 3)
+    floor, passing = floored(edges, None, keep=keep)
+    assert pairs(passing) == pairs(floor.admit(edges))
+    assert len(passing) >= min(keep, 3)
 
 
 def test_a_fitted_floor_rises_with_the_evidence_and_falls_for_a_longer_list():
@@ -68,7 +71,7 @@ def test_a_fitted_floor_rises_with_the_evidence_and_falls_for_a_longer_list():
     edges = neighbours(network_of(table), "flood", Role.EFFECT)
 
     def admitted(keep):
-        return {edge.cause for edge in fit_floor(edges, keep=keep).admit(edges)}
+        return {edge.cause for edge in floored(edges, None, keep=keep)[1]}
 
     assert admitted(5) == {f"sure{n}" for n in range(15, 20)}
     assert admitted(30) == {f"sure{n}" for n in range(20)}
@@ -99,7 +102,8 @@ def test_a_cap_skips_only_the_rows_that_would_pass_it(table, lean, limit, cap):
     for pair in pairs(leaning(edges, lean, limit=99, per_term=99)):
         if all(sum(kept[end] == pair[end] for kept in expected) < cap for end in (0, 1)):
             expected.append(pair)
-    assert pairs(leaning(edges, lean, limit=limit, per_term=cap)) == expected[:limit]
+    with patch("causalweb.core.network.ranking._BATCH", 2):
+        assert pairs(leaning(edges, lean, limit=limit, per_term=cap)) == expected[:limit]
 
 
 @given(tables)
