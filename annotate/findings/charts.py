@@ -13,6 +13,7 @@ from causalweb.web import charts
 from causalweb.web.charts import Chart
 
 _HOVER = "%{hovertext}<extra></extra>"
+_MARGIN = {"l": 16, "r": 16, "t": 12, "b": 56}
 _LABEL_LENGTH = 22
 _MOST_DOTS = 200
 
@@ -35,9 +36,10 @@ def heat_map(judges: Sequence[str], figures: Mapping[Pair, Estimate], descriptio
         "colorscale": [[0, "var(--bad)"], [0.5, "var(--sunken)"], [1, charts.ACCENT]],
         **{"texttemplate": "%{text}", "hovertemplate": _HOVER, "hoverongaps": False},
         **{"zmin": -1, "zmax": 1, "showscale": False, "xgap": 2, "ygap": 2},
+        **{"opacity": 0.55, "textfont": {"color": charts.INK}},  # legible on every shade
     }
     layout = {"xaxis": _names(judges[:-1]), "yaxis": _rows(judges[1:])}
-    return _chart("heat-map", [trace], layout, description, 50 + 36 * len(judges))
+    return _chart("heat-map", [trace], layout, description, 60 + 36 * len(judges))
 
 
 def histogram(name: str, values: ArrayLike, *, x: str, y: str, description: str) -> Chart:
@@ -59,7 +61,13 @@ def intervals(
     for row, (title, figure) in enumerate(figures.items()):
         if figure.interval:
             line = {"color": charts.ACCENT, "width": 2}
-            bar = {"x": figure.interval, "y": [row] * 2, "mode": "lines", "line": line}
+            bar: Spec = {
+                "x": figure.interval,
+                "y": [row] * 2,
+                "mode": "lines+markers",
+                "line": line,
+            }
+            bar["marker"] = {"symbol": "line-ns", "size": 8, "line": line}
             traces.append({"type": "scatter", "hoverinfo": "skip", **bar})
         marker = {"color": charts.ACCENT, "size": 10}
         traces.append(_dots([figure.value], [row], marker, [f"{title}\n{cell(figure, spec)}"]))
@@ -116,7 +124,7 @@ def percent_axis(title: str, **more: Any) -> Spec:
 
 def _chart(name: str, traces: list[Spec], layout: Spec, description: str, height: int) -> Chart:
     # Validation is slow, and knows no design tokens.
-    figure = go.Figure(traces, layout | {"showlegend": False}, _validate=False)
+    figure = go.Figure(traces, layout | {"showlegend": False, "margin": _MARGIN}, _validate=False)
     return Chart(name, figure, description, height)
 
 
@@ -126,13 +134,13 @@ def _dots(x: Any, y: Any, marker: Spec, texts: Sequence[str]) -> Spec:
 
 
 def _titled(title: str) -> Spec:
-    return {"title": {"text": title}}
+    return {"title": {"text": title, "font": {"size": 13}}}
 
 
 def _names(names: Sequence[str]) -> Spec:
     texts = [n if len(n) <= _LABEL_LENGTH else f"{n[: _LABEL_LENGTH - 1]}…" for n in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": texts}
-    return {**ticks, "showgrid": False, "zeroline": False}
+    return {**ticks, "ticks": "", "showgrid": False, "zeroline": False}
 
 
 def _rows(names: Sequence[str]) -> Spec:

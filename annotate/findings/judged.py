@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+import numpy as np
+
 from causalweb.core import stats
 from causalweb.core.stats.confusion import label_groups
 
@@ -49,10 +51,11 @@ class Judged:
 
     def tally(self, counts: Mapping[str, int]) -> str:
         if self.is_scale:
-            values = sorted(counts, key=float)
-            return f"{sum(counts.values()):,} ratings, from {values[0]} to {values[-1]}"
+            values = np.repeat([float(label) for label in counts], list(counts.values()))
+            low, high = np.quantile(values, [0.25, 0.75], method="nearest")
+            return f"{len(values):,} ratings, the middle half from {low:g} to {high:g}"
         ranked = sorted(counts, key=lambda label: -counts[label])
-        return "; ".join(f"{counts[label]:,} × {self.word(label)}" for label in ranked)
+        return "; ".join(f"{counts[label]:,} for “{self.word(label)}”" for label in ranked)
 
     @property
     def is_scale(self) -> bool:

@@ -19,7 +19,7 @@ from causalweb.web import uploads
 _LISTED_TAGS = 200
 # The options of a question name an item's own texts. These stand for them across items.
 _ANY_ITEM = {
-    Kind.CHOICE: {"first": "alternative 1", "second": "alternative 2"},
+    Kind.CHOICE: {"first": "option 1", "second": "option 2"},
     Kind.DIRECTION: {"first": "first", "second": "second"},
 }
 

@@ -124,5 +124,5 @@ def _disputed(judged: Judged) -> Piece:
     if not votes:
         return Text("The judges differ on no item.")
     rows = {vote.item: [judged.tally(vote.counts)] for vote in votes}
-    caption = "The items whose answers lie furthest apart."
+    caption = f"The items whose answers lie furthest apart, up to {DISPUTED}."
     return item_table(judged, "disputed", caption, [Column("answers", "Answers")], rows)

@@ -50,7 +50,7 @@ def sections(judged: JudgedStudy) -> Iterator[Section]:
     pieces: list[Piece] = [
         Text(_summary(found)),
         charts.intervals("common-sense", shares, spec=SHARE, x=axis, description=caption),
-        Table("table-6", caption, columns, rows),
+        Table("table-6", "Pairs by whether the network got their direction right.", columns, rows),
         Text("Tied pairs are left out. The paper found 19 of 20, against 8 of 20.", "note"),
         item_table(
             judged,

@@ -108,7 +108,7 @@ def _reliability(judged: Judged) -> Iterator[Piece]:
     if len(ranked) > MOST_DOTS:
         yield charts.histogram("reliability", shares, x=title, y="Judges", description=description)
     else:
-        axis = charts.percent_axis(title)
+        axis = charts.percent_axis(title, range=[0, 1.02])
         yield charts.intervals("reliability", ranked, spec=SHARE, x=axis, description=description)
     yield Table(
         "reliability",

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from annotate.findings import charts
-from annotate.findings.document import COEFFICIENT, Column, Control, Piece, Section, Table, Text
+from annotate.findings.document import (
+    COEFFICIENT,
+    Column,
+    Control,
+    Piece,
+    Section,
+    Table,
+    Text,
+    cell,
+)
 from annotate.findings.judged import Judged
 from annotate.findings.parts.tables import COMPARED, compared, confusion_table
 from causalweb.core import stats
@@ -27,9 +36,16 @@ def _judge_by_judge(judged: Judged, pairs: Pairs) -> Iterator[Piece]:
     rows = {pair: [*pair, *compared(comparison)] for pair, comparison in pairs.items()}
     measure, figures = "Cohen's κ", {pair: found.cohen_kappa for pair, found in pairs.items()}
     if judged.level is not stats.Level.NOMINAL:  # κ gives no credit for coming close
-        measure, figures = f"α ({judged.level})", {pair: _alpha(judged, pair) for pair in pairs}
+        measure, figures = f"{judged.level} α", {pair: _alpha(judged, pair) for pair in pairs}
         columns.append(Column("alpha", measure, COEFFICIENT))
         rows = {pair: [*row, figures[pair]] for pair, row in rows.items()}
+    defined = {pair: found.value for pair, found in figures.items() if found.value is not None}
+    if len(defined) > 1:
+        low, *_, high = (
+            f"{cell(defined[pair])} ({' and '.join(pair)})"
+            for pair in sorted(defined, key=defined.__getitem__)
+        )
+        yield Text(f"Between two of the judges below, {measure} runs from {low} to {high}.")
     if len(judges) < len(judged.ratings.judges):
         yield Text(
             f"These are {len(judges)} of the {len(judged.ratings.judges):,} judges, chosen to "
@@ -39,7 +55,7 @@ def _judge_by_judge(judged: Judged, pairs: Pairs) -> Iterator[Piece]:
     if len(judges) > 2:
         undefined = any(figure.value is None for figure in figures.values())
         dashes = " A dash is undefined, and the table says why." if undefined else ""
-        yield charts.heat_map(judges, figures, f"{measure} between each two judges.{dashes}")
+        yield charts.heat_map(judges, figures, f"Each pair's {measure}.{dashes}")
     caption = "Agreement between each two judges, with 95% intervals."
     folded = "Each pair, with intervals" if len(judges) > 4 else ""
     yield Table("pairs", caption, columns, list(rows.values()), shown=len(rows), folded=folded)
@@ -53,11 +69,19 @@ def _alpha(judged: Judged, pair: tuple[str, str]) -> stats.Estimate:
 def _confusions(judged: Judged, pairs: Pairs) -> Iterator[Piece]:
     judges = judged.ratings.judges
     first, second = _chosen(judged, pairs)
+    pooled = answer_pairs(judged.ratings, judged.groups)
+    differing = {pair: count for pair, count in pooled.items() if pair[0] != pair[1] and count}
+    if len(differing) > 2:
+        a, b = max(differing, key=differing.__getitem__)
+        yield Text(
+            f"Where two judges differ, it is most often between “{judged.word(a)}” and "
+            f"“{judged.word(b)}”: {2 * differing[a, b] / sum(differing.values()):.1%} of the time."
+        )
     if len(judges) > 2:
         yield confusion_table(
             judged,
             "confusion",
-            answer_pairs(judged.ratings, judged.groups),
+            pooled,
             rows="One judge ↓ another →",
             caption="Every two answers to the same item, counted in both orders.",
         )

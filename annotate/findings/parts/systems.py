@@ -59,7 +59,7 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
         yield charts.intervals("left-out", differences, spec=POINTS, x=axis, description=caption)
     yield Table(
         "systems",
-        caption,
+        "Each system's raw agreement with the judges, minus that of a judge, with 95% intervals.",
         [
             *(SYSTEM, Column("verdict", "Verdict"), Column("items", "Items", COUNT)),
             *(Column("ties", "Ties", COUNT), Column("difference", "System minus judge", POINTS)),
