@@ -60,7 +60,9 @@ def against_spacy(paths: list[Path], cues: CueSet) -> None:
     from spacy.lang.en import English
     from spacy.matcher import PhraseMatcher
 
-    texts = [next(read_batches(source.path)) for source in islice(find_sources(paths), 10)]
+    texts = [
+        next(read_batches(source.path)).documents[0] for source in islice(find_sources(paths), 10)
+    ]
     lines = [line for text in texts for line in text.splitlines()]
     extractor = Extractor(cues, default_lexicon())
     nlp = English()

@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import re
 import sys
 import zlib
@@ -23,6 +24,9 @@ else:
     from backports import zstd
 
 MAX_LINE_LENGTH = 10_000_000
+# Text compresses to about a quarter. A file that passes both of these was made to do harm.
+MAX_EXPANSION = 100
+FREE_EXPANSION = 100_000_000
 
 _CODECS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
@@ -34,33 +38,61 @@ _CODECS: dict[str, Callable[..., Any]] = {
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _CODECS
+
+
 def ending(path: Path) -> str:
     """The ending that tells a file's format: `.tsv` for both `a.TSV` and `a.tsv.gz`."""
-    return (Path(path.stem) if path.suffix.lower() in _CODECS else path).suffix.lower()
+    return (Path(path.stem) if is_compressed(path) else path).suffix.lower()
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its ending says."""
-    with _read_errors(path), _CODECS.get(path.suffix.lower(), open)(path, "rb") as stream:
-        yield stream
+    with _read_errors(path), path.open("rb") as file:
+        if not is_compressed(path):
+            yield file
+            return
+        with _CODECS[path.suffix.lower()](file, "rb") as content:
+            yield io.BufferedReader(_Expansion(content, file, path), 2**16)
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    """UTF-8, with every kind of line end as a newline. What is read must pass `check_text`."""
+    with open_bytes(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+
+
+def check_expansion(path: Path) -> None:
+    """Refuse a file whose start expands without end, before slow work is spent on its content."""
+    if is_compressed(path):
+        with open_bytes(path) as stream:
+            while stream.read(2**20) and (
+                os.lseek(stream.fileno(), 0, os.SEEK_CUR) <= FREE_EXPANSION / MAX_EXPANSION
+            ):
+                pass
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Each line of a UTF-8 file with its number. Every kind of line end reads as a newline."""
-    with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+    """Each line of a UTF-8 file with its number."""
+    with open_text(path) as text:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
             if len(line) == MAX_LINE_LENGTH:
-                problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
-                raise InputError(problem, path=path, line=number)
+                raise line_too_long(path, number)
             check_text(line, path, number)
             yield number, line
 
 
+def line_too_long(path: Path, number: int) -> InputError:
+    problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
+    return InputError(problem, path=path, line=number)
+
+
 def check_text(text: str, path: Path, first_line: int) -> None:
     """Refuse text that was decoded with `surrogateescape` from something other than UTF-8."""
-    if ("\0" in text or not text.isascii()) and (found := _NOT_TEXT.search(text)):
+    if _is_suspect(text) and (found := _NOT_TEXT.search(text)):
         problem = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8").'
         raise InputError(problem, path=path, line=first_line + text.count("\n", 0, found.start()))
 
@@ -81,6 +113,43 @@ def write_bytes(path: Path) -> Iterator[IO[bytes]]:
             draft.replace(path)
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror}).", path=path) from error
+
+
+class _Expansion(io.RawIOBase):
+    """Decompressed content, refused once there is far too much of it for the bytes behind it."""
+
+    def __init__(self, content: io.BufferedIOBase, file: IO[bytes], path: Path) -> None:
+        self._content, self._file, self._path = content, file, path
+
+    def readinto(self, buffer: Any) -> int:
+        size = self._content.readinto(buffer)
+        if self._content.tell() > max(FREE_EXPANSION, MAX_EXPANSION * self._file.tell()):
+            problem = (
+                f"the file expands to more than the limit of {MAX_EXPANSION} times its size. "
+                "If you trust it, decompress it first."
+            )
+            raise InputError(problem, path=self._path)
+        return size
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return self._content.seek(offset, whence)
+
+    def fileno(self) -> int:
+        return self._file.fileno()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+
+def _is_suspect(text: str) -> bool:
+    """Many times quicker than searching the text."""
+    try:
+        return "\0" in text or not (text.isascii() or text.encode("utf-16"))
+    except UnicodeEncodeError:
+        return True
 
 
 @contextmanager

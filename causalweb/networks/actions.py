@@ -24,11 +24,16 @@ class Changes(TypedDict, total=False):
 
 
 def harvest_network(
-    paths: Sequence[Path], name: str, *, progress: Progress = silent, **options: Any
+    paths: Sequence[Path | str], name: str, *, progress: Progress = silent, **options: Any
 ) -> Network:
-    """Harvest text into a new network. The options are those of `core.corpus.harvest`."""
+    """Harvest text into a new network. The options are those of `core.corpus.harvest`.
+
+    A `str` may be a pattern or a URL, so nothing that a visitor typed may come as one.
+    """
     check_free(name)
-    with harvest(paths, progress=progress, **options) as result, transaction.atomic():
+    defaults = {"memory_mb": settings.HARVEST_MEMORY_MB, "work_folder": settings.HOME / "shards"}
+    options = defaults | {key: value for key, value in options.items() if value is not None}
+    with harvest(paths, label=name, progress=progress, **options) as result, transaction.atomic():
         found = result.report.statements
         if not options.get("count_unasserted"):
             found += result.report.denied + result.report.asked

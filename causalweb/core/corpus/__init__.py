@@ -1,6 +1,18 @@
-"""Harvesting a network, and the statements behind it, from files of text."""
+"""Reading a corpus, mapping work over it, and harvesting a network from it."""
 
+from causalweb.core.corpus.extraction import SourcedStatement
 from causalweb.core.corpus.harvesting import Harvest, Report, harvest
-from causalweb.core.corpus.spool import SourcedStatement
+from causalweb.core.corpus.mapping import Mapped, Options, map_corpus
+from causalweb.core.corpus.shards import Job, Shard
 
-__all__ = ["Harvest", "Report", "SourcedStatement", "harvest"]
+__all__ = [
+    "Harvest",
+    "Job",
+    "Mapped",
+    "Options",
+    "Report",
+    "Shard",
+    "SourcedStatement",
+    "harvest",
+    "map_corpus",
+]

@@ -1,82 +1,103 @@
-"""The unit of work: one batch of text in, one shard of statements out."""
+"""The unit of work: one batch of text in, one shard on disk out."""
 
-import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import count
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+from causalweb.core.corpus.readers import Batch, read_batches
+from causalweb.core.corpus.sources import Source
+from causalweb.core.corpus.workspace import key_of, load, save
+from causalweb.core.errors import InputError
+from causalweb.core.files import sha256
 
-from causalweb.core.corpus.spool import pack
-from causalweb.core.text import CueSet, Dropped, Extractor, Statement, default_lexicon
-from causalweb.core.text.wrapping import unwrap
+Result = TypeVar("Result", covariant=True)
 
 
-@dataclass(frozen=True, eq=False)
-class Shard:
-    """A batch's statements, as arrays with a row for each, so that merging them costs little.
+class Job(Protocol[Result]):
+    """Work on one batch. It is pickled for each, so it keeps what is large in a module's cache."""
 
-    `causes` and `effects` have a column for each of `terms`.
-    """
+    def __call__(self, text: str) -> Result:
+        """`text` has a passage a line, and an empty line between documents."""
 
-    hashes: list[int]
-    groups: NDArray[np.str_]
-    stances: NDArray[np.str_]
-    terms: list[str]
-    causes: sparse.csr_array
-    effects: sparse.csr_array
-    packed: bytes
-    dropped: Counter[Dropped]
+    def recipe(self) -> Mapping[str, Any]:
+        """All that its results depend on, as JSON. Work resumes only under the same recipe."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shard(Generic[Result]):
+    """What the job made of one batch: `size` bytes on disk. Any worker can load it."""
+
+    source: str
+    folder: Path
+    number: int
+    size: int
+
+    def load(self) -> Result:
+        return load(self.folder / str(self.number), place=1)
+
+
+class Note(NamedTuple):
+    """What is known of a shard without loading it."""
+
+    number: int
+    size: int
     characters: int
+    documents: int
+    foreign: int
+
+
+@dataclass
+class Outcome:
+    """How far one source has come. With a `problem`, it is broken and is left out whole."""
+
+    sha256: str = ""
+    notes: list[Note] = field(default_factory=list)
+    problem: str = ""
 
 
 @dataclass(frozen=True)
-class Extraction:
-    """What to do with each batch. It is small and can be pickled, so it can run anywhere."""
+class Sharder:
+    job: Job[Any]
+    workspace: Path
+    text_column: str | None
+    any_language: bool
+    skip_broken: bool
 
-    cues: CueSet
-    span_length: int
+    def folder_of(self, source: Source) -> Path:
+        return self.workspace / key_of(source.stamp, source.size)
 
-    def __post_init__(self) -> None:
-        _extractor(self)  # Bad settings fail here, rather than in a worker.
+    def whole(self, source: Source) -> Outcome:
+        """Read a source and make all its shards, here."""
+        if (done := self.folder_of(source) / "done").exists():
+            return load(done)
+        outcome = Outcome()
+        outcome.notes = [task() for task in self.tasks(source, outcome)]
+        if not outcome.problem:
+            save(done, outcome)
+        return outcome
 
-    def __call__(self, text: str) -> Shard:
-        findings = list(_extractor(self).findings(unwrap(text)))
-        statements = [found for found in findings if isinstance(found, Statement)]
-        hashes = [_hash(statement) for statement in statements]
-        ids: dict[str, int] = defaultdict(count().__next__)
-        causes = [[ids[term] for term in statement.cause_terms] for statement in statements]
-        effects = [[ids[term] for term in statement.effect_terms] for statement in statements]
-        return Shard(
-            hashes=hashes,
-            groups=np.array([statement.group for statement in statements], dtype=np.str_),
-            stances=np.array([statement.stance.value for statement in statements], dtype=np.str_),
-            terms=list(ids),
-            causes=_incidence(causes, len(ids)),
-            effects=_incidence(effects, len(ids)),
-            packed=pack(statements, hashes),
-            dropped=Counter(found for found in findings if isinstance(found, Dropped)),
-            characters=len(text),
-        )
+    def tasks(self, source: Source, outcome: Outcome) -> Iterator[Callable[[], Note]]:
+        """Read a source here, and give a task for each of its shards."""
+        try:
+            with source.fetched(self.workspace) as path:
+                for number, batch in enumerate(read_batches(path, self.text_column)):
+                    file = self.folder_of(source) / str(number)
+                    yield (
+                        partial(_note, file) if file.exists() else partial(self._make, file, batch)
+                    )
+                outcome.sha256 = sha256(path)
+        except InputError as error:
+            if not self.skip_broken:
+                raise
+            outcome.problem = str(error).replace(source.address, source.name, 1)
 
-
-@lru_cache(maxsize=1)
-def _extractor(extraction: Extraction) -> Extractor:
-    return Extractor(extraction.cues, default_lexicon(), extraction.span_length)
-
-
-def _hash(statement: Statement) -> int:
-    """Signed, to fit a database's bigint."""
-    content = f"{statement.cue_span[0]} {statement.sentence}".encode()
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
+    def _make(self, file: Path, batch: Batch) -> Note:
+        texts, documents = batch.read(any_language=self.any_language), len(batch.documents)
+        save(file, (batch.size, documents, documents - len(texts)), self.job("\n\n".join(texts)))
+        return _note(file)
 
 
-def _incidence(rows: Sequence[list[int]], width: int) -> sparse.csr_array:
-    columns = np.array([column for row in rows for column in row], dtype=np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    ones = np.ones(len(columns), dtype=np.int64)
-    return sparse.csr_array((ones, columns, starts), shape=(len(rows), width))
+def _note(file: Path) -> Note:
+    return Note(int(file.name), file.stat().st_size, *load(file))

@@ -1,49 +1,98 @@
-"""The files of a corpus."""
+"""The files of a corpus: given one by one, or as folders, patterns and URLs."""
 
+import glob
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from os.path import realpath
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlsplit
 
 from causalweb.core.errors import InputError
-from causalweb.core.files import sha256
+
+Given = str | PathLike[str]
+
+_URL = re.compile(r"[a-z][a-z0-9+]+://")
+_PATTERN = re.compile(r"[*?[]")
 
 
 @dataclass(frozen=True, order=True)
 class Source:
-    """`name` is for others to read, so it starts below the folder that was given."""
+    """`name` is for others to read, so it starts below the folder that was given.
+
+    `stamp` changes when the file does.
+    """
 
     name: str
-    sha256: str
+    address: str
     size: int
-    path: Path
+    stamp: str
+    is_remote: bool = False
+
+    @property
+    def path(self) -> Path:
+        """Where a local file is, and what to call a remote one."""
+        return Path(self.name if self.is_remote else self.address)
+
+    @contextmanager
+    def fetched(self, folder: Path) -> Iterator[Path]:
+        """The file itself or, for as long as the block lasts, a copy of a remote one."""
+        if not self.is_remote:
+            yield self.path
+            return
+        with TemporaryDirectory(dir=folder) as scratch:
+            copy = Path(scratch, self.path.name)
+            with _file_system(self.address) as (system, path):
+                system.get_file(path, str(copy))
+            try:
+                yield copy
+            except InputError as error:
+                raise InputError(str(error).replace(str(copy), self.name)) from error
 
 
-def find_sources(paths: Iterable[str | PathLike[str]]) -> list[Source]:
-    """Each file once, in an order that does not depend on that of `paths`."""
-    named = sorted(entry for path in paths for entry in _named_files(Path(path)))
-    if not named:
+def find_sources(given: Iterable[Given]) -> list[Source]:
+    """Each file once, in an order that does not depend on that of `given`.
+
+    Only a `str` can be a pattern or a URL. A `Path`, such as an upload's, is taken as it stands.
+    """
+    found = sorted(source for entry in given for source in _sources(entry))
+    if not found:
         raise InputError("There is nothing to harvest. Give a text file, or a folder of them.")
-    distinct = {realpath(path): (name, path) for name, path in named}
-    return sorted(
-        # A name that is not UTF-8 could be neither stored nor shown.
-        Source(name.encode(errors="replace").decode(), sha256(path), path.stat().st_size, path)
-        for name, path in distinct.values()
-    )
+    return sorted({s.address if s.is_remote else realpath(s.address): s for s in found}.values())
 
 
-def _named_files(path: Path) -> list[tuple[str, Path]]:
+def _sources(entry: Given) -> list[Source]:
+    if isinstance(entry, str) and _URL.match(entry):
+        return _remote_sources(entry)
+    path = Path(entry)
+    if isinstance(entry, str) and _PATTERN.search(entry) and not path.exists():
+        matches = [Path(match) for match in glob.glob(entry, recursive=True)]  # noqa: PTH207
+        root = next(parent for parent in path.parents if not _PATTERN.search(str(parent)))
+        problem = "no file matches this pattern."
+    else:
+        matches, root = [path], path if path.is_dir() else path.parent
+        problem = "the folder holds no files."
+    visited: set[Path] = set()
     try:
-        files = list(_walk(path, set()))
+        sources = [_local(file, root) for match in matches for file in _walk(match, visited)]
     except OSError as error:
-        place = Path(error.filename)
-        raise InputError(f"cannot be read ({error.strerror}).", path=place) from error
-    if not files:
-        raise InputError("the folder holds no files.", path=path)
-    return [
-        (path.name if file == path else file.relative_to(path).as_posix(), file) for file in files
-    ]
+        missing = isinstance(error, FileNotFoundError)
+        problem = "no such file." if missing else f"cannot be read ({error.strerror})."
+        raise InputError(problem, path=Path(error.filename)) from error
+    if not sources:
+        raise InputError(problem, path=path)
+    return sources
+
+
+def _local(file: Path, root: Path) -> Source:
+    # A name that is not UTF-8 could be neither stored nor shown.
+    name = file.relative_to(root).as_posix().encode(errors="replace").decode()
+    status = file.stat()
+    return Source(name, str(file), status.st_size, f"{realpath(file)} {status.st_mtime_ns}")
 
 
 def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
@@ -57,3 +106,45 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
         for entry in sorted(path.iterdir()):
             if not entry.name.startswith("."):
                 yield from _walk(entry, visited)
+
+
+def _remote_sources(url: str) -> list[Source]:
+    with _file_system(url) as (system, path):
+        if "*" in path:
+            entries = system.glob(path, detail=True)
+        elif (details := system.info(path))["type"] == "directory":
+            entries = system.find(path, detail=True)
+        else:
+            entries = {path: details}
+        sources = [
+            _remote(system.unstrip_protocol(file), details)
+            for file, details in entries.items()
+            if details["type"] == "file" and not PurePosixPath(file).name.startswith(".")
+        ]
+    if not sources:
+        raise InputError(f"{_public(url)}: no file is there.")
+    return sources
+
+
+def _remote(url: str, details: dict[str, Any]) -> Source:
+    version = [details.get(key) for key in ("ETag", "etag", "mtime", "LastModified", "created")]
+    return Source(_public(url), url, details["size"] or 0, f"{url} {version}", is_remote=True)
+
+
+def _public(url: str) -> str:
+    """Without the password or the signed query that it may hold."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+@contextmanager
+def _file_system(url: str) -> Iterator[tuple[Any, str]]:
+    import fsspec
+
+    try:
+        yield fsspec.url_to_fs(url)
+    except FileNotFoundError as error:
+        raise InputError(f"{_public(url)}: no such file, or its server does not answer.") from error
+    except Exception as error:  # Each protocol's library has errors of its own.
+        reason = str(error).replace(url, _public(url)).rstrip(".") or type(error).__name__
+        raise InputError(f"{_public(url)}: cannot be fetched ({reason}).") from error

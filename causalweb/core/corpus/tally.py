@@ -1,83 +1,92 @@
-"""Merging shards into counts."""
+"""Counts that grow a shard at a time, and add up across workers."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from itertools import count
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from causalweb.core.corpus.shards import Shard
 from causalweb.core.network import Network
-from causalweb.core.text import Dropped, Stance
 
-# Adding to a large sparse matrix copies it, so statements are counted this many at a time.
-_STATEMENTS_AT_ONCE = 100_000
+Ids = NDArray[np.int64]
+
+_COLUMN_BITS = 36
+_MOST_LOST_WORDS = 100_000
 
 
 class Tally:
-    def __init__(self, *, count_unasserted: bool) -> None:
-        self.counted = 0
-        self.stances: Counter[str] = Counter()
-        self.dropped: Counter[Dropped] = Counter()
-        self._count_unasserted = count_unasserted
-        self._seen: set[int] = set()
-        self._ids: dict[str, int] = defaultdict(count().__next__)
-        self._counts: dict[str, sparse.csr_array] = {}
-        self._waiting: list[tuple[np.ndarray, sparse.csr_array, sparse.csr_array]] = []
-        self._added = 0
+    """A row for each cause, and a column for each effect in each cue group.
 
-    def add(self, shard: Shard) -> list[bool]:
-        """Count the shard's statements, and tell which of them were not seen before."""
-        kept = [self._is_new(statement) for statement in shard.hashes]
-        rows = np.flatnonzero(kept)
-        self.dropped += shard.dropped + Counter({Dropped.REPEATED: len(kept) - len(rows)})
-        self.stances.update(shard.stances[rows].tolist())
-        if not self._count_unasserted:
-            rows = rows[shard.stances[rows] == Stance.ASSERTED.value]
-        if len(rows):
-            ids = np.array([self._ids[term] for term in shard.terms], dtype=np.int32)
-            sides = (self._renumbered(side[rows], ids) for side in (shard.causes, shard.effects))
-            self._waiting.append((shard.groups[rows], next(sides), next(sides)))
-            self.counted += len(rows)
-        if self.counted - self._added >= _STATEMENTS_AT_ONCE:
-            self._add_waiting()
-        return kept
+    `events` counts what became of the cues, and `lost` the words that are no terms.
+    """
+
+    def __init__(self, groups: Sequence[str], *, pairs_at_once: int) -> None:
+        self.events: Counter[str] = Counter()
+        self.lost: Counter[str] = Counter()
+        self._groups = groups
+        self._layers = len(groups) or 1
+        self._pairs_at_once = pairs_at_once
+        self._ids: dict[str, int] = {}
+        self._counts = sparse.csr_array((0, 0), dtype=np.int64)
+        self._waiting: list[Ids] = []
+        self._pairs_waiting = 0
+
+    def ids(self, terms: Sequence[str]) -> Ids:
+        ids = self._ids
+        return np.array([ids.setdefault(term, len(ids)) for term in terms], dtype=np.int64)
+
+    def add_pairs(self, causes: Ids, effects: Ids, groups: Ids | int = 0) -> None:
+        """Count each pair once more, unless it is a term with itself."""
+        keys = (causes << _COLUMN_BITS | effects * self._layers + groups)[causes != effects]
+        self._waiting.append(keys)
+        self._pairs_waiting += len(keys)
+        if self._pairs_waiting >= self._pairs_at_once:
+            self.settle()
+
+    def add_lost(self, words: Mapping[str, int]) -> None:
+        self.lost.update(words)
+        if len(self.lost) > _MOST_LOST_WORDS:
+            self.lost = Counter(dict(self.lost.most_common(_MOST_LOST_WORDS // 2)))
+
+    def settle(self) -> None:
+        """Add the pairs that wait. That copies all the counts, so it is done seldom."""
+        if self._pairs_waiting:
+            keys, self._waiting, self._pairs_waiting = np.concatenate(self._waiting), [], 0
+            keys, counts = np.unique(keys, return_counts=True)
+            self._add(keys >> _COLUMN_BITS, keys & (2**_COLUMN_BITS - 1), counts)
+
+    def absorb(self, other: "Tally") -> None:
+        ids, cells = self.ids(list(other._ids)), other._counts.tocoo(copy=False)
+        columns = (ids[:, None] * self._layers + np.arange(self._layers)).ravel()
+        self._add(ids[cells.row], columns[cells.col], cells.data)
+        self.events += other.events
+        self.add_lost(other.lost)
 
     def network(self, recipe: Mapping[str, Any]) -> Network:
-        self._add_waiting()
-        counts = sum(self._counts.values())
-        terms = list(self._ids)
-        return Network.from_matrices(terms, counts=counts, groups=self._counts, recipe=recipe)
+        size, layers = len(self._ids), self._layers
+        self._counts.resize(size, size * layers)
+        counts, groups = self._counts, {}
+        if self._groups:
+            cells = counts.tocoo()
+            effects, group_of = np.divmod(cells.col, layers)
+            counts = sparse.coo_array((cells.data, (cells.row, effects)), shape=(size, size))
+            for group in np.unique(group_of):
+                own = np.flatnonzero(group_of == group)
+                groups[self._groups[group]] = sparse.coo_array(
+                    (cells.data[own], (cells.row[own], effects[own])), shape=(size, size)
+                )
+        return Network.from_matrices(list(self._ids), counts=counts, groups=groups, recipe=recipe)
 
-    def _is_new(self, statement: int) -> bool:
-        new = statement not in self._seen
-        self._seen.add(statement)
-        return new
-
-    def _renumbered(self, side: sparse.csr_array, ids: np.ndarray) -> sparse.csr_array:
-        shape = side.shape[0], len(self._ids)
-        return sparse.csr_array((side.data, ids[side.indices], side.indptr), shape=shape)
-
-    def _add_waiting(self) -> None:
-        if not self._waiting:
-            return
-        size = len(self._ids)
-        groups, *sides = zip(*self._waiting, strict=True)
-        for matrix in (*sides[0], *sides[1]):
-            matrix.resize(matrix.shape[0], size)
-        for matrix in self._counts.values():
-            matrix.resize(size, size)
-        causes, effects = (sparse.vstack(side, format="csr") for side in sides)
-        group_of = np.concatenate(groups)
-        for group in np.unique(group_of).tolist():
-            pairs = _pairs(causes[group_of == group], effects[group_of == group])
-            self._counts[group] = pairs + self._counts.get(group, 0)
-        self._waiting, self._added = [], self.counted
+    def _add(self, rows: Ids, columns: Ids, counts: Ids) -> None:
+        shape = len(self._ids), len(self._ids) * self._layers
+        index = np.int32 if shape[1] < 2**31 else np.int64
+        self._counts.resize(shape)
+        cells = rows.astype(index), columns.astype(index)
+        self._counts = self._counts + sparse.csr_array((counts, cells), shape=shape)
 
 
-def _pairs(causes: sparse.csr_array, effects: sparse.csr_array) -> sparse.csr_array:
-    """For each two different terms, how many rows have one as a cause and one as an effect."""
-    pairs = sparse.csr_array(causes.T @ effects)
-    return pairs - sparse.diags_array(pairs.diagonal(), dtype=pairs.dtype)
+def ranges(starts: Ids, lengths: Ids) -> Ids:
+    """Each `range(start, start + length)`, one after another."""
+    return np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())

@@ -72,10 +72,7 @@ class _Match:
 
 class Extractor:
     def __init__(self, cues: CueSet, lexicon: Lexicon, span_length: int = 10) -> None:
-        if not 1 <= span_length <= LONGEST_SENTENCE:
-            raise InputError(
-                f"A span cannot be {span_length} words long. Give 1 to {LONGEST_SENTENCE:,}."
-            )
+        self.check_span_length(span_length)
         self._lexicon = lexicon
         self._span_length = span_length
         self._wordings: dict[str, list[tuple[Wording, str]]] = defaultdict(list)
@@ -83,6 +80,13 @@ class Extractor:
         for wording, group in sorted(wordings, key=lambda entry: _precedence(entry[0])):
             self._wordings[wording.words.replace(" ,", ",")].append((wording, group))
         self._scanner = Scanner(self._wordings)
+
+    @staticmethod
+    def check_span_length(words: int) -> None:
+        if not 1 <= words <= LONGEST_SENTENCE:
+            raise InputError(
+                f"A span cannot be {words} words long. Give 1 to {LONGEST_SENTENCE:,}."
+            )
 
     def statements(self, text: str) -> Iterator[Statement]:
         return (found for found in self.findings(unwrap(text)) if isinstance(found, Statement))

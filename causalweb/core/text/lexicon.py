@@ -54,13 +54,13 @@ class Lexicon:
         self._listed = choices.terms if vocabulary is None else vocabulary
         spaces = max((term.count(" ") for term in self._listed), default=0)
         self._longest_phrase = min(spaces + 1, LONGEST_PHRASE)
-        self._chunk_terms = _Memo(self._read_terms).__getitem__
+        self.chunk_terms = _Memo(self._read_terms).__getitem__
         self._chunk_losses = _Memo(self._read_losses).__getitem__
         self._look_up = _Memo(self._read_word).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
-        found = chain.from_iterable(map(self._chunk_terms, text.split()))
+        found = chain.from_iterable(map(self.chunk_terms, text.split()))
         if self._longest_phrase > 1:
             found = chain(found, self._phrases(text))
         return tuple(dict.fromkeys(found))

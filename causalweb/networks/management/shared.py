@@ -1,10 +1,14 @@
 """Options and wording that several commands have in common."""
 
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
+from causalweb.core.corpus import Options
 from causalweb.core.network.strength import DEFAULT_WEIGHTS
+from causalweb.core.text import TermChoices
 from causalweb.networks.models import STARTER, Network
 
 
@@ -32,6 +36,48 @@ def add_weights(parser: CommandParser) -> None:
 
 def add_cues(parser: CommandParser) -> None:
     parser.add_argument("--cues", default="paper", help="paper (the default), extended or a file.")
+
+
+def add_term_choices(parser: CommandParser) -> None:
+    group = parser.add_argument_group("terms")
+    group.add_argument("--terms", metavar="FILE", type=Path, help="More terms, one a line.")
+    group.add_argument(
+        "--stop-words", metavar="FILE", type=Path, help="More words to leave out, one a line."
+    )
+    group.add_argument(
+        "--open-vocabulary", action="store_true", help="Keep words that WordNet lacks, and names."
+    )
+
+
+def term_choices(options: dict[str, Any]) -> TermChoices:
+    return TermChoices.from_files(
+        options["terms"], options["stop_words"], open_vocabulary=options["open_vocabulary"]
+    )
+
+
+def add_corpus(parser: CommandParser) -> None:
+    """The paths of a corpus, and the options of `core.corpus.map_corpus`."""
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="+", help="A file, a folder, a quoted pattern or a URL."
+    )
+    add = parser.add_argument_group("reading").add_argument
+    add("--text-column", metavar="NAME", help="In a table. Default: text, content, body, sentence.")
+    add("--any-language", action="store_true", help="Keep documents that seem not to be English.")
+    add("--skip-broken", action="store_true", help="Leave a broken file out, rather than stop.")
+    add = parser.add_argument_group("running").add_argument
+    add("--workers", metavar="K", type=int, help="Processes to use. Default: every core.")
+    add("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead.")
+    add(
+        "--work-folder",
+        metavar="FOLDER",
+        type=Path,
+        default=settings.HOME / "shards",
+        help="Where finished shards wait. A cluster's workers must all see it.",
+    )
+
+
+def corpus_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: options[key] for key in Options.__annotations__ if key in options}
 
 
 def size_of(network: Network) -> dict[str, Any]:

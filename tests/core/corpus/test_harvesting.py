@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import causalweb
-from causalweb.core.corpus import harvest, pool, readers, tally
+from causalweb.core.corpus import harvest, merging
 from causalweb.core.errors import InputError
 from causalweb.core.files import write_bytes
 from causalweb.core.network import Role, find_edge, neighbours, read_network
@@ -38,22 +38,6 @@ def pairs(statements):
         for effect in statement.effect_terms
         if cause != effect
     )
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(name, content):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def small_batches(monkeypatch):
-    monkeypatch.setattr(readers, "BATCH_CHARACTERS", 1_500)
-    monkeypatch.setattr(tally, "_STATEMENTS_AT_ONCE", 100)
 
 
 def test_counts_report_and_recipe(write):
@@ -97,12 +81,14 @@ def test_a_statements_hash_never_changes(write):
     assert statement.hash == int.from_bytes(digest, signed=True)
 
 
-def test_order_and_workers_change_nothing(write, small_batches, monkeypatch):
+def test_order_workers_and_memory_change_nothing(write, small_batches, monkeypatch):
     lines = PRACTICE.read_text().splitlines(keepends=True)
     a, b = write("a.txt", "".join(lines[:250])), write("b.txt", "".join(lines[200:]))
     network, report, statements = run(a, b, workers=1)
-    monkeypatch.setattr(pool, "POOL_CHARACTERS", 1)
-    other, *rest = run(b, a, b, workers=2)
+    # So that the merge has many parts, and each settles its pairs many times.
+    monkeypatch.setattr(merging, "_BYTES_A_SHARD_BYTE", 100)
+    monkeypatch.setattr(merging, "_BYTES_A_PAIR", 10_000)
+    other, *rest = run(b, a, b, workers=2, memory_mb=1)
     assert (other.digest, other.recipe, *rest) == (
         network.digest,
         network.recipe,
@@ -142,7 +128,7 @@ def test_folders_and_compressed_files(write, tmp_path):
         ("a.txt.gz", b"Rain causes floods.", "cannot be read"),
         ("a.txt", b"\x89PNG\0\0", "not UTF-8"),
         ("a.txt", "Rain causes floods.".encode("utf-16"), "not UTF-8"),
-        ("a.jsonl", b'{"text": "Rain causes floods."}', "not plain text"),
+        ("a.pdf", b"Rain causes floods.", "cannot be harvested"),
     ],
 )
 def test_a_bad_file_stops_the_harvest_and_is_named(write, name, content, message):
@@ -165,7 +151,7 @@ def test_nothing_to_harvest(write, tmp_path):
 
 def test_progress_rises_to_the_size_of_the_files(small_batches):
     heard = []
-    run(PRACTICE, progress=lambda step, done=0, total=None: total and heard.append((done, total)))
+    run(PRACTICE, progress=lambda step, *far: step == "Finding statements" and heard.append(far))
     size = PRACTICE.stat().st_size
     assert heard == sorted(heard)
     assert (heard[0], heard[-1]) == ((0, size), (size, size))

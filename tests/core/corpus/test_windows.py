@@ -40,5 +40,5 @@ def test_refusals(tmp_path):
     (path := tmp_path / "a.txt").write_text("Rain.\nMud.")
     with pytest.raises(InputError, match="cannot be 0 words"):
         window_counts(path, 0)
-    with pytest.raises(InputError, match="No two terms"):
+    with pytest.raises(InputError, match="no two terms"):
         window_counts(path, 5)

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from causalweb.core.text import Extractor, default_lexicon, load_cues
+from causalweb.core.text import Extractor, chosen_lexicon, load_cues
 from causalweb.networks.management import shared
 from causalweb.web import commands
 
@@ -15,9 +15,11 @@ class Command(commands.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("text")
         shared.add_cues(parser)
+        shared.add_term_choices(parser)
 
     def run(self, **options: Any) -> list[dict[str, Any]]:
-        extractor = Extractor(load_cues(options["cues"]), default_lexicon())
+        lexicon = chosen_lexicon(shared.term_choices(options))
+        extractor = Extractor(load_cues(options["cues"]), lexicon)
         statements = extractor.statements(options["text"])
         return [{**asdict(statement), "asserted": statement.asserted} for statement in statements]
 

@@ -1,6 +1,7 @@
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 
 from causalweb.core.text import load_cues
@@ -8,49 +9,69 @@ from causalweb.networks.actions import harvest_network
 from causalweb.networks.management import shared
 from causalweb.web import commands
 
+_WORDS_SHOWN = 15
+
 
 class Command(commands.Command):
-    help = "Harvest a network from files and folders of plain or compressed text."
+    help = "Harvest a network from text. If it is stopped, the same command resumes it."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
-        parser.add_argument("--name", required=True, help="The new network's name.")
+        add = parser.add_argument
+        add("--name", required=True, help="The new network's name.")
         shared.add_cues(parser)
-        parser.add_argument(
+        add("--span-length", metavar="N", type=int, default=10, help="In words. Default: 10.")
+        add(
+            "--count-unasserted",
+            action="store_true",
+            help="Count denied and asked statements too, as the paper does.",
+        )
+        add(
             "--window",
             metavar="W",
             type=int,
             help="Use no cues: pair each term with those up to W words after it.",
         )
-        parser.add_argument("--workers", type=int, help="Processes to use. Default: every core.")
-        parser.add_argument(
-            "--span-length", type=int, default=10, help="Words in a span. Default: %(default)s."
+        add(
+            "--memory",
+            dest="memory_mb",
+            metavar="MB",
+            type=int,
+            default=settings.HARVEST_MEMORY_MB,
+            help="What each worker may use to sort and count. Default: %(default)s.",
         )
-        parser.add_argument(
-            "--count-unasserted",
-            action="store_true",
-            help="Count denied and asked statements too, as the paper does.",
-        )
+        shared.add_term_choices(parser)
+        shared.add_corpus(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
+        own = ("span_length", "count_unasserted", "window", "memory_mb")
         network = harvest_network(
             options["paths"],
             options["name"],
             cues=load_cues(options["cues"]),
-            window=options["window"],
-            workers=options["workers"],
-            span_length=options["span_length"],
-            count_unasserted=options["count_unasserted"],
+            choices=shared.term_choices(options),
             progress=self.progress,
+            **{key: options[key] for key in own},
+            **shared.corpus_options(options),
         )
-        return shared.size_of(network) | network.report
+        skipped = network.recipe.get("skipped", [])
+        return shared.size_of(network) | network.report | {"skipped": skipped}
 
     def describe(self, result: dict[str, Any]) -> str:
-        lines = [
-            shared.describe_size(result),
-            "{statements:,} statements counted; {denied:,} denied, {asked:,} asked.".format(
-                **result
-            ),
-            *(f"Dropped {count:,} because {why}." for why, count in result["dropped"].items()),
-        ]
-        return "\n".join(lines)
+        return "\n".join([shared.describe_size(result), *_findings(result)])
+
+
+def _findings(result: dict[str, Any]) -> Iterator[str]:
+    if result["statements"]:
+        yield "{statements:,} statements counted; {denied:,} denied, {asked:,} asked.".format(
+            **result
+        )
+    yield from (f"Dropped {count:,} because {why}." for why, count in result["dropped"].items())
+    if result["other_language"]:
+        yield "Left out {other_language:,} of {documents:,} documents as not English.".format(
+            **result
+        )
+    yield from (f"Skipped {file['problem']}" for file in result["skipped"])
+    if words := result["dropped_words"][:_WORDS_SHOWN]:
+        listed = ", ".join(f"{word} ({count:,})" for word, count in words)
+        yield f"The commonest words that are not terms: {listed}."
+        yield "To keep such words, harvest with --terms FILE or --open-vocabulary."

@@ -1,0 +1,158 @@
+"""Mapping a job over a corpus in batches: resumably, on this machine or on a Dask cluster."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypedDict, TypeVar
+
+from causalweb import __version__
+from causalweb.core.corpus import readers
+from causalweb.core.corpus.runners import Runner, core_count, on_dask, on_this_machine
+from causalweb.core.corpus.shards import Job, Note, Outcome, Shard, Sharder
+from causalweb.core.corpus.sources import Given, Source, find_sources
+from causalweb.core.corpus.workspace import key_of, workspace
+from causalweb.core.errors import InputError
+from causalweb.core.files import is_compressed
+from causalweb.core.progress import Progress, silent
+
+Result = TypeVar("Result")
+
+# About what English text compresses by. It only paces the progress, and tells a small corpus.
+_COMPRESSION = 3.5
+# Less text than this is harvested before workers would have started.
+_WORTH_WORKERS = 10_000_000
+
+
+class Options(TypedDict, total=False):
+    """What a caller of `map_corpus` passes on from its user."""
+
+    text_column: str | None
+    any_language: bool
+    skip_broken: bool
+    workers: int | None
+    scheduler: str | None
+    work_folder: Path | None
+    label: str
+
+
+@dataclass(frozen=True)
+class Mapped(Generic[Result]):
+    """Shards by source name and then in text order. `foreign` of the `documents` were left out.
+
+    Later steps can run on the same `runner`, and pass files to each other in `folder`.
+    """
+
+    shards: list[Shard[Result]]
+    documents: int
+    foreign: int
+    recipe: dict[str, Any]
+    runner: Runner
+    folder: Path
+
+
+@contextmanager
+def map_corpus(
+    job: Job[Result],
+    paths: Iterable[Given],
+    *,
+    step: str,
+    progress: Progress = silent,
+    text_column: str | None = None,
+    any_language: bool = False,
+    skip_broken: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    work_folder: Path | None = None,
+    label: str = "",
+) -> Iterator[Mapped[Result]]:
+    """Run the job on every batch. Its shards last until the `with` block ends without an error.
+
+    After an error or a kill they stay in `work_folder`, where the same job under the same `label`
+    finds them. With no `workers` given, a large corpus takes every core.
+    """
+    sources = find_sources(paths)
+    if not skip_broken:
+        for source in sources:
+            readers.check_format(source.path)
+    if scheduler:
+        sources = [
+            s if s.is_remote else replace(s, address=str(s.path.absolute())) for s in sources
+        ]
+    if workers is None:
+        workers = core_count() if sum(s.size * _scale(s) for s in sources) > _WORTH_WORKERS else 1
+    reading = {"text_column": text_column, "any_language": any_language}
+    recipe = {**job.recipe(), **{key: value for key, value in reading.items() if value}}
+    key = key_of(__version__, readers.BATCH_CHARACTERS, type(job).__name__, label, recipe)
+    with (
+        workspace(work_folder, key) as folder,
+        on_dask(scheduler, folder) if scheduler else on_this_machine(workers) as runner,
+    ):
+        if any(entry.is_dir() for entry in folder.iterdir()):
+            progress("Resuming from the shards that are done")
+        sharder = Sharder(job, folder, text_column, any_language, skip_broken)
+        outcomes = _shard(sources, sharder, runner, partial(progress, step))
+        yield _gathered(outcomes, sharder, runner, recipe)
+
+
+def _shard(
+    sources: Sequence[Source], sharder: Sharder, runner: Runner, report: Callable[[int, int], None]
+) -> dict[Source, Outcome]:
+    """A worker reads a file by itself, unless it is so large that the others would stand idle."""
+    total = sum(source.size for source in sources)
+    largest = total / (4 * runner.workers) if runner.executor else -1
+    outcomes = {source: Outcome() for source in sources}
+    behind: Counter[Source] = Counter()
+    done = 0
+
+    def tasks() -> Iterator[tuple[Source, Callable[[], Outcome | Note]]]:
+        # Single batches come last, to fill the gaps that whole files leave.
+        for source in sorted(sources, key=lambda source: (source.size > largest, -source.size)):
+            if source.size > largest:
+                yield from ((source, task) for task in sharder.tasks(source, outcomes[source]))
+            else:
+                yield source, partial(sharder.whole, source)
+
+    def pulse() -> None:
+        report(done, total)
+
+    pulse()
+    for source, result in runner.stream(tasks(), pulse):
+        if isinstance(result, Note):
+            outcomes[source].notes.append(result)
+            gain = min(int(result.characters / _scale(source)), source.size - behind[source])
+        else:
+            outcomes[source], gain = result, source.size
+        behind[source] += gain
+        done += gain
+    report(total, total)
+    return outcomes
+
+
+def _gathered(
+    outcomes: dict[Source, Outcome], sharder: Sharder, runner: Runner, recipe: dict[str, Any]
+) -> Mapped[Any]:
+    ordered = sorted(outcomes.items(), key=lambda entry: (entry[0].name, entry[1].sha256))
+    read = [(source, outcome) for source, outcome in ordered if not outcome.problem]
+    skipped = [{"name": s.name, "problem": o.problem} for s, o in ordered if o.problem]
+    if not read:
+        raise InputError(f"Every file is broken. The first is {skipped[0]['problem']}")
+    sources = [{"name": source.name, "sha256": outcome.sha256} for source, outcome in read]
+    shards: list[Shard[Any]] = []
+    for source, outcome in read:
+        folder = sharder.folder_of(source)
+        shards += [Shard(source.name, folder, n.number, n.size) for n in sorted(outcome.notes)]
+    return Mapped(
+        shards,
+        documents=sum(note.documents for _, outcome in read for note in outcome.notes),
+        foreign=sum(note.foreign for _, outcome in read for note in outcome.notes),
+        recipe={"sources": sources, **recipe, **({"skipped": skipped} if skipped else {})},
+        runner=runner,
+        folder=sharder.workspace,
+    )
+
+
+def _scale(source: Source) -> float:
+    return _COMPRESSION if is_compressed(source.path) else 1

@@ -1,0 +1,102 @@
+"""From shards to one tally. Every step is a task for the workers, and passes files to the next."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from causalweb.core.corpus.extraction import Extraction, Findings, SourcedStatement
+from causalweb.core.corpus.mapping import Mapped
+from causalweb.core.corpus.repeats import Sieve
+from causalweb.core.corpus.shards import Shard
+from causalweb.core.corpus.tally import Ids, Tally
+from causalweb.core.corpus.windows import Windowing
+from causalweb.core.corpus.workspace import load, save
+from causalweb.core.progress import Progress
+
+# What each costs while it is being sorted: a pair of terms, and the hashes in a byte of shard.
+_BYTES_A_PAIR = 64
+_BYTES_A_SHARD_BYTE = 0.5
+_TALLIES_A_SUM = 4
+
+
+@dataclass(frozen=True)
+class Part:
+    """As many shards in a row as one task can merge within the memory given."""
+
+    number: int
+    shards: Sequence[Shard[Any]]
+    sieve: Sieve
+
+    def sort(self) -> None:
+        self.sieve.sort_part(self.number, (shard.load().hashes for shard in self.shards))
+
+    def firsts(self) -> Iterator[tuple[Findings, Ids, str]]:
+        """Each shard's findings, the rows of them that are no repeats, and its source."""
+        firsts, start = self.sieve.firsts_in(self.number), 0
+        for shard in self.shards:
+            findings = shard.load()
+            low, high = np.searchsorted(firsts, [start, start + len(findings.hashes)])
+            yield findings, firsts[low:high] - start, shard.source
+            start += len(findings.hashes)
+
+    def count(self, job: Extraction | Windowing, pairs_at_once: int) -> Path:
+        if isinstance(job, Extraction):
+            tally = Tally(job.cues.groups, pairs_at_once=pairs_at_once)
+            for findings, rows, _ in self.firsts():
+                job.count(findings, rows, tally)
+        else:
+            tally = Tally((), pairs_at_once=pairs_at_once)
+            for shard in self.shards:
+                job.count(shard.load(), tally)
+        tally.settle()
+        save(file := self.sieve.folder / f"tally-{self.number}", tally)
+        return file
+
+
+def merge(
+    job: Extraction | Windowing, mapped: Mapped[Any], *, memory: int, progress: Progress
+) -> tuple[Tally, Callable[[], Iterator[SourcedStatement]]]:
+    """The counts, and a way to read the statements behind them. `memory` is in bytes a worker."""
+    run = partial(mapped.runner.run, progress=progress)
+    parts = _parts(mapped, memory)
+    if isinstance(job, Extraction):
+        run([part.sort for part in parts], step="Sorting statements")
+        run([partial(part.sieve.sift_range, part.number) for part in parts], step="Finding repeats")
+    counting = [partial(part.count, job, memory // _BYTES_A_PAIR) for part in parts]
+    files = mapped.runner.run(counting, progress, "Counting pairs")
+    while len(files) > 1:
+        starts = range(0, len(files), _TALLIES_A_SUM)
+        sums = [partial(_add_up, files[start : start + _TALLIES_A_SUM]) for start in starts]
+        files = mapped.runner.run(sums, progress, "Adding up the counts")
+    return load(files[0]), partial(_statements, parts if isinstance(job, Extraction) else [])
+
+
+def _parts(mapped: Mapped[Any], memory: int) -> list[Part]:
+    folder = mapped.folder / "merge"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    sizes = [shard.size for shard in mapped.shards]
+    size = min(memory / _BYTES_A_SHARD_BYTE, sum(sizes) / mapped.runner.workers)
+    placed = zip(accumulate(sizes, initial=0), mapped.shards, strict=False)
+    runs = [[shard for _, shard in run] for _, run in groupby(placed, lambda p: p[0] // size)]
+    return [Part(number, run, Sieve(folder, len(runs))) for number, run in enumerate(runs)]
+
+
+def _add_up(files: Sequence[Path]) -> Path:
+    tally: Tally = load(files[0])
+    for file in files[1:]:
+        tally.absorb(load(file))
+    save(total := files[0].with_name(f"{files[0].name}+"), tally)
+    return total
+
+
+def _statements(parts: Sequence[Part]) -> Iterator[SourcedStatement]:
+    for part in parts:
+        for findings, rows, source in part.firsts():
+            yield from findings.statements(rows, source)

@@ -1,0 +1,54 @@
+"""The articles of a MediaWiki XML dump."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import ParseError, iterparse
+
+from causalweb.core.errors import InputError
+from causalweb.core.files import open_bytes
+
+_NOT_PROSE = frozenset(("ref", "table", "gallery", "math", "timeline", "syntaxhighlight"))
+_NOT_A_WORD = re.compile(r"\s*(?:file|image|category):", re.IGNORECASE)
+
+
+def articles(path: Path) -> Iterator[str]:
+    """The latest wikitext of each article. Redirects and talk pages are passed over."""
+    with open_bytes(path) as stream:
+        try:
+            events = iterparse(stream, events=("start", "end"))
+            _, root = next(events)
+            if root.tag.rpartition("}")[2] != "mediawiki":
+                raise InputError("the only XML that is read is a MediaWiki dump.", path=path)
+            text = ""
+            for element in (element for event, element in events if event == "end"):
+                if element.tag.endswith("revision"):
+                    text = element.findtext("{*}text", "")
+                    element.clear()
+                elif element.tag.endswith("page"):
+                    if element.findtext("{*}ns") == "0" and element.find("{*}redirect") is None:
+                        yield text
+                    root.clear()
+        except ParseError as error:
+            problem = "the XML is broken here, or the file is cut off."
+            raise InputError(problem, path=path, line=error.position[0]) from error
+        except DefusedXmlException as error:
+            raise InputError("XML that defines entities is not read.", path=path) from error
+
+
+def article_text(wikitext: str) -> str:
+    from mwparserfromhell import parse
+    from mwparserfromhell.nodes import Tag, Wikilink
+
+    def is_prose(node: object) -> bool:
+        if isinstance(node, Wikilink):
+            return not _NOT_A_WORD.match(str(node.title))
+        return not (isinstance(node, Tag) and str(node.tag).lower() in _NOT_PROSE)
+
+    # One unclosed run of italics would make the parser give up on all the markup around it.
+    code = parse(re.sub("''+", "", wikitext), skip_style_tags=True)
+    code.nodes = list(filter(is_prose, code.nodes))
+    # Entities can spell out what no text may hold.
+    return code.strip_code().replace("\0", " ").encode(errors="replace").decode()
