@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +33,7 @@ class EdgeList:
         self.spelling: Callable[[str], str] = str
         self._path = path
         self._ids: dict[str, int] = {}
+        self._remembered_id = lru_cache(2**20)(self._id)
         self._columns = array("i"), array("i"), array("q")
 
     def add(self, cause: str, effect: str, count: int) -> None:
@@ -43,8 +45,8 @@ class EdgeList:
     def extend(self, causes: "Array", effects: "Array", counts: "Array") -> None:
         """Add all the rows of three columns of text, or raise and add none."""
         values = (
-            _by_distinct(causes, self._id, "i"),
-            _by_distinct(effects, self._id, "i"),
+            _by_distinct(causes, self._remembered_id, "i"),
+            _by_distinct(effects, self._remembered_id, "i"),
             _by_distinct(counts, read_count, "q"),
         )
         for column, more in zip(self._columns, values, strict=True):
@@ -94,5 +96,5 @@ def read_count(cell: str) -> int:
 
 def _by_distinct(cells: "Array", read: Callable[[str], int], typecode: str) -> bytes:
     encoded = cells.fill_null("").dictionary_encode()
-    distinct = np.array([read(cell) for cell in encoded.dictionary.to_pylist()], dtype=typecode)
+    distinct = np.fromiter(map(read, encoded.dictionary.to_pylist()), dtype=typecode)
     return distinct[encoded.indices.to_numpy()].tobytes()
