@@ -9,6 +9,7 @@ from scipy import sparse
 from causalweb.core.errors import InputError
 from causalweb.core.network.counts import Vocabulary
 from causalweb.core.network.memory import Network
+from causalweb.core.text.choices import TermChoices
 
 
 def merge_networks(parts: Sequence[Network]) -> Network:
@@ -43,4 +44,14 @@ def _recipe(parts: Sequence[Network]) -> dict[str, Any]:
     recipes = [part.recipe for part in parts]
     shared = {k: v for k, v in recipes[0].items() if all(r.get(k) == v for r in recipes)}
     sources = [source for recipe in recipes for source in recipe.get("sources", [])]
-    return shared | {"merged": [part.digest for part in parts], "sources": sources}
+    origin = {"merged": [part.digest for part in parts], "sources": sources}
+    return shared | _widest([TermChoices.from_recipe(r) for r in recipes]).recipe() | origin
+
+
+def _widest(choices: Sequence[TermChoices]) -> TermChoices:
+    """A word that was a term in any part must be found in a text."""
+    return TermChoices(
+        terms=frozenset.union(*(choice.terms for choice in choices)),
+        stop_words=frozenset.intersection(*(choice.stop_words for choice in choices)),
+        open_vocabulary=any(choice.open_vocabulary for choice in choices),
+    )

@@ -88,6 +88,27 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, message):
         read_network(tmp_path / name)
 
 
+@pytest.mark.parametrize("terms", [["a", "a"], ["a", "b\nc"], ["a", "\0"], ["a", 3], ["a", ""]])
+def test_a_cwn_file_with_a_bad_term_is_refused(tmp_path, terms):
+    write_network(network_of({("a", "b"): 1}), tmp_path / "good.cwn")
+    with (
+        zipfile.ZipFile(tmp_path / "good.cwn") as good,
+        zipfile.ZipFile(tmp_path / "bad.cwn", "w") as bad,
+    ):
+        header = json.loads(good.read("network.json")) | {"terms": terms}
+        for name in good.namelist():
+            bad.writestr(name, json.dumps(header) if name == "network.json" else good.read(name))
+    with pytest.raises(InputError, match=r"not a whole \.cwn"):
+        read_network(tmp_path / "bad.cwn")
+
+
+def test_a_cwn_file_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
+    write_network(network_of({("a", "b"): 1, ("b", "c"): 1}), tmp_path / "a.cwn")
+    monkeypatch.setattr("causalweb.core.network.formats.cwn.MAX_EDGES", 1)
+    with pytest.raises(InputError, match="limit of 1 edges"):
+        read_network(tmp_path / "a.cwn")
+
+
 def test_a_file_from_a_later_release_asks_for_an_upgrade(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.cwn", "w") as archive:
         archive.writestr("network.json", json.dumps({"version": 2}))

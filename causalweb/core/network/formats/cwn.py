@@ -9,6 +9,7 @@ little-endian integers, stored a byte plane at a time, without the high planes t
 import io
 import json
 import lzma
+import re
 import zipfile
 from pathlib import Path
 
@@ -18,10 +19,14 @@ from scipy import sparse
 from causalweb.core.errors import InputError
 from causalweb.core.files import open_bytes, write_bytes
 from causalweb.core.network.counts import Integers
+from causalweb.core.network.formats.edge_list import MAX_EDGES, MAX_TERM_LENGTH
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
 
 VERSION = 1
+MAX_HEADER_BYTES = 500_000_000
+
+_UNSTORABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
 
 
 def read(path: Path) -> Network:
@@ -55,17 +60,34 @@ def write(network: Network, path: Path, progress: Progress) -> None:
 
 
 def _read_archive(archive: zipfile.ZipFile, path: Path) -> Network:
+    _check_sizes(archive, path)
     header = json.loads(archive.read("network.json"))
     if header["version"] > VERSION:
         problem = f"the file has format version {header['version']}. Upgrade causalweb to read it."
         raise InputError(problem, path=path)
     terms, names = header["terms"], header["groups"]
+    if not all(map(_is_term, [*terms, *names])) or len(set(terms)) < len(terms):
+        raise ValueError("a term is malformed or listed twice")
     layers = [_read_layer(archive, index, len(terms)) for index in range(len(names) or 1)]
     return Network.from_matrices(
         terms,
         counts=sum(layers[1:], layers[0]),
         groups=dict(zip(names, layers, strict=False)),
         recipe=header["recipe"],
+    )
+
+
+def _check_sizes(archive: zipfile.ZipFile, path: Path) -> None:
+    """An edge takes at most 4 bytes of gap and 8 of count."""
+    if archive.getinfo("network.json").file_size > MAX_HEADER_BYTES:
+        raise InputError(f"the terms pass the limit of {MAX_HEADER_BYTES:,} bytes.", path=path)
+    if sum(member.file_size for member in archive.infolist()) > 12 * MAX_EDGES:
+        raise InputError(f"the file passes the limit of {MAX_EDGES:,} edges.", path=path)
+
+
+def _is_term(term: object) -> bool:
+    return (
+        isinstance(term, str) and 0 < len(term) <= MAX_TERM_LENGTH and not _UNSTORABLE.search(term)
     )
 
 
@@ -86,6 +108,8 @@ def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_a
     effects = running[1:] - np.repeat(running[starts[:-1]], lengths)
     layer = sparse.csr_array((counts, effects, starts), shape=(size, size))
     layer.check_format()
+    if counts.min(initial=0) < 0:
+        raise ValueError("a count is negative")
     return layer
 
 

@@ -82,7 +82,7 @@ def _named_columns(cells: Sequence[str]) -> tuple[int, ...]:
 
 
 def _add_at_once(block: Block, layout: _Layout, edges: EdgeList) -> bool:
-    """Some twenty times quicker, but it takes only flawless lines and cannot name a bad one."""
+    """The quick way, which takes only flawless lines and cannot name a bad one."""
     import pyarrow  # slow to import, and seldom needed
     import pyarrow.compute
     import pyarrow.csv
