@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotate.questions import QUESTIONS, RATINGS, Question
 from causalweb.datasets.models import Dataset, Item
 from causalweb.networks.models import Network
+from causalweb.runs.models import Run
 
 MAX_JUDGE_NAME_LENGTH = 100
 MAX_COMMENT_LENGTH = 5000
@@ -81,6 +82,7 @@ class Study(models.Model):
     )
     systems = ArrayField(models.CharField(max_length=100), default=list, blank=True)
     reveal = models.CharField(max_length=6, choices=Reveal, default=Reveal.END)
+    scoring_run = models.ForeignKey(Run, models.SET_NULL, null=True, blank=True, related_name="+")
 
     gold_dataset = models.ForeignKey(
         Dataset,
@@ -190,6 +192,10 @@ class Judge(models.Model):
     def pseudonym(self) -> str:
         return f"J{self.number}"
 
+    @property
+    def has_link(self) -> bool:
+        return self.token_hash is not None
+
 
 class Assignment(models.Model):
     """A task as it was put to a judge. Until it is answered or skipped, it is a lease."""
@@ -247,6 +253,25 @@ class Judgment(models.Model):
 
     def __str__(self) -> str:
         return self.answer
+
+
+class Score(models.Model):
+    """A system's prediction as judges are shown it. It stays, whatever becomes of the system."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="scores", db_index=False)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+", db_index=False)
+    system = models.CharField(max_length=100)
+    title = models.TextField()
+    prediction = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="score_once", fields=["item", "study", "system"])
+        ]
+        indexes = [models.Index(name="score_system", fields=["study", "system"])]
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class Adjudication(models.Model):

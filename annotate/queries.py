@@ -1,8 +1,12 @@
-from django.db.models import QuerySet
+from itertools import count
 
-from annotate.models import Assignment, Judge, Judgment, Role, Study
+from django.db.models import Count, QuerySet, Sum
+
+from annotate.models import Assignment, Judge, Judgment, Role, State, Study
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
+
+DEAD_LINK = "This link does not work. It may be cut short, or revoked: ask whoever sent it."
 
 
 def studies() -> QuerySet[Study]:
@@ -17,6 +21,26 @@ def get_study(slug: str) -> Study:
     raise NotFound(f"There is no study called {quoted(slug)}. The studies are: {names}.")
 
 
+def get_shared_study(slug: str, token: str) -> Study:
+    if study := studies().filter(slug=slug, shared_token_hash=hashed(token)).first():
+        return study
+    raise NotFound(DEAD_LINK)
+
+
+def get_practice_study(slug: str) -> Study:
+    if study := practice_studies().filter(slug=slug).first():
+        return study
+    raise NotFound(f"No practice study called {quoted(slug)} is open.")
+
+
+def practice_studies() -> QuerySet[Study]:
+    return studies().filter(is_practice=True, state=State.OPEN).order_by("pk")
+
+
+def has_answers(study: Study) -> bool:
+    return Judgment.objects.filter(judge__study=study).exists()
+
+
 def get_judge(study: Study, number: int) -> Judge:
     if judge := study.judges.filter(number=number).first():
         return judge
@@ -25,6 +49,12 @@ def get_judge(study: Study, number: int) -> Judge:
 
 def judge_with_token(token: str) -> Judge | None:
     return next(iter(Judge.objects.select_related("study").filter(token_hash=hashed(token))), None)
+
+
+def assignments_of(judge: Judge) -> QuerySet[Assignment]:
+    """What the judge may look back on, which is nothing once they are stopped."""
+    found = judge.assignments.select_related("task__item").order_by("number")
+    return found.none() if judge.excluded else found
 
 
 def get_assignment(judge: Judge, **lookup: int) -> Assignment:
@@ -47,3 +77,15 @@ def current_judgments(study: Study) -> QuerySet[Judgment]:
     Surplus answers and excluded judges are in it: filter on `surplus` and `judge__excluded`.
     """
     return Judgment.objects.filter(task__study=study, task__role=Role.ITEM, is_current=True)
+
+
+def with_counts(found: QuerySet[Study]) -> QuerySet[Study]:
+    """With `judge_count` and `answer_count`, for a list."""
+    counts = {"judge_count": Count("judges"), "answer_count": Sum("judges__answered", default=0)}
+    return found.annotate(**counts).order_by("is_practice", "-pk")
+
+
+def free_slug(stem: str) -> str:
+    """A name to suggest for a new study."""
+    taken = set(Study.objects.filter(slug__startswith=stem[:70]).values_list("slug", flat=True))
+    return next(slug for n in count(1) if (slug := f"{stem[:70]}-{n}") not in taken)

@@ -4,9 +4,16 @@ from django.core.exceptions import ValidationError
 
 from annotate.models import Reveal, Study
 from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.evaluation.systems import available
 from causalweb.web.names import check_name
 from causalweb.web.parsing import in_words
 
+SETTINGS = (
+    *("title", "instructions", "show_sentence", "optional_details"),
+    *("per_item", "cap", "lease_minutes", "seed", "shuffle_items", "shuffle_options"),
+    *("network", "systems", "reveal", "consent", "completion_code"),
+    *("gold_dataset", "training", "checks", "check_every", "stop_after"),
+)
 # These change who gets how many items, but nothing about what an answer means.
 ALWAYS_EDITABLE = {"title", "per_item", "cap", "lease_minutes", "completion_code", "stop_after"}
 
@@ -19,8 +26,22 @@ def check_study(study: Study) -> None:
         raise InputError(in_words(error.message_dict)) from error
     if not study.is_imported:
         _check_question(study)
-        _check_systems(study)
         _check_gold(study)
+
+
+def check_systems(study: Study) -> None:
+    if study.reveal == Reveal.NEVER:
+        return
+    if not (study.systems and study.network):
+        raise InputError("Choose a network and the systems to show, or never reveal scores.")
+    if len(set(study.systems)) < len(study.systems):
+        raise InputError("A system is named twice. Name each once.")
+    usable = [info.name for info in available(study.dataset)]
+    if unknown := [name for name in study.systems if name not in usable]:
+        raise InputError(
+            f"No system called {quoted(unknown[0])} can answer {study.dataset}. "
+            f"Choose from {', '.join(usable)}."
+        )
 
 
 def check_has_judging(study: Study) -> None:
@@ -39,11 +60,6 @@ def _check_question(study: Study) -> None:
     if len(set(details) & set(question.optional_details)) < len(details):
         offered = ", ".join(question.optional_details) or "none"
         raise InputError(f"This question's optional details are {offered}, each at most once.")
-
-
-def _check_systems(study: Study) -> None:
-    if study.reveal != Reveal.NEVER and not (study.systems and study.network):
-        raise InputError("Choose a network and the systems to show, or never reveal scores.")
 
 
 def _check_gold(study: Study) -> None:

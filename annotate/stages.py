@@ -41,6 +41,12 @@ def refusal(stage: Stage) -> Conflict:
     return Conflict(_REFUSALS[stage])
 
 
+def completion_code(judge: Judge) -> str:
+    """Earned by answering until nothing is left, or until the study closes."""
+    is_over = judge.finished_at or judge.study.state == State.CLOSED
+    return judge.study.completion_code if is_over and judge.answered and not judge.excluded else ""
+
+
 def shows_scores(assignment: Assignment) -> bool:
     """Never before `saw_scores_at` is stored, since that is what makes later answers not blind."""
     judge = assignment.judge

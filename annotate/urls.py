@@ -1,10 +1,33 @@
-from django.urls import path
+from django.urls import include, path, re_path
 
-from annotate.views import studies
+from annotate.exports.files import FILE_PATTERN
+from annotate.views import joining, judges, judging, studies
+
+in_study = [
+    path("", studies.study, name="study"),
+    path("items/", studies.items, name="items"),
+    path("settings/", studies.settings, name="settings"),
+    path("state/", studies.state, name="state"),
+    path("score/", studies.score, name="score"),
+    path("preview/", studies.preview, name="preview"),
+    path("delete/", studies.delete, name="delete"),
+    path("export/", studies.export, name="export"),
+    re_path(f"^export/{FILE_PATTERN}$", studies.download, name="download"),
+    path("judges/", judges.index, name="judges"),
+    path("judges/shared-link/", judges.shared_link, name="shared_link"),
+    path("judges/<int:number>/", judges.change, name="change_judge"),
+    path("practise/", joining.practise, name="practise"),
+    path("join/<token>/", joining.join, name="join"),
+    path("judge/<token>/", judging.home, name="judge"),
+    path("judge/<token>/<int:number>/", judging.assignment, name="assignment"),
+    path("judge/<token>/review/", judging.review, name="review"),
+]
 
 app_name = "annotate"
+# No name starts with a hyphen, so what lies under -/ can never hide a study.
 urlpatterns = [
     path("", studies.index, name="index"),
-    path("-/new/", studies.index, name="create"),
-    path("<slug>/", studies.study, name="study"),
+    path("-/new/", studies.create, name="create"),
+    path("-/import/", studies.import_archive, name="import"),
+    path("<slug>/", include(in_study)),
 ]

@@ -15,6 +15,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("causalweb.networks.api")),
     path("", include("annotate.findings.api")),
     path("evaluations/", include("causalweb.evaluation.api")),
+    path("", include("annotate.api.urls")),
 ]
 
 urlpatterns = [

@@ -8,10 +8,12 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
+from django.utils import timezone
 
 from annotate import rules
 from annotate.assigning import pool
 from annotate.models import MAX_JUDGE_NAME_LENGTH, Assignment, Judge, State, Study
+from annotate.stages import Stage, refusal
 from causalweb.accounts.tokens import hashed, new_token
 from causalweb.core.errors import Conflict, InputError, quoted
 
@@ -55,8 +57,23 @@ def add_judges(study: Study, names: Sequence[str]) -> list[Invitation]:
     return list(map(Invitation, judges, tokens))
 
 
+@transaction.atomic
+def join(study: Study, participant: str, *, consent: bool) -> Invitation:
+    """A judge for someone with the shared link. Nothing about them is stored without consent."""
+    if study.consent and not consent:
+        raise refusal(Stage.CONSENT)
+    invitation = admit(study, participant)
+    give_consent(invitation.judge)
+    return invitation
+
+
+def give_consent(judge: Judge) -> None:
+    if judge.study.consent:
+        Judge.objects.filter(pk=judge.pk, consented_at=None).update(consented_at=timezone.now())
+
+
 def admit(study: Study, participant: str = "") -> Invitation:
-    """A judge for someone who came by the shared link, or to practise."""
+    """A judge for someone who was not invited by name."""
     if study.state != State.OPEN:
         raise Conflict("This study is not open. Try again later, or ask whoever sent you.")
     return add_judges(study, [participant])[0]

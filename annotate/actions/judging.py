@@ -1,4 +1,4 @@
-"""What a judge does: consent, answer, skip, comment, and ask for the scores."""
+"""What a judge does: answer, skip, comment, and ask for the scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,16 +19,15 @@ from causalweb.core.errors import Conflict, quoted
 Status = Assignment.Status
 
 
+class StaleAnswer(Conflict):
+    """The answer was sent without knowing of the one that is stored."""
+
+
 @dataclass(frozen=True)
 class Receipt:
     assignment: Assignment
     judgment: Judgment
     is_new: bool
-
-
-def give_consent(judge: Judge) -> None:
-    if judge.study.consent:
-        Judge.objects.filter(pk=judge.pk, consented_at=None).update(consented_at=timezone.now())
 
 
 @transaction.atomic
@@ -126,7 +125,7 @@ def _revise(current: Judgment, judgment: Judgment, revision: int | None) -> None
     if judgment.task.role == Role.TRAINING:
         raise Conflict("A training answer cannot be changed once its feedback has been shown.")
     if revision != current.revision:
-        raise Conflict(
+        raise StaleAnswer(
             f"This item has another answer already: {quoted(current.answer)}. "
             f"To replace it, send its revision, {current.revision}."
         )

@@ -4,11 +4,15 @@ from copy import copy
 
 from django.db import IntegrityError, connection, transaction
 
-from annotate import rules
+from annotate import queries, rules, scores
+from annotate.actions import scoring
 from annotate.assigning import pool
 from annotate.assigning.choice import shuffled
-from annotate.models import Judgment, Role, State, Study
+from annotate.models import Judgment, Reveal, Role, State, Study
+from annotate.presets import new_study
 from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.items import Kind
+from causalweb.datasets.queries import get_dataset
 
 PREVIEW_ITEMS = 20
 
@@ -26,9 +30,12 @@ _INSERT_TASKS = """
 
 @transaction.atomic
 def create_study(study: Study) -> Study:
-    """Store a study that `presets.new_study` made, with its tasks."""
+    """Store a study that `presets.new_study` made, with its tasks. It may queue a scoring run."""
     rules.check_study(study)
-    return store_study(study, _draw_items(study))
+    rules.check_systems(study)
+    store_study(study, _draw_items(study))
+    scoring.score_ahead(study)
+    return study
 
 
 @transaction.atomic
@@ -52,7 +59,7 @@ def update_study(study: Study, **settings: object) -> Study:
     fixed = changed - rules.ALWAYS_EDITABLE
     if "per_item" in changed and None in (study.per_item, settings["per_item"]):
         fixed.add("per_item")
-    if fixed and Judgment.objects.filter(judge__study=study).exists():
+    if fixed and queries.has_answers(study):
         raise Conflict(
             f"The study has answers, so these are fixed: {', '.join(sorted(fixed))}. "
             "Make a new study to change them."
@@ -61,10 +68,10 @@ def update_study(study: Study, **settings: object) -> Study:
         setattr(study, name, settings[name])
     rules.check_study(study)
     study.save()
+    if "network" in changed:
+        study.scores.all().delete()
     if fixed:
-        study.tasks.all().delete()
-        study.judges.update(served=0, cursor=0, partners={}, saw_scores_at=None, finished_at=None)
-        _store_tasks(study, _draw_items(study))
+        _start_afresh(study)
     elif "per_item" in changed:
         pool.settle(study, study.tasks.values_list("pk", flat=True))
     if "consent" in changed:
@@ -79,6 +86,8 @@ def set_state(study: Study, state: str) -> None:
     if state not in (State.OPEN, State.PAUSED, State.CLOSED):
         raise InputError(f"A study can be open, paused or closed, but not {quoted(state)}.")
     pool.lock(study.pk)
+    if state == State.OPEN:
+        _check_may_open(study)
     study.state = state
     study.save(update_fields=["state"])
 
@@ -105,6 +114,35 @@ def make_preview(study: Study) -> Study:
     tasks = study.tasks.order_by("position").values_list("item_id", flat=True)
     items = {role: list(tasks.filter(role=role)[: _preview_size(study, role)]) for role in Role}
     return store_study(preview, items)
+
+
+@transaction.atomic
+def load_practice_studies() -> None:
+    for kind in Kind:
+        study = new_study(f"practice-{kind}", get_dataset(f"practice-{kind}"), per_item=None)
+        study.title, study.is_practice = study.asks.title, True
+        study.state, study.reveal = State.OPEN, Reveal.AFTER
+        create_study(study)
+
+
+def _start_afresh(study: Study) -> None:
+    rules.check_systems(study)
+    study.tasks.all().delete()
+    study.judges.update(served=0, cursor=0, partners={}, saw_scores_at=None, finished_at=None)
+    _store_tasks(study, _draw_items(study))
+    scoring.score_ahead(study)
+    if study.state == State.OPEN and scores.unscored(study):
+        set_state(study, State.PAUSED)
+
+
+def _check_may_open(study: Study) -> None:
+    if study.reveal != Reveal.NEVER and not study.network:
+        raise Conflict("The study's network is not in this installation, so it cannot be opened.")
+    if waited_for := scores.unscored(study):
+        raise Conflict(
+            f"The scores of {', '.join(waited_for)} are not ready, and a judge must not wait for "
+            "them. Open the study when its run has finished."
+        )
 
 
 def _preview_size(study: Study, role: Role) -> int:

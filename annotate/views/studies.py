@@ -1,15 +1,147 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
-from annotate import queries
-from causalweb.accounts.access import StaffRequest, staff_only
+from annotate import progress, queries, rules, scores, serializers
+from annotate.actions import judges, restoring, scoring, studies
+from annotate.exports import files
+from annotate.forms import StudyForm
+from annotate.presets import new_study, presets_for
+from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
+from causalweb.core.errors import CausalwebError
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import get_dataset
+from causalweb.runs.queries import worker_is_up
+from causalweb.web.paging import page_of
+from causalweb.web.parsing import parse, posted
+
+_TABLES = {
+    "long": ("Judgments", "A row for each judge's answer to each item."),
+    "wide": ("Items by judges", "A column for each judge, with the answers that count."),
+    "history": ("History", "Earlier answers, training, checks and skips as well."),
+    "judges": ("Judges", "Consent, time, failed checks and exclusions."),
+}
+
+
+@open_to_explorers
+def index(request: HttpRequest) -> HttpResponse:
+    listed = queries.with_counts(queries.studies()) if request.user.is_staff else []
+    context = {"practice": queries.practice_studies(), "page": page_of(request, listed)}
+    return render(request, "annotate/index.html", context)
 
 
 @staff_only
-def index(request: StaffRequest) -> HttpResponse:
-    return render(request, "annotate/index.html", {"page": queries.studies()})
+def create(request: StaffRequest) -> HttpResponse:
+    """The address holds the dataset and the preset, and the form the rest."""
+    if not (name := request.GET.get("dataset")):
+        return render(request, "annotate/create.html", {"datasets": Dataset.objects.all()})
+    dataset = get_dataset(name)
+    slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
+    draft = new_study(slug, dataset, request.GET.get("preset", ""))
+    draft.title = draft.asks.title
+    form = StudyForm(request.POST or None, draft)
+    if request.method == "POST":
+        try:
+            study = studies.create_study(new_study(slug, dataset, draft.preset, **form.settings))
+        except CausalwebError as error:
+            messages.error(request, str(error))
+        else:
+            return redirect(study)
+    context = {"draft": draft, "presets": presets_for(dataset), "form": form}
+    return render(request, "annotate/create.html", context)
 
 
 @staff_only
 def study(request: StaffRequest, slug: str) -> HttpResponse:
-    return render(request, "annotate/study_base.html", {"study": queries.get_study(slug)})
+    study = queries.get_study(slug)
+    page = page_of(request, study.judges.all(), size=100)
+    context = {
+        "study": study,
+        "totals": progress.totals(study),
+        "page": page,
+        "judges": progress.by_judge(list(page)),
+        "warnings": progress.warnings(study),
+        "unscored": scores.unscored(study),
+        "worker_is_up": worker_is_up,
+    }
+    return render(request, "annotate/study.html", context)
+
+
+@staff_only
+def items(request: StaffRequest, slug: str) -> HttpResponse:
+    study, filters = queries.get_study(slug), parse(serializers.NotedSerializer, request.GET)
+    page = page_of(request, progress.tasks(study, **filters))
+    context = {"study": study, "page": page, "rows": progress.by_item(list(page)), **filters}
+    return render(request, "annotate/items.html", context)
+
+
+@staff_only
+def settings(request: StaffRequest, slug: str) -> HttpResponse:
+    study = queries.get_study(slug)
+    rules.check_has_judging(study)
+    form = StudyForm(request.POST or None, study)
+    if request.method == "POST":
+        try:
+            studies.update_study(study, **form.settings)
+        except CausalwebError as error:
+            messages.error(request, str(error))
+        else:
+            messages.success(request, "Saved the settings.")
+            return redirect(study)
+    return render(request, "annotate/settings.html", {"study": study, "form": form})
+
+
+@require_POST
+@staff_only
+def state(request: StaffRequest, slug: str) -> HttpResponse:
+    study = queries.get_study(slug)
+    try:
+        studies.set_state(study, **parse(serializers.StateChangeSerializer, request.POST))
+    except CausalwebError as error:
+        messages.error(request, str(error))
+    return redirect(study)
+
+
+@require_POST
+@staff_only
+def score(request: StaffRequest, slug: str) -> HttpResponse:
+    study = queries.get_study(slug)
+    return redirect(scoring.score_ahead(study) or study)
+
+
+@require_POST
+@staff_only
+def preview(request: StaffRequest, slug: str) -> HttpResponse:
+    return redirect(judges.admit(studies.make_preview(queries.get_study(slug))).path)
+
+
+@require_POST
+@staff_only
+def delete(request: StaffRequest, slug: str) -> HttpResponse:
+    studies.delete_study(queries.get_study(slug))
+    messages.success(request, f"Deleted {slug}.")
+    return redirect("annotate:index")
+
+
+@staff_only
+def export(request: StaffRequest, slug: str) -> HttpResponse:
+    formats = {".csv": "CSV", ".xlsx": "XLSX", ".jsonl": "JSON Lines"}
+    context = {"study": queries.get_study(slug), "tables": _TABLES, "formats": formats}
+    return render(request, "annotate/export.html", context)
+
+
+@staff_only
+def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
+    return files.download(queries.get_study(slug), name)
+
+
+@require_POST
+@staff_only
+def import_archive(request: StaffRequest) -> HttpResponse:
+    try:
+        sent = parse(serializers.ArchiveSerializer, posted(request))
+        return redirect(restoring.import_study(sent["file"], slug=sent["slug"]))
+    except CausalwebError as error:
+        messages.error(request, str(error))
+        return redirect("annotate:index")

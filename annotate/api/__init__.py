@@ -1,0 +1,1 @@
+"""The routes: `studies` for staff, and `judging` for judges."""

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class AnnotateConfig(AppConfig):
+    name = "annotate"
+
+    def ready(self) -> None:
+        from annotate.actions.scoring import SCORING
+        from annotate.actions.studies import load_practice_studies
+        from causalweb.runs import kinds
+        from causalweb.web import setup
+
+        kinds.register(SCORING)
+        setup.register("practice studies", load_practice_studies)

@@ -1,0 +1,1 @@
+"""A study as tables, and as an archive. Both know judges by their pseudonyms alone."""

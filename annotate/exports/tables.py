@@ -1,0 +1,121 @@
+"""A study's tables. Columns may be added in later releases, but none is renamed or removed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from annotate import progress, queries
+from annotate.models import Assignment, Judge, Judgment, Study, Task
+
+Row = list[object]
+
+_OF_JUDGMENT = ["label", "blind", "seconds", "answered_at", "revision", "surplus"]
+_OF_ASSIGNMENT = ["position_shown", "order_shown", "flagged", "comment"]
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: Iterable[Row]
+
+
+def long_table(study: Study) -> Table:
+    """A row for each judge's present answer to each item."""
+    served = _assignments(study)
+    rows = (
+        _row(study, each.task, each.judge, each, served.get((each.task_id, each.judge_id)))
+        for each in _in_order(queries.current_judgments(study))
+    )
+    return Table(_header(study), rows)
+
+
+def wide_table(study: Study) -> Table:
+    """A row for each item, and a column for each judge. Only the answers that count are in it."""
+    judges = list(study.judges.filter(excluded=False))
+    answers: dict[int, dict[int, str]] = defaultdict(dict)
+    counted = queries.current_judgments(study).filter(surplus=False)
+    for task, judge, answer in counted.values_list("task", "judge", "answer"):
+        answers[task][judge] = answer
+    name = study.dataset.name
+    rows: Iterator[Row] = (
+        [task.item.key, *(answers[task.pk].get(j.pk) for j in judges), task.item.label, name]
+        for task in progress.tasks(study).order_by("item__position").iterator()
+    )
+    return Table(["item", *(f"judge {j.pseudonym}" for j in judges), "gold", "dataset"], rows)
+
+
+def history_table(study: Study) -> Table:
+    """All that was put to a judge: earlier answers, training, checks and skips too."""
+
+    def rows() -> Iterator[Row]:
+        served = _assignments(study)
+        for each in _in_order(Judgment.objects.filter(task__study=study)):
+            row = _row(
+                study, each.task, each.judge, each, served.get((each.task_id, each.judge_id))
+            )
+            yield [*row, each.task.role, "answered" if each.is_current else "replaced"]
+        unanswered = study.assignments.exclude(status=Assignment.Status.ANSWERED)
+        for left in unanswered.select_related("task__item", "judge").order_by(
+            "judge__number", "number"
+        ):
+            yield [*_row(study, left.task, left.judge, None, left), left.task.role, left.status]
+
+    return Table([*_header(study), "role", "status"], rows())
+
+
+def judges_table(study: Study) -> Table:
+    """A row for each judge, with the time of their consent and the reason for any exclusion."""
+    times = ["joined_at", "consented_at", "saw_scores_at", "finished_at"]
+    own = ["answered", "checked", *times, "is_expert", "excluded", "exclusion_reason"]
+    figures = ["skipped", "failed_checks", "median_seconds"]
+    rows: Iterator[Row] = (
+        [
+            row.judge.pseudonym,
+            *(getattr(row.judge, name) for name in own),
+            *(getattr(row, name) for name in figures),
+            study.dataset.name,
+        ]
+        for row in progress.by_judge(list(study.judges.all()))
+    )
+    return Table(["judge", *own, *figures, "dataset"], rows)
+
+
+TABLES: dict[str, Callable[[Study], Table]] = {
+    "long": long_table,
+    "wide": wide_table,
+    "history": history_table,
+    "judges": judges_table,
+}
+
+
+def _header(study: Study) -> list[str]:
+    return [
+        *("item", "judge", *_OF_JUDGMENT, *study.details, *_OF_ASSIGNMENT),
+        *("excluded", "consented_at", "gold", "dataset", "content"),
+    ]
+
+
+def _row(
+    study: Study, task: Task, judge: Judge, given: Judgment | None, served: Assignment | None
+) -> Row:
+    answer: Row = [None] * (len(_OF_JUDGMENT) + len(study.details))
+    if given:
+        answer = [given.answer, given.blind, given.seconds, given.created_at, given.revision]
+        answer += [given.surplus, *map(given.details.get, study.details)]
+    shown: Row = [None] * len(_OF_ASSIGNMENT)
+    if served:
+        shown = [served.number, " ".join(served.order), served.flagged, served.comment]
+    item = task.item
+    dataset = study.dataset if item.dataset_id == study.dataset_id else study.gold_dataset
+    about = [judge.excluded, judge.consented_at, item.label, str(dataset), item.content]
+    return [item.key, judge.pseudonym, *answer, *shown, *about]
+
+
+def _in_order(judgments: QuerySet[Judgment]) -> Iterator[Judgment]:
+    order = "task__role", "task__item__position", "judge__number", "revision"
+    return judgments.select_related("task__item", "judge").order_by(*order).iterator()
+
+
+def _assignments(study: Study) -> dict[tuple[int, int], Assignment]:
+    return {(each.task_id, each.judge_id): each for each in study.assignments.all()}

@@ -1,0 +1,116 @@
+"""A study's settings as a form. Whether they are sound together is for `rules` to say."""
+
+from collections.abc import Iterator
+from copy import copy
+from typing import Any, cast
+
+from django import forms
+
+from annotate import queries, rules
+from annotate.models import Study
+from annotate.questions import DETAILS
+from causalweb.core.errors import InputError
+from causalweb.core.items import Kind
+from causalweb.datasets.models import Dataset
+from causalweb.evaluation.systems import available
+from causalweb.web.parsing import in_words
+
+_GROUPS = {
+    "Who judges what": ("per_item", "cap"),
+    "Scores": ("reveal", "systems", "network"),
+    "What judges read": ("instructions", "show_sentence", "optional_details"),
+    "Consent and crowds": ("consent", "completion_code"),
+    "Training and checks": ("training", "checks", "check_every", "stop_after", "gold_dataset"),
+    "Order and time": ("shuffle_items", "shuffle_options", "seed", "lease_minutes"),
+}
+_WORDS = {
+    "title": ("Title", "Judges see it."),
+    "per_item": ("Answers for each item", "Leave it empty for every judge to get every item."),
+    "cap": ("Most items for one judge", "Leave it empty for no limit."),
+    "reveal": ("Reveal scores", "Answers are blind until the judge has seen a score."),
+    "systems": ("Systems to show", ""),
+    "network": ("Network", ""),
+    "instructions": ("Instructions", "In Markdown. They stay within reach beside every item."),
+    "show_sentence": ("Show the sentence", ""),
+    "optional_details": ("Also ask", ""),
+    "consent": ("Consent text", "In Markdown. If there is one, a judge must accept it first."),
+    "completion_code": ("Completion code", "Shown to a judge who finishes, for a crowd platform."),
+    "training": ("Training items", "They come first, each followed by the right answer."),
+    "checks": ("Attention checks", "Labelled items that look like any other."),
+    "check_every": ("Items between checks", "On average."),
+    "stop_after": ("Failed checks that stop a judge", "Leave it empty to stop nobody."),
+    "gold_dataset": ("Draw them from", "Checks should be items that nobody would get wrong."),
+    "shuffle_items": ("Shuffle the items", ""),
+    "shuffle_options": ("Shuffle the options", ""),
+    "seed": ("Seed", ""),
+    "lease_minutes": ("Minutes that an item is held", "After that, it can go to another judge."),
+}
+
+
+class StudyForm(forms.ModelForm):
+    """Its instance gives the question and the initial values, and is never saved."""
+
+    systems = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
+    optional_details = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, required=False
+    )
+
+    class Meta:
+        model = Study
+        fields = rules.SETTINGS
+        widgets = {
+            "instructions": forms.Textarea({"rows": 12}),
+            "consent": forms.Textarea({"rows": 5}),
+        }
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, instance=copy(study), label_suffix="")
+        self._offer_choices(study)
+        self.is_fixed = bool(study.pk) and queries.has_answers(study)
+        for name, field in self.fields.items():
+            field.label, field.help_text = _WORDS[name]
+            field.disabled = self.is_fixed and name not in rules.ALWAYS_EDITABLE
+        for name in _needless(study):
+            del self.fields[name]
+
+    @property
+    def groups(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
+        for title, names in _GROUPS.items():
+            if fields := [self[name] for name in names if name in self.fields]:
+                yield title, fields
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the researcher could set. Browsers send a line break as two characters."""
+        if not self.is_valid():
+            raise InputError(
+                in_words({_WORDS[name][0]: list(e) for name, e in self.errors.items()})
+            )
+        return {
+            name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+            for name, value in self.cleaned_data.items()
+            if not self.fields[name].disabled
+        }
+
+    def _offer_choices(self, study: Study) -> None:
+        fields = cast(dict[str, Any], self.fields)
+        systems = {info.name: info.title for info in available(study.dataset)}
+        fields["systems"].choices = list(({name: name for name in study.systems} | systems).items())
+        fields["optional_details"].choices = [(d, DETAILS[d]) for d in study.asks.optional_details]
+        fields["gold_dataset"].queryset = Dataset.objects.filter(
+            kind=study.dataset.kind, labelled__gt=0
+        )
+        fields["gold_dataset"].empty_label = "The study's own dataset"
+        fields["network"].empty_label = "None"
+
+
+def _needless(study: Study) -> Iterator[str]:
+    question = study.asks
+    if question.kind != Kind.DIRECTION:
+        yield "show_sentence"
+    if not question.optional_details:
+        yield "optional_details"
+    if not question.shuffled:
+        yield "shuffle_options"
+    if not question.graded:
+        yield from _GROUPS["Training and checks"]

@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.core.management import CommandParser
+from django.db import transaction
+
+from annotate import progress
+from annotate.actions import judges, studies
+from annotate.models import Reveal, State
+from annotate.presets import PRESETS, new_study
+from causalweb.datasets.queries import get_dataset
+from causalweb.networks.models import STARTER
+from causalweb.networks.queries import get_network
+from causalweb.web import commands
+
+
+class Command(commands.Command):
+    help = "Open a study of a dataset, and print a link for each judge."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", help="the study's name")
+        parser.add_argument("--dataset", required=True)
+        parser.add_argument("--per-item", type=int, default=3, help="default: %(default)s answers")
+        parser.add_argument("--judges", nargs="+", required=True, metavar="NAME")
+        parser.add_argument(
+            "--reveal",
+            choices=Reveal.values,
+            default=Reveal.AFTER.value,
+            help="when judges see the scores (default: after each answer)",
+        )
+        parser.add_argument(
+            "--preset", choices=list(PRESETS), default="", help="default: the items' own question"
+        )
+        parser.add_argument("--network", default=STARTER)
+        parser.add_argument("--systems", nargs="+", metavar="SYSTEM", help="default: the preset's")
+        parser.add_argument("--cap", type=int, help="the most items for one judge")
+        parser.add_argument("--seed", type=int, default=1, help="of item and option order")
+
+    @transaction.atomic
+    def run(self, **options: Any) -> dict[str, Any]:
+        given = {name: options[name] for name in ("per_item", "reveal", "systems", "cap", "seed")}
+        settings = {name: value for name, value in given.items() if value is not None}
+        dataset, network = get_dataset(options["dataset"]), get_network(options["network"])
+        study = new_study(options["slug"], dataset, options["preset"], network=network, **settings)
+        if not studies.create_study(study).scoring_run:
+            studies.set_state(study, State.OPEN)
+        invited = judges.add_judges(study, options["judges"])
+        return {
+            "study": study.slug,
+            "state": study.state,
+            "items": study.size,
+            "judges": [
+                {
+                    "name": i.judge.name,
+                    "pseudonym": i.judge.pseudonym,
+                    "link": i.link,
+                    "token": i.token,
+                }
+                for i in invited
+            ],
+            "warnings": progress.warnings(study),
+        }
+
+    def describe(self, result: dict[str, Any]) -> str:
+        state = "is open"
+        if result["state"] != State.OPEN:
+            state = "can be opened on its page once the worker has scored its items"
+        return "\n".join(
+            [
+                f"The study {result['study']} has {result['items']:,} items, and {state}.",
+                "Send each judge their link. It is shown only now.",
+                *(f"  {judge['name']}: {judge['link']}" for judge in result["judges"]),
+                *result["warnings"],
+            ]
+        )

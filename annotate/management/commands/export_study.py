@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotate import queries
+from annotate.exports import files
+from annotate.exports.tables import TABLES
+from causalweb.web import commands
+
+
+class Command(commands.Command):
+    help = "Write a study's judgments to a file. The ending .zip gives the whole study."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", help="the study's name")
+        parser.add_argument("file", type=Path, help=".csv, .tsv, .xlsx, .jsonl or .zip")
+        parser.add_argument(
+            "--table", choices=list(TABLES), default="long", help="default: long, a row a judgment"
+        )
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        study = queries.get_study(options["slug"])
+        files.save(study, options["file"], table=options["table"])
+        return {"file": str(options["file"]), "judgments": queries.current_judgments(study).count()}
+
+    def describe(self, result: dict[str, Any]) -> str:
+        return f"Wrote {result['file']}. The study has {result['judgments']:,} judgments."

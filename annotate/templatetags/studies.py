@@ -1,0 +1,23 @@
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+
+# This preset escapes HTML, and refuses links that would run a script.
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+
+
+@register.filter
+@lru_cache(maxsize=32)
+def markdown(text: str) -> SafeString:
+    return mark_safe(_MARKDOWN.render(text))
+
+
+@register.filter
+def at(mapping: Mapping[str, Any] | None, key: str) -> Any:
+    return mapping.get(key, "") if mapping else ""

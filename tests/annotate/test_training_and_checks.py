@@ -1,0 +1,68 @@
+import pytest
+
+from annotate import progress, queries
+from annotate.actions import judges
+from annotate.models import Assignment
+from causalweb.core.errors import InputError
+from causalweb.datasets.actions import create_dataset
+from tests.annotate.judges import choice
+
+
+def next_check(script):
+    while Assignment.objects.get(pk=(sheet := script.next())["assignment"]).task.role != "check":
+        script.answer(sheet)
+    return sheet
+
+
+def failed_checks(script):
+    return progress.by_judge([script.judge])[0].failed_checks
+
+
+def test_training_comes_first_with_feedback_and_counts_for_nothing(open_study):
+    study, ann = open_study(5, 1, training=2, reveal="after")
+    first = ann.next()
+    assert (first["is_training"], first["expected"]) == (True, None)
+    assert "The expected answer is: <strong>Rain." in ann.press(first, answer="2").text
+    assert ann.answer(first, "1", revision=1).status_code == 409
+    assert [sheet["is_training"] for sheet in ann.answer_all()] == [True, False, False, False]
+    assert queries.current_judgments(study).count() == 3
+    assert queries.current_judgments(study).filter(blind=True).count() == 1
+
+
+def test_checks_are_spread_among_the_items_and_give_no_feedback(open_study):
+    easy = create_dataset("easy", [choice(f"e{n}", "Easy.") for n in range(3)])
+    _, ann = open_study(9, 1, checks=3, check_every=3, gold_dataset=easy)
+    sheets = ann.answer_all()
+    places = [n for n, sheet in enumerate(sheets) if sheet["item"]["premise"] == "Easy."]
+    assert [place // 4 for place in places] == [0, 1, 2]
+    assert {sheet["expected"] for sheet in ann.get("assignments").json()["results"]} == {None}
+
+
+def test_one_failed_check_posted_three_times_is_one_failure(open_study):
+    _, ann = open_study(8, 1, checks=2, check_every=2, stop_after=2)
+    check = next_check(ann)
+    assert [ann.answer(check, "2").status_code for _ in range(3)] == [201, 200, 200]
+    assert failed_checks(ann) == 1
+    assert ann.next() is not None
+
+
+def test_a_stopped_judge_has_no_way_back_in(open_study):
+    _, ann = open_study(8, 1, checks=2, check_every=2, stop_after=1, completion_code="C0DE")
+    check = next_check(ann)
+    closing = ann.press(check, answer="2").text
+    assert "has ended" in closing
+    assert "C0DE" not in closing
+    assert ann.page(f"{check['number']}/").text == closing
+    assert ann.press(check, answer="1", revision=1).text == closing
+    assert ann.answer(check, "1", revision=1).status_code == 409
+    assert ann.next() is None
+    assert failed_checks(ann) == 1
+
+    judges.restore(ann.judge)
+    assert ann.answer_all()
+    assert ann.get("me").json()["completion_code"] == "C0DE"
+
+
+def test_training_needs_labelled_items_to_spare(open_study):
+    with pytest.raises(InputError, match="too few to spare"):
+        open_study(3, training=2, checks=1)
