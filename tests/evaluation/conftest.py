@@ -44,3 +44,28 @@ def network(db):
 @pytest.fixture
 def quiz(network):
     return create_dataset("quiz", CHOICES)
+
+
+@pytest.fixture
+def evaluate(staff_client, drain):
+    """Start a run from its page, and give its results by system."""
+
+    def run(*datasets, **form):
+        reply = staff_client.post("/evaluations/start/", {"datasets": datasets, **form})
+        assert reply.status_code == 302, reply.context["refusal"]
+        done = drain()
+        assert done.state == "done", done.error
+        return {result.system: result for result in done.results.all()}
+
+    return run
+
+
+@pytest.fixture
+def offline(settings, monkeypatch, tmp_path):
+    """No benchmark is on this machine, and none can be downloaded."""
+
+    def refuse(*arguments):
+        raise OSError
+
+    settings.DATA_FOLDER = settings.HOME = tmp_path
+    monkeypatch.setattr("pooch.retrieve", refuse)

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from causalweb.datasets.actions import create_dataset
+from causalweb.networks.actions import store_network
+from tests.evaluation.conftest import CHOICES
+from tests.factories import network_of
+
+
+def test_a_click_leads_from_a_run_to_an_edge(
+    page, live_server, staff_client, settings, drain, data, assert_accessible
+):
+    settings.DATA_FOLDER = data
+    store_network(network_of(), "starter")
+    create_dataset("quiz", CHOICES)
+    name = settings.SESSION_COOKIE_NAME
+    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
+    page.context.add_cookies([cookie])
+
+    page.goto("/evaluations/")
+    assert_accessible(page)
+    page.get_by_role("button", name="Evaluate quiz").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    drain()
+    expect(page.get_by_role("row", name="Causal strength")).to_contain_text("60.0%", timeout=15_000)
+    page.wait_for_selector(".chart[data-drawn]")
+    assert_accessible(page)
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="SVG").click()
+    assert "Majority class" in Path(saved.value.path()).read_text()
+
+    for box in page.get_by_role("checkbox").all():
+        box.set_checked(
+            box.get_attribute("aria-label").startswith(("Compare Causal", "Compare Maj"))
+        )
+    page.get_by_role("button", name="Compare the ticked").click()
+    page.get_by_role("link", name="Only B right (1)").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="also-right").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="storm → damage").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("damage")
+
+    page.goto("/evaluations/")
+    page.get_by_role("button", name="Get and evaluate COPA").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    drain()
+    expect(page.get_by_role("heading", name="copa-dev")).to_be_visible(timeout=15_000)

@@ -1,0 +1,68 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from causalweb.datasets.actions import create_dataset
+from causalweb.evaluation import systems
+from causalweb.evaluation.models import AnswerFile
+from causalweb.runs.models import Run
+from tests.evaluation.conftest import CHOICES
+
+PAGE, ROUTE = "/evaluations/datasets/quiz/", "/api/v1/evaluations/datasets/quiz/answers/"
+PERFECT = "id,answer\n" + "".join(f"{item.key},{item.label or 1}\n" for item in CHOICES)
+
+
+def upload(text=PERFECT):
+    return SimpleUploadedFile("My model.csv", text.encode())
+
+
+def test_a_file_becomes_a_system_on_the_leaderboard_and_for_judges(
+    network, quiz, staff_client, drain
+):
+    staff_client.post(PAGE, {"file": upload()})
+    [result] = drain().results.all()
+
+    assert (result.system, result.figures.accuracy.value, result.network) == ("My-model", 1, None)
+    assert "My-model" in [info.name for info in systems.available(quiz)]
+    assert systems.predictions("My-model", network, [quiz.items.first()])[0].answer == "2"
+    assert staff_client.get("/evaluations/items/0/", {"results": result.pk}).status_code == 200
+
+
+def test_wrong_ids_are_named_and_nothing_is_kept(quiz, staff_client, command, tmp_path):
+    text = PERFECT.replace("silent,", "tie,").replace("wrong,", "odd,")
+    faults = "Missing ids: 'wrong', 'silent'. Repeated ids: 'tie'. Unknown ids: 'odd'."
+    (path := tmp_path / "answers.csv").write_text(text)
+
+    refusal = staff_client.post(PAGE, {"file": upload(text)}).context["refusal"]
+    assert refusal.startswith("My model.csv: ")
+    assert faults in refusal
+    assert faults in staff_client.post(ROUTE, {"file": upload(text)}).json()["detail"]
+    with pytest.raises(CommandError, match=faults):
+        command("evaluate", "quiz", "--answers", path)
+    assert not AnswerFile.objects.exists()
+    assert not Run.objects.exists()
+
+
+def test_a_name_never_comes_to_mean_other_answers(quiz, staff_client):
+    other = PERFECT.replace("tie,2", "tie,1")
+    names = [
+        staff_client.post(ROUTE, {"file": upload(text)}).json()["name"]
+        for text in (PERFECT, PERFECT, other)
+    ]
+    assert names[0] == names[1] != names[2]
+    for name in ("My-model", "cs"):
+        assert staff_client.post(ROUTE, {"file": upload(other), "name": name}).status_code == 409
+
+
+def test_answers_may_cover_one_subset(quiz, command, tmp_path):
+    (path := tmp_path / "part.txt").write_text("also-right 1 0\n")
+    assert command("evaluate", "quiz", "--answers", path, "--subset", "asks-for-effect")["n"] == 1
+    with pytest.raises(CommandError, match="answers only the subset 'asks-for-effect'"):
+        command("evaluate", "quiz", "--system", "part")
+
+
+def test_answers_to_unlabelled_items_are_kept_for_judges(network, staff_client):
+    create_dataset("quiz", CHOICES[-1:])
+    reply = staff_client.post(ROUTE, {"file": upload("unlabelled 0 1\n")})
+    assert (reply.status_code, reply.json()["run"]) == (201, None)
+    assert "Added so far: My-model" in staff_client.get(PAGE).text
