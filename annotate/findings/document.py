@@ -101,6 +101,12 @@ class Table:
     def first_cells(self) -> list[list[Cell]]:
         return list(self.cells(self.shown))
 
+    @property
+    def headline(self) -> list[tuple[Column, Cell]]:
+        """A single row of figures is set large, and not as a table."""
+        is_one = len(self.rows) == 1 and all(column.spec for column in self.columns)
+        return list(zip(self.columns, next(self.cells()), strict=True)) if is_one else []
+
 
 Piece = Text | Control | Table | Chart
 

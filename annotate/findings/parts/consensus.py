@@ -121,6 +121,25 @@ def _reliability(judged: Judged) -> Iterator[Piece]:
         [[judge, estimate.n, estimate.value] for judge, estimate in ranked.items()],
         folded="Judge by judge",
     )
+    yield _error_rates(judged)
+
+
+def _error_rates(judged: Judged) -> Table:
+    labels, word = judged.ratings.labels, judged.word
+    return Table(
+        "error-rates",
+        "The estimated chance of each answer from a judge, by the item's true label.",
+        [
+            *(Column("judge", "Judge"), Column("truth", "True label")),
+            *(Column(f"answer_{label}", f"Answers “{word(label)}”", SHARE) for label in labels),
+        ],
+        [
+            [judge, word(true), *(rates[true, given] for given in labels)]
+            for judge, rates in judged.model.error_rates.items()
+            for true in labels
+        ],
+        folded="Each judge's errors",
+    )
 
 
 def _means(judged: Judged) -> Iterator[Piece]:

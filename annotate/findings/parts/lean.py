@@ -96,9 +96,10 @@ def _summary(
     verdict = "is not shown to predict"
     if not low <= 0.5 <= high:
         verdict = "predicts" if low > 0.5 else "runs against"
+    beats = "beats" if lead.interval and lead.interval[0] > 0 else "is not shown to beat"
     return (
         f"The lean {verdict} people's answers: on the {counted(lean.n, 'edge')} that they call "
         f"necessary or sufficient, its AUC is {cell(lean)}, where 0.5 is chance. How common the "
-        f"terms are gives {cell(control)} by itself. The lean's lead over that is {cell(lead)}; "
-        f"{p_is(p_value)}."
+        f"terms are gives {cell(control)} by itself. The lean {beats} that control "
+        f"({p_is(p_value)})."
     )

@@ -11,6 +11,7 @@ from annotate.models import Reveal, Study
 from causalweb import __version__
 from causalweb.core.items import Kind
 from causalweb.core.stats.bootstrap import RESAMPLES
+from causalweb.evaluation.systems import offered
 
 _REVEALED = {
     Reveal.BEFORE: "before each answer",
@@ -35,7 +36,8 @@ def _source(judged: Judged) -> Iterator[str]:
     if study.is_imported:
         yield f"Ratings of {items} were collected elsewhere."
     else:
-        yield f"Judges were asked “{study.asks.title}” about {items}."
+        prompt = study.asks.prompt.format(asks_for="cause [or effect]")
+        yield f"Judges were asked “{prompt}” about {items}."
         yield from _design(study)
         yield from _judging(judged)
     if judged.options.tag:
@@ -67,8 +69,10 @@ def _design(study: Study) -> Iterator[str]:
     if study.reveal == Reveal.NEVER:
         yield "They never saw a system's scores."
     else:
-        systems, when = ", ".join(study.systems), _REVEALED[Reveal(study.reveal)]
-        yield f"They saw the scores of {systems}, on the network {study.network}, {when}."
+        titles = {info.name: info.title for info in offered(study.dataset)}
+        systems = " and ".join(titles.get(name, name) for name in study.systems)
+        when = _REVEALED[Reveal(study.reveal)]
+        yield f"They saw the scores of {systems} (network {study.network}) {when}."
 
 
 def _judging(judged: JudgedStudy) -> Iterator[str]:
@@ -76,7 +80,7 @@ def _judging(judged: JudgedStudy) -> Iterator[str]:
     if judged.options.blind:
         yield "Only judgments given before their judge had seen any score are analysed."
     elif seen := sum(not blind for blind, _, _ in rows):
-        yield f"Of {counted(len(rows), 'judgment')}, {seen:,} followed the sight of a score."
+        yield f"Of {counted(len(rows), 'answer')}, {seen:,} came after their judge had seen a score."
     if surplus := sum(surplus for _, surplus, _ in rows):
         yield f"We kept {counted(surplus, 'late answer')} to items that were already full."
     if times := [seconds for _, _, seconds in rows if seconds is not None]:

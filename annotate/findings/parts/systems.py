@@ -61,11 +61,14 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
         "systems",
         "Each system's raw agreement with the judges, minus that of a judge, with 95% intervals.",
         [
-            *(SYSTEM, Column("verdict", "Verdict"), Column("items", "Items", COUNT)),
-            *(Column("ties", "Ties", COUNT), Column("difference", "System minus judge", POINTS)),
+            SYSTEM,
+            Column("difference", "System minus judge", POINTS),
+            Column("verdict", "Verdict"),
+            Column("items", "Items", COUNT),
+            Column("ties", "Ties", COUNT),
         ],
         [
-            [title, s.verdict.replace("_", " "), s.difference.n, s.ties, s.difference]
+            [title, s.difference, s.verdict.replace("_", " "), s.difference.n, s.ties]
             for title, s in standings.items()
         ],
     )

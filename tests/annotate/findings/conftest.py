@@ -1,0 +1,69 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotate.actions.studies import create_study
+from annotate.models import Judge, Judgment, Study
+from causalweb.core.items import PairItem
+from causalweb.datasets.actions import create_dataset
+from causalweb.networks.actions import store_network
+from tests.factories import network_of
+
+ANSWERS = {"y": "yes", "n": "no", "N": "necessary", "S": "sufficient", "x": "none", "?": "unknown"}
+
+
+def pairs(count, **fields):
+    return [PairItem(key=str(n), cause="rain", effect="mud", **fields) for n in range(count)]
+
+
+def judged_study(*answers, items=None, question="pair", **settings):
+    """The study "s", from a string for each judge: a character an item, and "-" for no answer."""
+    dataset = create_dataset("items", items or pairs(len(answers[0])))
+    settings = {"reveal": "never", "network": store_network(network_of(), "starter"), **settings}
+    study = create_study(Study(slug="s", title="S", dataset=dataset, question=question, **settings))
+    tasks = study.tasks.order_by("item__position")
+    for number, given in enumerate(answers, 1):
+        judge = Judge.objects.create(study=study, number=number, name=f"person {number}")
+        Judgment.objects.bulk_create(
+            Judgment(task=task, judge=judge, answer=ANSWERS.get(answer, answer), blind=True)
+            for task, answer in zip(tasks, given, strict=True)
+            if answer != "-"
+        )
+    return study
+
+
+class Reader:
+    """Reads the findings at one address, as pages and through the API."""
+
+    def __init__(self, client, page_root, api_root):
+        self.client, self.root, self.api_root = client, page_root, api_root
+
+    def page(self, part="agreement", **options):
+        response = self.client.get(f"{self.root}{part}/", options)
+        assert response.status_code == 200
+        return response.text.replace("&#x27;", "'")
+
+    def rows(self, part, table, **options):
+        response = self.client.get(f"{self.api_root}{part}/", options)
+        return response.json()["tables"][table]["rows"]
+
+    def figures(self, **options):
+        return self.rows("agreement", "agreement", **options)[0]
+
+    def file(self, name, **options):
+        return self.client.get(self.root + name, options).getvalue()
+
+
+@pytest.fixture
+def findings(staff_client):
+    return Reader(staff_client, "/studies/s/findings/", "/api/v1/studies/s/findings/")
+
+
+@pytest.fixture
+def upload(staff_client, settings, tmp_path):
+    settings.HOME = tmp_path
+
+    def send(text, name="ratings.csv"):
+        root = staff_client.post("/ratings/", {"file": SimpleUploadedFile(name, text.encode())}).url
+        return Reader(staff_client, root, f"/api/v1{root}findings/")
+
+    return send

@@ -1,0 +1,101 @@
+"""Ratings from elsewhere: uploading a table, and attaching it to a dataset."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotate.models import Study
+from causalweb.core.items import PairItem
+from causalweb.datasets.actions import create_dataset
+from causalweb.networks.actions import store_network
+from tests.annotate.findings.conftest import pairs
+from tests.factories import network_of
+
+LONG = "item,rater,rating\n0,a,TRUE\n0,a,FALSE\n0,b,FALSE\n1,a,TRUE\n1,b,TRUE\n0,c,TRUE\n"
+
+
+@pytest.fixture
+def attach(db):
+    store_network(network_of(), "starter")
+
+    def send(ratings, items):
+        create_dataset("items", items)
+        to = {"dataset": "items", "slug": "s"}
+        return ratings.client.post(f"{ratings.root}attach/", to, follow=True).text
+
+    return send
+
+
+def test_a_repeated_answer_is_counted_and_its_rule_stated(upload):
+    ratings = upload(LONG)
+    assert "Repeated answers set aside: 1. Where a judge answered" in ratings.page()
+    assert ratings.rows("agreement", "pairs")[0]["cohen_kappa"]["value"] == 1
+
+
+def test_an_unclear_table_asks_for_its_columns(upload, tmp_path):
+    ratings = upload("what,who,said\n1,a,x\n1,b,x\n2,a,y\n2,b,y\n")
+    page = ratings.page()
+    assert "ratings.csv: the shape of the table is unclear" in page
+    assert "“item column”, “judge column” and “label column”" in page
+    assert str(tmp_path) not in page + ratings.client.get(f"{ratings.api_root}agreement/").text
+    assert ratings.figures(item="what", judge="who", label="said")["alpha"]["value"] == 1
+
+
+def test_words_are_refused_as_a_scale(upload):
+    assert "is not a number" in upload(LONG).page(level="interval")
+
+
+def test_an_empty_file_is_refused(staff_client):
+    response = staff_client.post("/ratings/", {"file": SimpleUploadedFile("empty.csv", b"")})
+    assert "The file is empty or missing" in response.text
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "sentence"),
+    [
+        ("krippendorff-4x12.csv", "ordinal", "α (ordinal) is 0.815"),
+        ("fleiss1971-diagnoses.csv", "", "the same answer 55.6% of the time"),
+        ("dawid-skene1979-anesthesia.csv", "", "5 judges gave 225 judgments of 45 items"),
+        ("probcopa_CANARY.jsonl", "", "307 judges gave 5,830 judgments of 210 items. Allowing"),
+    ],
+)
+def test_published_ratings_go_through(upload, data, name, level, sentence):
+    ratings = upload((data / "ratings" / name).read_text("utf-8"), name)
+    assert sentence in ratings.file("report.html", level=level).decode()
+    assert len(ratings.rows("agreement", "confusion")) <= 5
+    assert len(ratings.rows("agreement", "pairs")) <= 45
+
+
+def test_attached_ratings_are_a_finished_study(upload, attach, findings):
+    ratings = upload(LONG)
+    assert "3 judges gave 5 judgments of 2 items" in attach(ratings, pairs(3, label="yes"))
+    assert Study.objects.get().state == "closed"
+    assert findings.figures() == ratings.figures()
+    assert "Repeated answers set aside: 1." in findings.page()
+    assert [row["item"] for row in findings.rows("consensus", "dissent")] == ["0"]
+    assert "1 disputed item" in findings.page("queue")
+    assert "were collected elsewhere" in findings.page("methods")
+
+
+def test_ratings_of_other_items_are_not_attached(upload, attach):
+    assert "1 of the 2 rated items are not in items" in attach(upload(LONG), pairs(1))
+    assert not Study.objects.exists()
+
+
+def test_systems_are_ranked_against_mean_ratings(upload, attach, findings):
+    edges = [("rain", "mud"), ("storm", "damage"), ("flood", "rain"), ("mud", "rain")] * 3
+    items = [PairItem(key=str(n), cause=a, effect=b) for n, (a, b) in enumerate(edges)]
+    rows = "".join(f"{n},{90 - n % 4 * 20 + n},{80 - n % 4 * 20}\n" for n in range(12))
+    attach(upload(f"item,rater1,rater2\n{rows}"), items)
+    assert findings.rows("consensus", "consensus")[0]["mean"] == 85
+    scores = {row["system"]: row["rho"] for row in findings.rows("systems", "scores")}
+    assert scores["Causal strength"]["value"] > 0.5
+
+
+def test_the_api_uploads_and_attaches(staff_client, upload, findings):
+    create_dataset("items", pairs(2))
+    file = SimpleUploadedFile("ratings.csv", LONG.encode())
+    key = staff_client.post("/api/v1/ratings/", {"file": file}).json()["key"]
+    to = {"dataset": "items", "slug": "s"}
+    replies = [staff_client.post(f"/api/v1/ratings/{key}/attach/", to) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [201, 409]
+    assert findings.figures()["items"] == 2

@@ -1,0 +1,65 @@
+import pytest
+
+from annotate.models import Judgment
+from causalweb.core.items import DirectionItem, PairItem
+from causalweb.evaluation.models import AnswerFile
+from tests.annotate.findings.conftest import judged_study
+
+# On the weather network, causal strength answers 1 to the even items and 2 to the odd ones.
+ORDERS = [("rain", "mud"), ("mud", "rain")]
+ITEMS = [DirectionItem(key=str(n), first=a, second=b) for n, (a, b) in enumerate(ORDERS * 20)]
+
+
+def study_of(*answers):
+    items = ITEMS[: len(answers[0])]
+    return judged_study(*answers, items=items, question="direction", systems=["cs"])
+
+
+@pytest.mark.parametrize(
+    ("answers", "sentence"),
+    [
+        ("12" * 20, "Causal strength agrees with the judges about as well as"),
+        ("21" * 20, "Causal strength agrees with the judges less than"),
+        ("12" * 5, "too few items to tell whether Causal strength judges like a person"),
+    ],
+)
+def test_the_verdict_is_one_sentence(findings, answers, sentence):
+    study_of(answers, answers, answers)
+    assert sentence in findings.page("systems")
+
+
+def test_a_system_is_set_against_each_judge(findings):
+    study_of("12" * 20, "12" * 15 + "21" * 5, "12" * 10 + "21" * 10)
+    assert [row["raw"]["value"] for row in findings.rows("systems", "system-judge")] == [
+        1,
+        0.75,
+        0.5,
+    ]
+    [row] = findings.rows("systems", "human-range")
+    assert row["scott_pi"]["value"] == pytest.approx(0.5)
+    # The judges' pairs have a π of 0.5, 0.5 and 0.
+    assert row["chance"]["value"] == pytest.approx(0.718, abs=0.001)
+    assert findings.rows("systems", "system-confusion-1")[0] == {
+        **{"answer": "first → second", "answer_1": 45, "answer_2": 15}
+    }
+
+
+def test_an_uploaded_system_is_surer_where_people_are(findings):
+    study = study_of("1" * 40, "1" * 40, "1" * 20 + "2" * 20)
+    scores = {str(n): [100 - n, 0] for n in range(40)}
+    AnswerFile.objects.create(dataset=study.dataset, name="mine", scores=scores, digest="sure")
+    assert "goes with a more one-sided vote for mine." in findings.page("systems")
+
+
+def test_a_system_without_a_threshold_says_yes_as_often_as_people(findings):
+    items = [PairItem(key=str(n), cause=a, effect=b) for n, (a, b) in enumerate(ORDERS * 2)]
+    judged_study("ynyn", "ynyn", items=items, systems=["cs"])
+    assert [row["raw"]["value"] for row in findings.rows("systems", "system-judge")] == [1, 1]
+    assert "says yes as often as the judges did" in findings.page("systems")
+
+
+def test_judgments_made_after_seeing_scores_bring_a_warning(findings):
+    study_of("1212", "1212")
+    Judgment.objects.filter(judge__number=1).update(blind=False)
+    assert "4 of these judgments came after" in findings.page("systems")
+    assert "came after" not in findings.page("systems", blind="on")
