@@ -8,9 +8,11 @@ from itertools import chain, islice
 from pathlib import Path
 
 from causalweb.core.errors import InputError
-from causalweb.core.files import read_lines
+from causalweb.core.files import MAX_LINE_LENGTH, read_lines
 from causalweb.core.tables.formulas import unguard
 from causalweb.core.tables.table import Row
+
+csv.field_size_limit(MAX_LINE_LENGTH)  # A corpus may have a whole book in a cell.
 
 _SEPARATORS = "\t,;|"
 _QUOTED_CELL = re.compile(rf'(?<![^{_SEPARATORS}\n]) *"(?:[^"]|"")*+"')

@@ -47,7 +47,8 @@ def _read_list(path: Path, *, longest: int) -> frozenset[str]:
     entries = set()
     for number, line in read_lines(path):
         # A spreadsheet may quote a cell, and pad it with the separators of empty columns.
-        words = normal_form(line.partition("#")[0]).strip('\n\t ,;|"').split()
+        entry = normal_form(line.partition("#")[0]).strip('\n\t ,;|"')
+        words = list(filter(None, entry.split(" ")))
         if len(words) > longest or any(word_spans(w) != [(0, len(w))] for w in words):
             wanted = "one word" if longest == 1 else f"one term of up to {longest} words"
             problem = f"{quoted(line.strip())} is not {wanted}. Give one a line, and nothing else."

@@ -105,7 +105,7 @@ def test_columns_are_found_whatever_their_case_and_spacing(read):
         ('a,b\n1,2\n"open,3\n4,5\n', "line 3: a quotation mark is never closed"),
         ('a,b\n"say "hi" now",2\n', "line 2: text follows the quotation mark"),
         ("a,b,c\n1,2,3\n4,5", "line 3: the file stops in the middle"),
-        ("a,b\n" + "x" * 200_000 + ",1\n", "line 2: a cell is longer than the limit"),
+        pytest.param('a,b\n"' + ("x" * 10**5 + "\n") * 101, "line 2: a cell is longer", id="long"),
         ("a,b\ncafé,1\n".encode("cp1252"), "line 2: this is not UTF-8 text. Save it as UTF-8"),
         ("a,b\n".encode("utf-16"), "line 1: this is not UTF-8"),
         ('{"a": 1}\n{"a": ', "line 2: this is not a whole JSON object"),
