@@ -1,5 +1,6 @@
 """The `causalweb` command: Django's command line, with plain failures and a clean way out."""
 
+import io
 import os
 import signal
 import sys
@@ -8,10 +9,12 @@ from types import FrameType
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 
 from causalweb import __version__
 from causalweb.core.errors import CausalwebError
+from causalweb.web.checks import refuse_bad_settings
+from causalweb.web.space import NO_SPACE, is_lack_of_space
 
 OUR_PACKAGES = ("annotate", "causalweb", "explorer")
 
@@ -28,6 +31,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "causalweb.settings"
     signal.signal(signal.SIGINT, _unwind)
     signal.signal(signal.SIGTERM, _unwind)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may have no λ
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()
@@ -36,10 +41,10 @@ def main() -> None:
     except BrokenPipeError:  # as after `| head`; Python flushes once more on its way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (CausalwebError, OperationalError) as error:
-        if "--traceback" in sys.argv:
+    except Exception as error:
+        if "--traceback" in sys.argv or not (explanation := _explain(error)):
             raise
-        sys.exit(f"Error: {_explain(error)}")
+        sys.exit(f"Error: {explanation}")
 
 
 def _run(arguments: list[str]) -> None:
@@ -47,9 +52,11 @@ def _run(arguments: list[str]) -> None:
         print(f"causalweb {__version__}")
     elif arguments in (["--help"], ["-h"], ["help"]):
         print(_overview())
-    elif not arguments or arguments[0].startswith("-"):
-        execute_from_command_line(["causalweb", "serve", *arguments])
     else:
+        if not arguments or arguments[0].startswith("-"):
+            arguments = ["serve", *arguments]
+        if arguments[0] != "check":  # which reports them itself
+            refuse_bad_settings()
         execute_from_command_line(["causalweb", *arguments])
 
 
@@ -74,9 +81,13 @@ def _unwind(signal_number: int, _frame: FrameType | None) -> None:
     raise Stopped(signal_number)
 
 
-def _explain(error: CausalwebError | OperationalError) -> str:
+def _explain(error: Exception) -> str | None:
     if isinstance(error, CausalwebError):
         return str(error)
+    if is_lack_of_space(error):
+        return NO_SPACE
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
     reason = str(error).strip().partition("\n")[0].rstrip(".")
     if os.environ.get("DATABASE_URL"):
         return (

@@ -1,8 +1,10 @@
-"""Reads settings from environment variables, and names the variable when its value is bad."""
+"""Reads settings from environment variables."""
 
 import os
+import re
 import secrets
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -10,68 +12,87 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from causalweb.core.errors import InputError, quoted
+from causalweb.core.errors import quoted
 
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
-def flag(name: str) -> bool:
-    value = os.environ.get(name) or "0"
-    if value.lower() not in _FLAGS:
-        raise InputError(f"{name} is {quoted(value)}. Set it to 1 or 0.")
-    return _FLAGS[value.lower()]
+class Environment:
+    """A bad value does not raise: it is noted, so that the system checks can report them all."""
 
+    def __init__(self) -> None:
+        self.names = {"CAUSALWEB_HOME"}  # which `embedded.home` reads
+        self.problems: list[tuple[str, str]] = []
 
-def number(name: str, default: int) -> int:
-    value = os.environ.get(name) or str(default)
-    if not value.isdecimal():
-        raise InputError(f"{name} is {quoted(value)}. Set it to a whole number, such as {default}.")
-    return int(value)
+    def text(self, name: str, default: str = "") -> str:
+        self.names.add(name)
+        return os.environ.get(name) or default
 
+    def flag(self, name: str) -> bool:
+        value = self.text(name, "0").lower()
+        if value not in _FLAGS:
+            self._refuse(name, "Set it to 1 or 0.")
+        return _FLAGS.get(value, False)
 
-def folder(name: str) -> Path | None:
-    return Path(value).expanduser().resolve() if (value := os.environ.get(name)) else None
+    def number(self, name: str, default: int, *, least: int = 0) -> int:
+        value = self.text(name, str(default))
+        if re.fullmatch("[0-9]{1,15}", value) and int(value) >= least:
+            return int(value)
+        self._refuse(name, f"Set it to a whole number from {least} up, such as {default}.")
+        return default
 
+    def folder(self, name: str) -> Path | None:
+        if not (value := self.text(name)):
+            return None
+        folder = Path(value).expanduser().resolve()
+        if not folder.is_dir():
+            self._refuse(name, "Set it to a folder that exists, or unset it.")
+        return folder
 
-def origin(name: str, default: str) -> str:
-    value = (os.environ.get(name) or default).rstrip("/")
-    parts = urlsplit(value)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path:
-        raise InputError(
-            f"{name} is {quoted(value)}. Set it to the site's address with no path, "
-            "such as https://causes.example.org."
-        )
-    return value
+    def origin(self, name: str, default: str) -> str:
+        value = self.text(name, default).rstrip("/").lower()
+        with suppress(ValueError):
+            parts = urlsplit(value)
+            if re.fullmatch(r"https?://[^/?#@\s]+", value) and parts.hostname and parts.port != 0:
+                return value
+        self._refuse(name, "Set it to the site's address with no path: https://causes.example.org.")
+        return default
 
+    def proxy(self, name: str, default: str) -> str:
+        value = self.text(name, default)
+        with suppress(ValueError):
+            return value if value == "*" else str(ip_address(value))
+        self._refuse(name, "Set it to the proxy's IP address, or to * if nothing else can connect.")
+        return default
 
-def database(name: str) -> dict[str, Any]:
-    if not (url := os.environ.get(name)):
-        return {"ENGINE": "causalweb.embedded", "NAME": "causalweb"}
-    # The value stays out of the message, since it may hold a password.
-    problem = f"{name} must look like postgres://user:password@host:5432/database."
-    try:
-        parsed = dj_database_url.parse(url)
-    except ValueError:
-        raise InputError(problem) from None
-    if parsed["ENGINE"] != "django.db.backends.postgresql" or not parsed["NAME"]:
-        raise InputError(problem)
-    return {**parsed, "OPTIONS": {"connect_timeout": 5, **parsed.get("OPTIONS", {})}}
+    def database(self, name: str) -> dict[str, Any]:
+        if not (url := self.text(name)):
+            return {"ENGINE": "causalweb.embedded", "NAME": "causalweb"}
+        with suppress(ValueError):
+            parsed = dj_database_url.parse(url)
+            if parsed["ENGINE"] == "django.db.backends.postgresql" and parsed["NAME"]:
+                return {**parsed, "OPTIONS": {"connect_timeout": 5, **parsed.get("OPTIONS", {})}}
+        # The value stays out of the message, since it may hold a password.
+        hint = "Write it as postgres://user:password@host:5432/database."
+        self.problems.append((f"{name} does not name a PostgreSQL database.", hint))
+        return {"ENGINE": "django.db.backends.dummy"}
 
+    def secret(self, name: str, path: Path) -> str:
+        """The variable's value, or else a secret that is generated once and kept in `path`."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            return self.text(name) or _kept_secret(path)
+        except OSError as error:
+            hint = "Set CAUSALWEB_HOME to a folder that you may write to."
+            self.problems.append((f"Cannot keep files in {path.parent} ({error.strerror}).", hint))
+            return secrets.token_urlsafe(50)
 
-def secret(name: str, path: Path) -> str:
-    """The variable's value, or else a secret that is generated once and kept in `path`."""
-    try:
-        return os.environ.get(name) or _kept_secret(path)
-    except OSError as error:
-        raise InputError(
-            f"Cannot keep files in {path.parent} ({error.strerror}). "
-            "Set CAUSALWEB_HOME to a folder that you may write to."
-        ) from error
+    def _refuse(self, name: str, hint: str) -> None:
+        self.problems.append((f"{name} is {quoted(self.text(name))}.", hint))
 
 
 def _kept_secret(path: Path) -> str:
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile("w", dir=path.parent) as draft:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

@@ -3,16 +3,20 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from causalweb import __version__, environment
+from causalweb import __version__
 from causalweb.embedded.home import home_folder, served_url
+from causalweb.environment import Environment
 
+ENVIRONMENT = environment = Environment()
 HOME = home_folder()
 DATA_FOLDER = environment.folder("CAUSALWEB_DATA")
 PUBLIC_URL = environment.origin("CAUSALWEB_URL", served_url(HOME) or "http://127.0.0.1:8000")
 PRIVATE = environment.flag("CAUSALWEB_PRIVATE")
-MAX_UPLOAD_MB = environment.number("CAUSALWEB_MAX_UPLOAD_MB", 1000)
 HARVEST_MEMORY_MB = environment.number("CAUSALWEB_HARVEST_MEMORY_MB", 256)
+MAX_UPLOAD_MB = environment.number("CAUSALWEB_MAX_UPLOAD_MB", 1000, least=1)
 MAX_STATEMENTS = environment.number("CAUSALWEB_MAX_STATEMENTS", 2_000_000)
+RATE_LIMIT = environment.number("CAUSALWEB_RATE_LIMIT", 6000)
+PROXY = environment.proxy("CAUSALWEB_PROXY", "127.0.0.1")
 DEBUG = environment.flag("CAUSALWEB_DEBUG")
 SECRET_KEY = environment.secret("CAUSALWEB_SECRET_KEY", HOME / "secret_key")
 
@@ -42,6 +46,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "causalweb.web",
     "causalweb.accounts",
+    "causalweb.backups",
     "causalweb.runs",
     "causalweb.datasets",
     "causalweb.networks",
@@ -58,6 +63,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "causalweb.web.errors.ErrorMiddleware",
+    "causalweb.web.rates.RateLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -101,7 +107,10 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "causalweb.web.errors.csrf_failure"
 # Cookies ignore ports, so Django's usual names would clash with other sites on localhost.
 SESSION_COOKIE_NAME = "causalweb_session"
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 24 * 3600  # sent over https alone
+# HSTS for subdomains, and its preloading, would bind other sites of the lab's domain.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -119,6 +128,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
+    "DEFAULT_PARSER_CLASSES": [
+        "causalweb.web.bodies.BoundedJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "causalweb.web.paging.ApiPages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

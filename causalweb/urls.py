@@ -9,6 +9,7 @@ api_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_n
 api: list[URLPattern | URLResolver] = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", api_docs, name="docs"),
+    path("", include("causalweb.accounts.api")),
     path("", include("causalweb.runs.api")),
     path("", include("explorer.api.urls")),
     path("", include("causalweb.datasets.api")),

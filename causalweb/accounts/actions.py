@@ -37,7 +37,7 @@ def use_signin_link(token: str) -> User:
     if not (link := links.select_for_update().filter(token_hash=hashed(token)).first()):
         raise NotFound(
             "This sign-in link has been used, or is more than a day old. "
-            "Make a new one with: causalweb signin_link USER"
+            "Ask a colleague for a new one, or run: causalweb signin_link USER"
         )
     link.delete()
     return link.user

@@ -1,13 +1,18 @@
+from django.db.models import QuerySet
+
 from causalweb.accounts.models import User
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
 
 
+def all_staff() -> QuerySet[User]:
+    return User.objects.filter(is_staff=True, is_active=True).order_by("username")
+
+
 def staff_user(username: str) -> User:
-    staff = User.objects.filter(is_staff=True, is_active=True)
-    if user := staff.filter(username=username).first():
+    if user := all_staff().filter(username=username).first():
         return user
-    names = ", ".join(staff.order_by("username").values_list("username", flat=True))
+    names = ", ".join(all_staff().values_list("username", flat=True))
     raise NotFound(f"No staff user is called {quoted(username)}. The staff are: {names}.")
 
 

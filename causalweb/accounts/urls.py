@@ -9,5 +9,8 @@ urlpatterns = [
     path("signin/", views.signin, name="signin"),
     path("signin/<token>/", views.link, name="link"),
     path("signout/", LogoutView.as_view(next_page="/"), name="signout"),
+    path("staff/", views.staff_list, name="staff"),
+    path("staff/<name>/link/", views.staff_link, name="staff_link"),
+    path("staff/<name>/remove/", views.remove_staff, name="remove_staff"),
     path("tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke_token"),
 ]

@@ -1,12 +1,16 @@
+from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from causalweb.accounts import actions
+from causalweb.accounts import actions, queries, staff
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.forms import ApiTokenForm
+from causalweb.accounts.serializers import NewStaffSerializer
+from causalweb.core.errors import Conflict, InputError
+from causalweb.web.parsing import parse
 
 
 def signin(request: HttpRequest) -> HttpResponse:
@@ -38,3 +42,36 @@ def index(request: StaffRequest) -> HttpResponse:
 def revoke_token(request: StaffRequest, token_id: int) -> HttpResponse:
     actions.revoke_api_token(request.user, token_id)
     return redirect("accounts:index")
+
+
+@never_cache
+@staff_only
+def staff_list(request: StaffRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _staff_page(request)
+    try:
+        invitation = staff.invite(**parse(NewStaffSerializer, request.POST), by=request.user)
+    except (InputError, Conflict) as error:
+        return _staff_page(request, status=400, problem=error)
+    return _staff_page(request, invitation=invitation)
+
+
+@require_POST
+@never_cache
+@staff_only
+def staff_link(request: StaffRequest, name: str) -> HttpResponse:
+    invitation = staff.invite_again(queries.staff_user(name), by=request.user)
+    return _staff_page(request, invitation=invitation)
+
+
+@require_POST
+@staff_only
+def remove_staff(request: StaffRequest, name: str) -> HttpResponse:
+    staff.remove(queries.staff_user(name), by=request.user)
+    messages.success(request, f"{name} is off the staff. Their links and tokens no longer work.")
+    return redirect("accounts:staff")
+
+
+def _staff_page(request: StaffRequest, *, status: int = 200, **context: object) -> HttpResponse:
+    context["staff"] = queries.all_staff()
+    return render(request, "accounts/staff.html", context, status=status)

@@ -5,7 +5,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
 from rest_framework.decorators import action
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -18,6 +18,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.runs.models import Run
 from causalweb.web import uploads
+from causalweb.web.bodies import BoundedJSONParser
 from causalweb.web.parsing import parse
 
 _IMPORTED = {
@@ -32,7 +33,7 @@ class DatasetViewSet(viewsets.ReadOnlyModelViewSet):
 
     queryset = Dataset.objects.all()
     serializer_class = serializers.DatasetSerializer
-    parser_classes = [JSONParser, MultiPartParser]
+    parser_classes = [BoundedJSONParser, MultiPartParser]
     lookup_field = "name"
     lookup_value_regex = "[^/-][^/]*"
 

@@ -14,7 +14,7 @@ from causalweb.embedded import locks
 from causalweb.embedded.home import cache_folder
 from causalweb.embedded.owner import Owner
 
-PROGRAMS = ("initdb", "postgres", "pg_isready", "pg_dump", "pg_restore", "psql")
+PROGRAMS = ("initdb", "postgres", "pg_isready", "psql")
 OLDEST_MAJOR = 14  # that Django supports
 FETCHED_MAJOR = 17
 # Where Debian, Red Hat, Homebrew and Postgres.app keep them, off the PATH.

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from django.db import DatabaseError, transaction
+from django.db import Error, InterfaceError, OperationalError, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
@@ -15,6 +15,7 @@ from causalweb.core.progress import Progress, silent
 from causalweb.runs.kinds import KINDS, Kind
 from causalweb.runs.models import Run
 from causalweb.web.locks import Lock, holding
+from causalweb.web.space import NO_SPACE, is_lack_of_space
 from causalweb.web.uploads import without_folders
 
 logger = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ def _execute(run: Run, progress: Progress) -> None:
             _end(run, Run.State.DONE)
     except BaseException as error:
         run.result = None
-        with suppress(DatabaseError):  # with the database gone, the run is found lost later
+        with suppress(Error):  # with the database gone, the run is found lost later
             _end(run, *_ending(error))
         raise
 
@@ -80,6 +81,10 @@ def _ending(error: BaseException) -> tuple[Run.State, str]:
         return Run.State.CANCELLED, ""
     if isinstance(error, CausalwebError):
         return Run.State.FAILED, without_folders(str(error))
+    if is_lack_of_space(error):
+        return Run.State.FAILED, NO_SPACE
+    if isinstance(error, OperationalError | InterfaceError):
+        return Run.State.FAILED, "The database failed under it. Nothing of it was stored."
     if isinstance(error, Exception):
         return Run.State.FAILED, f"An unexpected {type(error).__name__}. The worker's log has more."
     return Run.State.CANCELLED, "The command was stopped."

@@ -1,6 +1,7 @@
 """One shape for every failure: a page for people, and {"detail": ...} under /api/."""
 
 import logging
+import sys
 from http import HTTPStatus
 from typing import Any
 
@@ -17,6 +18,8 @@ from rest_framework.views import exception_handler
 
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.parsing import in_words
+from causalweb.web.releases import NewerDatabase
+from causalweb.web.space import NO_SPACE, is_lack_of_space
 
 logger = logging.getLogger(__name__)
 
@@ -29,17 +32,20 @@ class ErrorMiddleware(MiddlewareMixin):
             return _failure(request, 400, "The address holds a NUL character.")
         size = request.META.get("CONTENT_LENGTH") or "0"
         if size.isdecimal() and int(size) > settings.MAX_UPLOAD_MB * 10**6:
-            limit = f"{settings.MAX_UPLOAD_MB:,} MB (CAUSALWEB_MAX_UPLOAD_MB)"
-            return _failure(request, 413, f"The upload passes the limit of {limit}.")
+            return _failure(request, 413, upload_too_large())
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, CausalwebError):
             return _failure(request, _status(error), str(error))
-        if isinstance(error, OperationalError | InterfaceError):
-            logger.error("The database failed: %s", error)
-            return _failure(request, 503, "The database does not answer. Try again in a moment.")
-        return None
+        if response := _outage(request, error):
+            logger.error("A request failed: %s", str(error).partition("\n")[0])
+        return response
+
+
+def upload_too_large() -> str:
+    limit = f"{settings.MAX_UPLOAD_MB:,} MB (CAUSALWEB_MAX_UPLOAD_MB)"
+    return f"The upload passes the limit of {limit}."
 
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -73,17 +79,38 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _failure(request, 500, "Something went wrong on our side. The server's log has details.")
+    """What fails outside a view comes here, such as storing an upload or a session."""
+    message = "Something went wrong on our side. The server's log has details."
+    return _outage(request, sys.exception()) or plain_failure(request, 500, message)
+
+
+def plain_failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    """A failure that does not name the user in its page, and so needs no database."""
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    page = render_to_string("web/error.html", _context(status, message))
+    return HttpResponse(page, status=status)
+
+
+def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if is_lack_of_space(error):
+        return plain_failure(request, 507, NO_SPACE)
+    if isinstance(error, OperationalError | InterfaceError):
+        return plain_failure(request, 503, "The database does not answer. Try again in a moment.")
+    return None
 
 
 def _status(error: CausalwebError) -> int:
+    if isinstance(error, NewerDatabase):
+        return 503
     return 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 400
 
 
 def _failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
-    context = {"title": HTTPStatus(status).phrase.capitalize(), "message": message}
-    if status >= 500:  # without the request, since naming its user would need the database
-        return HttpResponse(render_to_string("web/error.html", context), status=status)
-    return render(request, "web/error.html", context, status=status)
+    if status >= 500 or request.path.startswith("/api/"):
+        return plain_failure(request, status, message)
+    return render(request, "web/error.html", _context(status, message), status=status)
+
+
+def _context(status: int, message: str) -> dict[str, str]:
+    return {"title": HTTPStatus(status).phrase.capitalize(), "message": message}

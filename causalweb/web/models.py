@@ -2,7 +2,7 @@ from django.db import models
 
 
 class SetupStep(models.Model):
-    """Starter data that has been loaded once, and so stays away if staff delete it."""
+    """A release that has opened the database, or starter data, which is loaded only once."""
 
     name = models.TextField(primary_key=True)
     done_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,56 @@
+from typing import cast
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+
+from causalweb.accounts import queries, staff
+from causalweb.accounts.models import User
+from causalweb.accounts.serializers import (
+    NewStaffSerializer,
+    StaffInvitationSerializer,
+    StaffSerializer,
+)
+from causalweb.web.parsing import parse
+
+_NAME = OpenApiParameter("name", str, "path")
+
+
+class StaffViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """The people who may harvest, run studies and see gold labels."""
+
+    serializer_class = StaffSerializer
+    lookup_url_kwarg = "name"
+    lookup_value_regex = "[^/]+"
+
+    def get_queryset(self) -> QuerySet[User]:
+        return queries.all_staff()
+
+    @extend_schema(request=NewStaffSerializer, responses={201: StaffInvitationSerializer})
+    def create(self, request: Request) -> Response:
+        """Invite someone. Send them the link yourself: causalweb sends no email."""
+        new = parse(NewStaffSerializer, request.data)
+        invitation = staff.invite(**new, by=cast(User, request.user))
+        return Response(StaffInvitationSerializer(invitation).data, status=201)
+
+    @extend_schema(parameters=[_NAME], request=None, responses=StaffInvitationSerializer)
+    @action(detail=True, methods=["post"])
+    def link(self, request: Request, name: str) -> Response:
+        """Make a new sign-in link."""
+        invitation = staff.invite_again(queries.staff_user(name), by=cast(User, request.user))
+        return Response(StaffInvitationSerializer(invitation).data)
+
+    @extend_schema(parameters=[_NAME])
+    def destroy(self, request: Request, name: str) -> Response:
+        """Remove someone, and end their links, tokens and sessions."""
+        staff.remove(queries.staff_user(name), by=cast(User, request.user))
+        return Response(status=204)
+
+
+router = SimpleRouter()
+router.register("staff", StaffViewSet, "staff")
+urlpatterns = router.urls

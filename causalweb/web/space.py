@@ -1,0 +1,25 @@
+"""Tells a full disk from other failures, whether Python or Postgres met it."""
+
+import errno
+
+NO_SPACE = (
+    "There is no space left on the disk, so nothing of this was stored. Earlier data is whole. "
+    "Free some space and try again."
+)
+
+_CODES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# Postgres has an error code for it too, but not when it fails to start or has to stop.
+_POSTGRES_SAYS = "No space left on device"
+_DISK_FULL = "53100"
+
+
+def is_lack_of_space(error: BaseException | None) -> bool:
+    """Looks through the failures that followed from it, such as a rollback's."""
+    while error:
+        if isinstance(error, OSError) and error.errno in _CODES:
+            return True
+        code = getattr(error, "pgcode", "")
+        if code == _DISK_FULL or (code is None and _POSTGRES_SAYS in str(error)):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
