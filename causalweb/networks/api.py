@@ -99,6 +99,6 @@ urlpatterns = [
     path("networks/-/import/", import_),
     path("networks/-/merge/", merge),
     path("networks/-/catalog/", published),
-    path("networks/<name>/edges.<ending>", download),
+    path("networks/<str:name>/edges.<str:ending>", download),
     *router.urls,
 ]

@@ -1,0 +1,36 @@
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from causalweb.accounts.models import User
+from causalweb.networks.storing import store_network
+from tests.databases import scratch_database
+from tests.factories import network_of
+
+AWKWARD = 'λ \\N\t"tab"\r\n\\.\n😀'
+
+
+@pytest.fixture
+def empty(django_db_blocker, settings, tmp_path, monkeypatch):
+    """An empty database, and a folder of the test's own for automatic backups."""
+    monkeypatch.setattr("causalweb.backups.actions.backup_folder", lambda: tmp_path)
+    with django_db_blocker.unblock(), scratch_database():
+        yield
+
+
+@pytest.fixture(scope="session")
+def template(django_db_blocker):
+    with django_db_blocker.unblock(), scratch_database():
+        call_command("migrate", verbosity=0)
+        User.objects.create(username="researcher", is_staff=True, first_name=AWKWARD)
+        User.objects.create(username="deleted").delete()
+        store_network(network_of(), "weather", recipe={"note": AWKWARD, "share": 0.1 + 0.2})
+        name = connection.settings_dict["NAME"]
+        connection.close()
+        yield name
+
+
+@pytest.fixture
+def filled(empty, template):
+    with scratch_database(f"TEMPLATE {template}"):
+        yield
