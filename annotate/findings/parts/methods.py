@@ -80,7 +80,8 @@ def _judging(judged: JudgedStudy) -> Iterator[str]:
     if judged.options.blind:
         yield "Only judgments given before their judge had seen any score are analysed."
     elif seen := sum(not blind for blind, _, _ in rows):
-        yield f"Of {counted(len(rows), 'answer')}, {seen:,} came after their judge had seen a score."
+        answers = counted(len(rows), "answer")
+        yield f"Of {answers}, {seen:,} came after their judge had seen a score."
     if surplus := sum(surplus for _, surplus, _ in rows):
         yield f"We kept {counted(surplus, 'late answer')} to items that were already full."
     if times := [seconds for _, _, seconds in rows if seconds is not None]:

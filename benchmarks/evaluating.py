@@ -1,0 +1,56 @@
+"""Time to score 1,000 COPA questions with a stored network, and to sweep λ over them.
+
+python benchmarks/evaluating.py NETWORK
+
+The questions are Balanced COPA's, so the test set is left alone. Each figure is the first work of a
+new process, with nothing of the network in memory.
+"""
+
+import argparse
+import multiprocessing
+import os
+import time
+
+import django
+
+TARGETS_S = {"score": 1, "sweep": 3}
+
+
+def seconds_to(work: str, name: str) -> float:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
+    django.setup()
+    from causalweb.core.evaluation import evaluate, sweep
+    from causalweb.core.network import Weights
+    from causalweb.core.progress import silent
+    from causalweb.core.text import default_lexicon
+    from causalweb.datasets.queries import core_items
+    from causalweb.evaluation import systems
+    from causalweb.evaluation.running import benchmark_dataset
+    from causalweb.networks.queries import get_network
+
+    dataset, network = benchmark_dataset("balanced-copa", silent), get_network(name)
+    default_lexicon().words("and/or")  # loads spaCy, which a worker does once
+    began = time.perf_counter()
+    items = list(core_items(dataset.items.all()))
+    if work == "score":
+        figures = evaluate(systems.load("cs", network, Weights()), items).figures
+    else:
+        figures = sweep(lambda weights: systems.load("cs", network, weights), items, Weights())[0.9]
+    seconds = time.perf_counter() - began
+    print(f"{work}: {figures.n:,} questions, {figures.covered:,} covered, ", end="", flush=True)
+    return seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network")
+    options = parser.parse_args()
+    for work, target in TARGETS_S.items():
+        with multiprocessing.get_context("spawn").Pool(1) as process:
+            seconds = process.apply(seconds_to, (work, options.network))
+        print(f"{seconds:.2f} s (target {target} s)")
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()
