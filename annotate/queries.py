@@ -2,6 +2,7 @@ from itertools import count
 
 from django.db.models import Count, QuerySet, Sum
 
+from annotate import lookups
 from annotate.models import Assignment, Judge, Judgment, Role, State, Study
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
@@ -48,7 +49,7 @@ def get_judge(study: Study, number: int) -> Judge:
 
 
 def judge_with_token(token: str) -> Judge | None:
-    return next(iter(Judge.objects.select_related("study").filter(token_hash=hashed(token))), None)
+    return lookups.JUDGE.first(token_hash=hashed(token))
 
 
 def assignments_of(judge: Judge) -> QuerySet[Assignment]:
@@ -58,11 +59,11 @@ def assignments_of(judge: Judge) -> QuerySet[Assignment]:
 
 
 def get_assignment(judge: Judge, **lookup: int) -> Assignment:
-    """One of the judge's own assignments, by `pk` or by `number`."""
-    try:
-        return judge.assignments.select_related("task__item").get(**lookup)
-    except Assignment.DoesNotExist:
-        raise NotFound("You have no such assignment. Ask for your next item.") from None
+    """One of the judge's own assignments, by `id` or by `number`."""
+    if not (assignment := lookups.ASSIGNMENT.first(judge_id=judge.pk, **lookup)):
+        raise NotFound("You have no such assignment. Ask for your next item.")
+    assignment.judge = judge
+    return assignment
 
 
 def current_judgment(assignment: Assignment) -> Judgment | None:

@@ -104,7 +104,7 @@ def sheets_of(judge: Judge, assignments: Sequence[Assignment]) -> list[Sheet]:
 
 
 def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) -> list[Sheet]:
-    revealed = [assignment.task.item for assignment, _ in rows if shows_scores(assignment)]
+    revealed = [assignment.task for assignment, _ in rows if shows_scores(assignment)]
     found = shown_scores(judge.study, revealed) if revealed else {}
     sheets = []
     for assignment, judgment in rows:

@@ -42,7 +42,7 @@ def submit(
 ) -> Receipt:
     """Store an answer. Changing one takes its current `revision`; repeating it stores nothing."""
     judge, details = locked(judge), dict(details or {})
-    served = queries.get_assignment(judge, pk=assignment)
+    served = queries.get_assignment(judge, id=assignment)
     check_answer(judge.study.asks, judge.study.details, answer, details)
     current = queries.current_judgment(served)
     if current and (current.answer, current.details) == (answer, details):
@@ -65,7 +65,7 @@ def submit(
 def skip(judge: Judge, assignment: int) -> None:
     """Give the item's place to another judge. The judge can still go back and answer it."""
     judge = locked(judge)
-    served = queries.get_assignment(judge, pk=assignment)
+    served = queries.get_assignment(judge, id=assignment)
     _check_may_answer(judge)
     if served.status == Status.ANSWERED:
         raise Conflict("This item has your answer already. You can change it, but not skip it.")
@@ -78,7 +78,7 @@ def leave_note(judge: Judge, assignment: int, *, flagged: bool, comment: str) ->
     """A flag and a comment are no part of the answer, so they need no revision."""
     if (stage := stage_of(judge)) in (Stage.CLOSED, Stage.STOPPED):
         raise refusal(stage)
-    served = queries.get_assignment(judge, pk=assignment)
+    served = queries.get_assignment(judge, id=assignment)
     served.flagged, served.comment = flagged, comment
     served.save(update_fields=["flagged", "comment"])
 

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import filterfalse, product
 from typing import Any
 
 from django.urls import reverse
 
 from annotate import queries, scores
-from annotate.models import Score, Study
+from annotate.models import Role, Score, Study, Task
 from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.core.progress import Progress
 from causalweb.core.systems import system_classes
@@ -17,29 +18,31 @@ from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
 
-_BATCH = 64
+_SLOW_BATCH, _QUICK_BATCH, _NEIGHBOURS = 64, 2000, 10
+
+Stored = dict[tuple[int, str], Score]
 
 logger = logging.getLogger(__name__)
 
 
-def shown_scores(study: Study, items: Sequence[Item]) -> dict[int, list[Score]]:
+def shown_scores(study: Study, tasks: Sequence[Task]) -> dict[int, list[Score]]:
     """By item id, in the study's order of systems. One that cannot answer now is left out."""
-    owner = study.preview_of_id or study.pk
-    stored = {(s.item_id, s.system): s for s in Score.objects.filter(study=owner, item__in=items)}
-    fresh: list[Score] = []
-    for name in study.systems:
-        rest = [item for item in items if (item.pk, name) not in stored]
-        if rest and not scores.is_slow(name):
-            try:
-                fresh += _scored(study, name, rest)
-            except CausalwebError as error:  # as when its package has been removed
-                logger.warning("The study %s cannot show %s: %s", study.slug, name, error)
-    Score.objects.bulk_create(fresh, ignore_conflicts=True)
-    stored |= {(score.item_id, score.system): score for score in fresh}
+    items = [task.item for task in tasks]
+    stored = _stored(study, items)
+    quick = filterfalse(scores.is_slow, study.systems)
+    if any((item.pk, name) not in stored for name in quick for item in items):
+        stored = _store_quick(study, list({*items, *_served_soon(study, tasks[-1])}))
     return {
         item.pk: [stored[item.pk, name] for name in study.systems if (item.pk, name) in stored]
         for item in items
     }
+
+
+def score_judged(study: Study) -> None:
+    """Store the scores of every item that has an answer, even if no judge has asked for them."""
+    items = list(Item.objects.filter(pk__in=queries.current_judgments(study).values("task__item")))
+    for start in range(0, len(items), _QUICK_BATCH):
+        _store_quick(study, items[start : start + _QUICK_BATCH])
 
 
 def score_ahead(study: Study) -> Run | None:
@@ -56,13 +59,44 @@ def _score_study(run: Run, progress: Progress) -> dict[str, Any]:
     fresh: list[Score] = []
     for name in scores.unscored(study):
         items = [task.item for task in scores.lacking(study, name).select_related("item")]
-        for start in range(0, len(items), _BATCH):
+        for start in range(0, len(items), _SLOW_BATCH):
             progress(f"Scoring with {name}", start, len(items))
-            fresh += _scored(study, name, items[start : start + _BATCH])
+            fresh += _scored(study, name, items[start : start + _SLOW_BATCH])
     if queries.get_study(study.slug).network != study.network:
         raise Conflict("The study has changed its network meanwhile. A later run scores it.")
     Score.objects.bulk_create(fresh, batch_size=1000, ignore_conflicts=True)
     return {"study": study.slug, "scores": len(fresh)}
+
+
+def _served_soon(study: Study, task: Task) -> list[Item]:
+    """The pool serves neighbours soon after each other, and they cost far less scored together."""
+    if study.per_item is None or task.role != Role.ITEM:
+        return []
+    first = task.position - task.position % _NEIGHBOURS
+    near = study.tasks.filter(role=Role.ITEM, position__range=(first, first + _NEIGHBOURS - 1))
+    return [each.item for each in near.select_related("item")]
+
+
+def _stored(study: Study, items: Sequence[Item]) -> Stored:
+    found = Score.objects.filter(study=study.preview_of_id or study.pk, item__in=items)
+    return {(score.item_id, score.system): score for score in found}
+
+
+def _store_quick(study: Study, items: Sequence[Item]) -> Stored:
+    stored = _stored(study, items)
+    fresh: list[Score] = []
+    quick = filterfalse(scores.is_slow, study.systems)
+    # Checks may come from another dataset, which has answer files of its own.
+    for name, dataset in product(quick, {item.dataset_id for item in items}):
+        rest = [i for i in items if i.dataset_id == dataset and (i.pk, name) not in stored]
+        try:
+            fresh += _scored(study, name, rest)
+        except CausalwebError as error:  # as when its package has been removed
+            logger.warning("The study %s cannot show %s: %s", study.slug, name, error)
+    # In one order, so that two requests which store the same scores cannot deadlock.
+    fresh.sort(key=lambda score: score.item_id)
+    Score.objects.bulk_create(fresh, ignore_conflicts=True)
+    return stored | {(score.item_id, score.system): score for score in fresh}
 
 
 def _scored(study: Study, name: str, items: Sequence[Item]) -> list[Score]:

@@ -1,13 +1,11 @@
 """Giving a judge their next item."""
 
-from datetime import timedelta
-
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
+from annotate import lookups
 from annotate.assigning import choice, pool
-from annotate.models import Assignment, Judge, Reveal, Role, Task
+from annotate.models import Assignment, Judge, Reveal, Role
 from annotate.stages import Stage, refusal, stage_of
 
 Status = Assignment.Status
@@ -18,7 +16,7 @@ _KEPT = ["served", "cursor", "partners", "saw_scores_at", "finished_at"]
 def locked(judge: Judge) -> Judge:
     """The judge and their study as they stand, now that nobody else can change either."""
     pool.lock(judge.study_id)
-    return Judge.objects.select_related("study").get(pk=judge.pk)
+    return lookups.JUDGE.get(id=judge.pk)
 
 
 @transaction.atomic
@@ -30,6 +28,8 @@ def next_assignment(judge: Judge) -> Assignment | None:
         raise refusal(stage)
     if stage != Stage.JUDGING:
         return None
+    if pool.reclaim(judge):
+        judge.refresh_from_db(fields=["cursor"])
     assignment = _held(judge) or _new(judge)
     now = timezone.now()
     judge.finished_at = None if assignment else judge.finished_at or now
@@ -42,23 +42,15 @@ def next_assignment(judge: Judge) -> Assignment | None:
 
 
 def _held(judge: Judge) -> Assignment | None:
-    """The judge's own lease, renewed. Others' leases that have run out go back to the pool."""
-    study, now = judge.study, timezone.now()
-    wanted = Q(judge=judge)
-    if study.per_item is not None:
-        since = now - timedelta(minutes=study.lease_minutes)
-        wanted |= Q(served_at__lt=since, task__role=Role.ITEM)
-    leases = study.assignments.filter(wanted, status=Status.LEASED)
-    tasks = dict(leases.values_list("judge_id", "task_id"))
-    own = tasks.pop(judge.pk, None)
-    if tasks:
-        leases.exclude(judge=judge).update(status=Status.LAPSED)
-        pool.settle(study, tasks.values())
-        judge.refresh_from_db(fields=["cursor"])
-    if own is None:
-        return None
-    leases.filter(judge=judge).update(served_at=now)
-    return judge.assignments.select_related("task__item").get(task=own)
+    own = {"study_id": judge.study_id, "judge_id": judge.pk}
+    lease = lookups.ASSIGNMENT.first(**own, status=Status.LEASED.value)
+    return lease and _renewed(lease)
+
+
+def _renewed(assignment: Assignment) -> Assignment:
+    assignment.status, assignment.served_at = Status.LEASED, timezone.now()
+    assignment.save(update_fields=["status", "served_at"])
+    return assignment
 
 
 def _new(judge: Judge) -> Assignment | None:
@@ -96,12 +88,9 @@ def _next_item(judge: Judge) -> int | None:
 
 
 def _assign(judge: Judge, task_id: int) -> Assignment:
-    study = judge.study
-    task = Task.objects.select_related("item").get(pk=task_id)
-    if lapsed := judge.assignments.filter(task=task).first():
-        lapsed.task, lapsed.status, lapsed.served_at = task, Status.LEASED, timezone.now()
-        lapsed.save(update_fields=["status", "served_at"])
-        return lapsed
+    if lapsed := lookups.ASSIGNMENT.first(task_id=task_id, judge_id=judge.pk):
+        return _renewed(lapsed)
+    study, task = judge.study, lookups.TASK.get(id=task_id)
     order = list(study.asks.options)
     if study.shuffle_options and study.asks.shuffled:
         order = choice.shuffled(order, study.seed, judge.number, task.item.key)

@@ -18,6 +18,9 @@ from annotate.models import Judge
 from annotate.sheets import sheet_of, sheets_of
 from causalweb.web.parsing import parse
 
+# Made once, since setting up a serializer's fields takes longer than using them.
+_SHEET, _RECEIPT = replies.SheetSerializer(), replies.ReceiptSerializer()
+
 
 class JudgeTokenAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Judge]:
@@ -68,7 +71,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
         if not (assignment := serving.next_assignment(self.judge)):
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(replies.SheetSerializer(sheet_of(assignment, None)).data)
+        return Response(_SHEET.to_representation(sheet_of(assignment, None)))
 
     @extend_schema(
         request=serializers.AnswerSerializer,
@@ -78,8 +81,8 @@ class JudgingViewSet(viewsets.GenericViewSet):
     def judgments(self, request: Request, slug: str) -> Response:
         """Answer: 201, or 200 for a repeat. Another answer needs the current revision, or 409."""
         receipt = judging.submit(self.judge, **parse(serializers.AnswerSerializer, request.data))
-        reply = replies.ReceiptSerializer(sheet_of(receipt.assignment, receipt.judgment))
-        return Response(reply.data, status=201 if receipt.is_new else 200)
+        reply = _RECEIPT.to_representation(sheet_of(receipt.assignment, receipt.judgment))
+        return Response(reply, status=201 if receipt.is_new else 200)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses={204: None})
     @action(detail=True, methods=["post"])

@@ -7,9 +7,11 @@ study is. All of this happens under the study's lock.
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.db import connection
+from django.utils import timezone
 
 from annotate.assigning.choice import WINDOW, Candidate, pick
 from annotate.models import Judge, Study
@@ -30,6 +32,12 @@ _TAKE = """
         offered_to = offered_to || %(judge)s::bigint
     WHERE study_id = %(study)s AND role = 'item' AND position = %(position)s
     RETURNING id
+"""
+_LAPSE = """
+    UPDATE annotate_assignment SET status = 'lapsed'
+    WHERE study_id = %s AND status = 'leased' AND judge_id <> %s AND served_at < %s
+        AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
+    RETURNING task_id
 """
 # Whoever holds a place keeps it. The rest go to the answers that were served first.
 _RECOUNT = """
@@ -84,6 +92,20 @@ def take_place(judge: Judge) -> int | None:
         cursor.execute(_TAKE, {**ids, "position": chosen.position, "holders": chosen.holders})
         judge.cursor, judge.partners = candidates[0].position, partners + Counter(chosen.holders)
         return cursor.fetchone()[0]
+
+
+def reclaim(judge: Judge) -> bool:
+    """Take back the leases that other judges have let run out. True if there were any."""
+    study = judge.study
+    if study.per_item is None:
+        return False
+    with connection.cursor() as cursor:
+        since = timezone.now() - timedelta(minutes=study.lease_minutes)
+        cursor.execute(_LAPSE, [study.pk, judge.pk, since])
+        task_ids = [task_id for (task_id,) in cursor.fetchall()]
+    if task_ids:
+        settle(study, task_ids)
+    return bool(task_ids)
 
 
 def settle(study: Study, task_ids: Iterable[int]) -> None:

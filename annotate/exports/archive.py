@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotate import rules
+from annotate.actions.scoring import score_judged
 from annotate.assigning import pool
 from annotate.exports.tables import long_table
 from annotate.models import Adjudication, Judgment, Study
@@ -40,6 +41,7 @@ ANSWER_FILE = ("name", "description", "subset", "scores", "threshold", "digest")
 
 def write_archive(study: Study, stream: IO[bytes]) -> None:
     """With the long table beside it, for whoever opens the archive without causalweb."""
+    score_judged(study)  # since another installation may not have the network
     with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
         archive.writestr(DOCUMENT, json.dumps(_document(study), default=datetime.isoformat))
         with archive.open("judgments.csv", "w") as table:

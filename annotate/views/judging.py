@@ -108,7 +108,13 @@ def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
             served = judging.submit(judge, **answer).assignment
             if served.task.role == Role.TRAINING or judge.study.reveal == Reveal.AFTER:
                 return request.path
-    return f"{seat.path}{served.number + 1}/" if served.number < judge.served else seat.path
+    if served.number < judge.served:
+        return f"{seat.path}{served.number + 1}/"
+    try:
+        following = serving.next_assignment(judge)
+    except Conflict:  # the study has been paused, which the judge's home page explains
+        following = None
+    return f"{seat.path}{following.number}/" if following else seat.path
 
 
 def _keep_note(request: HttpRequest, served: Assignment) -> None:

@@ -14,6 +14,7 @@ from annotate.actions.ratings import attach_ratings
 from annotate.actions.studies import delete_study, set_state
 from annotate.exports.tables import TABLES
 from annotate.models import Adjudication, Study
+from causalweb.core.stats import Level, Ratings
 from causalweb.core.tables import read_table
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
@@ -173,7 +174,8 @@ def test_labels_never_cross_to_a_namesake_with_other_items(open_study, export, c
 
 
 def test_ratings_from_elsewhere_export_and_import_too(db, export, command, staff_client):
-    attach_ratings("pilot", quiz_of(2), {("q0", "a"): "5", ("q1", "b"): "7"}, level="interval")
+    ratings = Ratings.from_rows([("q0", "a", "5"), ("q1", "b", "7")])
+    attach_ratings("pilot", quiz_of(2), ratings, Level.INTERVAL)
     command("import_study", export("pilot.zip"), "--name", "copy")
     assert [row["label"] for row in records(export("copy.csv", slug="copy"))] == ["5", "7"]
     for tab in ("", "items/", "judges/", "export/"):

@@ -1,0 +1,216 @@
+"""Milliseconds to submit an answer and get the next item, over HTTP on loopback.
+
+python benchmarks/judging.py COPA_DEV_XML [--label-studio PROGRAM] [--sizes N...] [--port P]
+
+COPA's questions are repeated under new ids to make up each size. Each tool starts empty, in a
+scratch folder, as its own start command runs it, and wants three answers for an item. PROGRAM is
+`label-studio` in an environment of its own. The judges are simulated.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection
+from itertools import count, cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+from defusedxml import ElementTree
+
+CAUSALWEB = [sys.executable, "-m", "causalweb"]
+WARM_UP, ALONE, CROWD, CROWD_SECONDS = 10, 200, 50, 30
+
+LABEL_STUDIO_OFFLINE = {
+    "COLLECT_ANALYTICS": "false",
+    "LATEST_VERSION_CHECK": "false",
+    "SENTRY_DSN": "",
+    "FRONTEND_SENTRY_DSN": "",
+}
+LABEL_STUDIO_FORM = """<View>
+  <Text name="premise" value="$premise"/><Header value="$question"/>
+  <Text name="first" value="$choice1"/><Text name="second" value="$choice2"/>
+  <Choices name="answer" toName="premise"><Choice value="1"/><Choice value="2"/></Choices>
+</View>"""
+
+Question = dict[str, Any]
+# A judge who holds an item. Each step answers it and gets the next.
+Judge = Iterator[None]
+
+
+class Client:
+    def __init__(self, port: int, token: str = "") -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=3600)
+        self._headers = {"Authorization": f"Token {token}"} if token else {}
+
+    def api(self, path: str, body: object = None) -> Any:
+        return json.loads(self._ask(path, body and json.dumps(body), "application/json")[1])
+
+    def page(self, path: str, form: dict[str, str] | None = None) -> tuple[str, str]:
+        return self._ask(path, form and urlencode(form), "application/x-www-form-urlencoded")
+
+    def _ask(self, path: str, body: Any, kind: str) -> tuple[str, str]:
+        """The path and the text of the reply, after any redirects."""
+        headers = self._headers | {"Content-Type": kind}
+        self._connection.request("POST" if body else "GET", path, body and body.encode(), headers)
+        reply = self._connection.getresponse()
+        text = reply.read().decode()
+        if reply.status >= 400:
+            sys.exit(f"{path} answered {reply.status}: {text[:300]}")
+        return self.page(reply.headers["Location"]) if reply.status == 302 else (path, text)
+
+
+def by_api(port: int, slug: str, invitation: dict[str, str]) -> Judge:
+    client, root = Client(port, invitation["token"]), f"/api/v1/studies/{slug}"
+    while True:
+        sheet = client.api(f"{root}/next/")
+        yield
+        client.api(f"{root}/judgments/", {"assignment": sheet["assignment"], "answer": "1"})
+
+
+def by_page(port: int, slug: str, invitation: dict[str, str]) -> Judge:
+    client = Client(port)
+    path, html = client.page(urlsplit(invitation["link"]).path, {"begin": "1"})
+    while True:
+        [assignment] = re.findall(r'name="assignment" value="(\d+)"', html)
+        yield
+        path, html = client.page(path, {"assignment": assignment, "answer": "1"})
+
+
+def by_label_studio(client: Client, project: int) -> Judge:
+    result = {"from_name": "answer", "to_name": "premise", "type": "choices"}
+    answer = {"result": [result | {"value": {"choices": ["1"]}}]}
+    while True:
+        task = client.api(f"/api/projects/{project}/next")
+        yield
+        client.api(f"/api/tasks/{task['id']}/annotations/", answer)
+
+
+def alone(judge: Judge) -> list[float]:
+    """One judge, with no pause."""
+    return [_since(time.perf_counter(), judge) for _ in range(WARM_UP + ALONE)][WARM_UP:]
+
+
+def crowd(judges: Sequence[Judge]) -> list[float]:
+    """Each answers once a second. Time runs from when an answer was due, so a backlog counts."""
+
+    def work(judge: Judge, first_due: float) -> list[float]:
+        times = []
+        for due in first_due + np.arange(CROWD_SECONDS):
+            time.sleep(max(due - time.perf_counter(), 0))
+            times.append(_since(due, judge))
+        return times
+
+    for judge in judges:
+        next(judge)
+    start, draw = time.perf_counter(), random.Random(0)
+    with ThreadPoolExecutor(len(judges)) as pool:
+        each = pool.map(work, judges, [start + draw.random() for _ in judges])
+        return [taken for times in each for taken in times]
+
+
+def _since(start: float, judge: Judge) -> float:
+    next(judge)
+    return 1000 * (time.perf_counter() - start)
+
+
+def measure_causalweb(questions: list[Question], folder: Path, port: int) -> None:
+    environment = {"CAUSALWEB_HOME": str(folder / "home"), "DATABASE_URL": "", "CAUSALWEB_URL": ""}
+
+    def command(*arguments: object) -> Any:
+        line = [*CAUSALWEB, *map(str, arguments), "--json"]
+        return json.loads(subprocess.check_output(line, env=os.environ | environment))
+
+    (path := folder / "copa.jsonl").write_text("".join(f"{json.dumps(q)}\n" for q in questions))
+    cases: list[tuple[str, Callable[..., Judge], str]] = [
+        ("API", by_api, "end"),
+        ("API, with scores", by_api, "after"),
+        ("page", by_page, "end"),
+    ]
+    with serving([*CAUSALWEB, "serve", "--port", str(port)], environment, port, "/healthz"):
+        command("import_items", path, "--name", "copa")
+        for slug, (way, judge, reveal) in zip(map("s{}".format, count()), cases, strict=False):
+            options = ["--dataset", "copa", "--reveal", reveal, "--judges", *range(CROWD + 1)]
+            invited = command("create_study", slug, *options)["judges"]
+            first, *rest = (judge(port, slug, invitation) for invitation in invited)
+            report(f"causalweb {way}", len(questions), 1, alone(first))
+            report(f"causalweb {way}", len(questions), CROWD, crowd(rest))
+
+
+def measure_label_studio(questions: list[Question], folder: Path, port: int, program: Path) -> None:
+    token = os.urandom(20).hex()
+    line = [str(program), "start", "--no-browser", "--internal-host", "127.0.0.1"]
+    line += ["--port", str(port), "--data-dir", str(folder / "label-studio")]
+    line += ["--username", "judge@example.org", "--password", token, "--user-token", token]
+    with serving([*line, "--enable-legacy-api-token"], LABEL_STUDIO_OFFLINE, port, "/health"):
+        client = Client(port, token)
+        settings = {"title": "copa", "label_config": LABEL_STUDIO_FORM, "maximum_annotations": 3}
+        project = client.api("/api/projects/", settings)["id"]
+        for start in range(0, len(questions), 10_000):
+            client.api(f"/api/projects/{project}/import", questions[start : start + 10_000])
+        name = f"Label Studio {client.api('/api/version/')['release']} API"
+        report(name, len(questions), 1, alone(by_label_studio(client, project)))
+
+
+@contextmanager
+def serving(line: list[str], environment: dict[str, str], port: int, probe: str) -> Iterator[None]:
+    socket.create_server(("127.0.0.1", port)).close()  # or the probe could reach another program
+    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(line, env=os.environ | environment, **quiet) as server:
+        try:
+            while server.poll() is None:
+                with suppress(ConnectionError):
+                    Client(port).page(probe)
+                    break
+                time.sleep(0.2)
+            else:
+                sys.exit(f"{' '.join(line[:4])} ended before it answered.")
+            yield
+        finally:
+            server.terminate()
+
+
+def copa(path: Path, size: int) -> list[Question]:
+    """In SuperGLUE's form, which both tools read."""
+    parts = {"premise": "p", "choice1": "a1", "choice2": "a2"}
+    return [
+        {"idx": n, "question": item.get("asks-for"), **{k: item.findtext(parts[k]) for k in parts}}
+        for n, item in zip(range(size), cycle(ElementTree.parse(path).getroot()))
+    ]
+
+
+def report(tool: str, items: int, judges: int, times: list[float]) -> None:
+    figures = "".join(f"{ms:8.1f}" for ms in np.percentile(times, [50, 95]))
+    print(f"{tool:30}{items:8,}{judges:8}{figures}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("copa", type=Path)
+    parser.add_argument("--label-studio", type=Path, metavar="PROGRAM")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000], metavar="N")
+    parser.add_argument("--port", type=int, default=8123)
+    options = parser.parse_args()
+    print(f"{'ms':30}{'items':>8}{'judges':>8}{'median':>8}{'95%':>8}")
+    for size in options.sizes:
+        questions = copa(options.copa, size)
+        with TemporaryDirectory() as folder:
+            measure_causalweb(questions, Path(folder), options.port)
+            if options.label_studio:
+                measure_label_studio(questions, Path(folder), options.port, options.label_studio)
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()
