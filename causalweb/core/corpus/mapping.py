@@ -60,6 +60,7 @@ def map_corpus(
     *,
     step: str,
     progress: Progress = silent,
+    worth_workers: int = _WORTH_WORKERS,
     text_column: str | None = None,
     any_language: bool = False,
     skip_broken: bool = False,
@@ -71,7 +72,7 @@ def map_corpus(
     """Run the job on every batch. Its shards last until the `with` block ends without an error.
 
     After an error or a kill they stay in `work_folder`, where the same job under the same `label`
-    finds them. With no `workers` given, a large corpus takes every core.
+    finds them. With no `workers` given, a corpus of over `worth_workers` bytes takes every core.
     """
     sources = find_sources(paths)
     if not skip_broken:
@@ -82,7 +83,7 @@ def map_corpus(
             s if s.is_remote else replace(s, address=str(s.path.absolute())) for s in sources
         ]
     if workers is None:
-        workers = core_count() if sum(s.size * _scale(s) for s in sources) > _WORTH_WORKERS else 1
+        workers = core_count() if sum(s.size * _scale(s) for s in sources) > worth_workers else 1
     reading = {"text_column": text_column, "any_language": any_language}
     recipe = {**job.recipe(), **{key: value for key, value in reading.items() if value}}
     key = key_of(__version__, readers.BATCH_CHARACTERS, type(job).__name__, label, recipe)

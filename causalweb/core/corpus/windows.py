@@ -35,7 +35,7 @@ class Windowing:
     def __post_init__(self) -> None:
         if not 1 <= self.window <= WIDEST_WINDOW:
             raise InputError(f"A window cannot be {self.window} words. Give 1 to {WIDEST_WINDOW}.")
-        if any(" " in term for term in self.choices.terms):
+        if self.choices.events or any(" " in term for term in self.choices.terms):
             raise InputError("A window pairs single words. Take longer terms out of the list.")
 
     def recipe(self) -> dict[str, Any]:

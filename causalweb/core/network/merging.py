@@ -54,4 +54,5 @@ def _widest(choices: Sequence[TermChoices]) -> TermChoices:
         terms=frozenset.union(*(choice.terms for choice in choices)),
         stop_words=frozenset.intersection(*(choice.stop_words for choice in choices)),
         open_vocabulary=any(choice.open_vocabulary for choice in choices),
+        events=frozenset.union(*(choice.events for choice in choices)),
     )

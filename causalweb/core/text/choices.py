@@ -13,14 +13,20 @@ from causalweb.core.text.tokens import normal_form, word_spans
 MOST_ENTRIES = 100_000
 LONGEST_PHRASE = 8
 
+_LISTS = ("terms", "stop_words", "events")
+
 
 @dataclass(frozen=True)
 class TermChoices:
-    """`terms` and `stop_words` add to the lexicon's own. A word in both is a term."""
+    """`terms` and `stop_words` add to the lexicon's own. A word in both is a term.
+
+    Each of the `events` is two lemmas, which make one term wherever they stand together.
+    """
 
     terms: frozenset[str] = frozenset()
     stop_words: frozenset[str] = frozenset()
     open_vocabulary: bool = False
+    events: frozenset[str] = frozenset()
 
     @classmethod
     def from_files(
@@ -34,11 +40,11 @@ class TermChoices:
 
     @classmethod
     def from_recipe(cls, recipe: Mapping[str, Any]) -> Self:
-        terms, stop_words = (frozenset(recipe.get(key, ())) for key in ("terms", "stop_words"))
-        return cls(terms, stop_words, recipe.get("open_vocabulary", False))
+        lists = {key: frozenset(recipe.get(key, ())) for key in _LISTS}
+        return cls(**lists, open_vocabulary=recipe.get("open_vocabulary", False))
 
     def recipe(self) -> dict[str, Any]:
-        lists = {"terms": sorted(self.terms), "stop_words": sorted(self.stop_words)}
+        lists = {key: sorted(getattr(self, key)) for key in _LISTS}
         entries = {**lists, "open_vocabulary": self.open_vocabulary}
         return {key: value for key, value in entries.items() if value}
 

@@ -5,12 +5,19 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
-from itertools import chain, islice, product
+from itertools import chain, islice, product, zip_longest
 from typing import Any, TypeVar
 
 from causalweb.core.text.choices import LONGEST_PHRASE, TermChoices
 from causalweb.core.text.tokens import LONGEST_CHUNK, normal_form, word_spans
-from causalweb.core.text.wordlists import GIVEN_NAMES, NAMES, NOT_TERMS, SHORT_TERMS, STOP_WORDS
+from causalweb.core.text.wordlists import (
+    DETERMINERS,
+    GIVEN_NAMES,
+    NAMES,
+    NOT_TERMS,
+    SHORT_TERMS,
+    STOP_WORDS,
+)
 from causalweb.core.text.wordnet import WordNet
 
 T = TypeVar("T")
@@ -56,11 +63,14 @@ class Lexicon:
         self._longest_phrase = min(spaces + 1, LONGEST_PHRASE)
         self.chunk_terms = _Memo(self._read_terms).__getitem__
         self._chunk_losses = _Memo(self._read_losses).__getitem__
+        self._bases = _Memo(lambda word: tuple(wordnet.bases(word.lower()))).__getitem__
         self._look_up = _Memo(self._read_word).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
-        found = chain.from_iterable(map(self.chunk_terms, text.split()))
+        found: Iterator[str] = chain.from_iterable(map(self.chunk_terms, text.split()))
+        if self._choices.events:
+            found = self._terms_and_events(text)
         if self._longest_phrase > 1:
             found = chain(found, self._phrases(text))
         return tuple(dict.fromkeys(found))
@@ -98,6 +108,26 @@ class Lexicon:
         return (
             self if version == self.version else Lexicon(self._wordnet, self._choices, vocabulary)
         )
+
+    def _terms_and_events(self, text: str) -> Iterator[str]:
+        """An event takes the place of its two words. Only a determiner may stand between them."""
+        words = [word for word in self.words(text) if word.lemma not in DETERMINERS]
+        taken = None
+        for word, following in zip_longest(words, words[1:]):
+            if word is taken or word.status is not Status.TERM:
+                continue
+            if following and (event := self._event(text, word, following)):
+                taken = following
+                yield event
+            else:
+                yield word.lemma
+
+    def _event(self, text: str, first: Word, second: Word) -> str | None:
+        if not DETERMINERS.issuperset(text[first.end : second.start].lower().split()):
+            return None
+        # The lemma of "catching" is the noun, so each word's other bases are tried too.
+        lemmas = product(*((word.lemma, *self._bases(word.text)) for word in (first, second)))
+        return next((e for e in map(" ".join, lemmas) if e in self._choices.events), None)
 
     def _phrases(self, text: str) -> Iterator[str]:
         """Runs of words that the vocabulary has: as written, or with their first or last lemma."""

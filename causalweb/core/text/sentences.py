@@ -1,6 +1,7 @@
 """Finding the sentences around given places in a text, without splitting all of it."""
 
 import re
+from itertools import pairwise
 
 from causalweb.core.text.wordlists import word_set
 
@@ -40,6 +41,13 @@ def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
         if _is_end(stop):
             return stop.end(), end
     return start, end
+
+
+def split_sentences(text: str) -> list[str]:
+    """All of them, for work that has no places to start from."""
+    ends = [stop.end() for stop in _STOP.finditer(text) if _is_end(stop)]
+    pieces = (trimmed(text, *bounds)[1] for bounds in pairwise([0, *ends, len(text)]))
+    return list(filter(None, pieces))
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, str]:

@@ -1,0 +1,1 @@
+"""The experiments that need a parse: verb pairs, the classifier, events and implicit cases."""
