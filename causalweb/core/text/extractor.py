@@ -136,7 +136,7 @@ class Extractor:
         if verb.endswith("ed") or verb in _IRREGULAR_PARTICIPLES:
             agent = None if words.endswith(" by") else _AGENT.match(sentence, end)
         span = start, agent.end() if agent else end
-        context = Context.of(sentence, *span)
+        context = Context(sentence, *span)
         if is_trap(context, self._lexicon):
             return Dropped.TRAP
         for wording, group in self._wordings[words]:
@@ -177,9 +177,9 @@ def _precedence(wording: Wording) -> tuple[bool, int]:
 
 def _points_back(wording: Wording, context: Context) -> bool:
     """As in "it rained, because of which we left" and "and due to this, we left"."""
-    pronoun, following = context.after[:2]
     if wording.opening or not wording.middle.endswith((" of", " to", "after")):
         return False
+    pronoun, following = context.after
     if pronoun in ("this", "that") and context.before[0] in ("and", ",", ";"):
         return following == "," or following in PRONOUNS or following in DETERMINERS
     return pronoun == "which"
@@ -192,6 +192,8 @@ def _lower(sentence: str) -> str:
 
 def _is_part_of_word(sentence: str, start: int, end: int) -> bool:
     """As in "cause-and-effect" and "cancer-causing". But "drug-induced" reads as it stands."""
+    if sentence[start - 1] == " " == sentence[end : end + 1]:
+        return False
     before, after = sentence[max(0, start - 2) : start], sentence[end : end + 2]
     if before[-1:].isalpha() or after[:1].isalpha():
         return True

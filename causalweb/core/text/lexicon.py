@@ -27,6 +27,8 @@ _REMEMBERED = 2**18
 _UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
 # What could be a term of some field: "microplastic", "h5n1", "sars-cov-2".
 _WORDLIKE = re.compile(r"[^\W\d_][^\W_]{2,39}|[^\W\d_][\w-]{0,36}-\d{1,2}")
+# Most chunks are one plain word, with at most these around it, and need no cutting.
+_MARKS = ',.:;!?()"“”'
 _PLURAL = re.compile(r"(?<=\w{3}[^siu])s$")
 
 
@@ -64,11 +66,14 @@ class Lexicon:
         self.chunk_terms = _Memo(self._read_terms).__getitem__
         self._chunk_losses = _Memo(self._read_losses).__getitem__
         self._bases = _Memo(lambda word: tuple(wordnet.bases(word.lower()))).__getitem__
+        self._parts = _Memo(wordnet.parts_of_speech)
         self._look_up = _Memo(self._read_word).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
-        found: Iterator[str] = chain.from_iterable(map(self.chunk_terms, text.split()))
+        found: Iterator[str] = chain.from_iterable(
+            filter(None, map(self.chunk_terms, text.split()))
+        )
         if self._choices.events:
             found = self._terms_and_events(text)
         if self._longest_phrase > 1:
@@ -91,11 +96,11 @@ class Lexicon:
 
     def lost(self, text: str) -> Iterator[str]:
         """Each word that an open vocabulary would have kept, but for the names that we know."""
-        return chain.from_iterable(map(self._chunk_losses, text.split()))
+        return chain.from_iterable(filter(None, map(self._chunk_losses, text.split())))
 
     def parts_of_speech(self, term: str) -> frozenset[str]:
         """Those of noun, verb, adjective and adverb under which WordNet lists the term."""
-        return self._wordnet.parts_of_speech(term)
+        return self._parts[term]
 
     def within(self, vocabulary: Collection[str], *, version: str | None = None) -> "Lexicon":
         """A view that finds a network's own terms, whatever lemmas its makers chose.
@@ -144,9 +149,14 @@ class Lexicon:
         yield from self._wordnet.bases(word.lower())
 
     def _read_terms(self, chunk: str) -> tuple[str, ...]:
+        if (word := chunk.strip(_MARKS)).isalpha() and len(chunk) <= LONGEST_CHUNK:
+            lemma, status = self._look_up(word)
+            return (lemma,) if status is Status.TERM else ()
         return tuple([lemma for _, _, lemma, status in self._read(chunk) if status is Status.TERM])
 
     def _read_losses(self, chunk: str) -> tuple[str, ...]:
+        if chunk.strip(_MARKS).isalpha() and self.chunk_terms(chunk):
+            return ()
         unknown = [form for _, _, form, status in self._read(chunk) if status is Status.UNKNOWN]
         return tuple([form for form in unknown if _is_wordlike(form) and not _is_name(form)])
 

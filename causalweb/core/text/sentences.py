@@ -16,6 +16,7 @@ _STOP = re.compile(
     )""",
     re.VERBOSE,
 )
+_LAST_MARK = re.compile(r".*[.!?…\n•-]", re.DOTALL)
 _ABBREVIATIONS = word_set("""
     mr mrs ms dr prof st mt jr sr rev gen col capt lt sgt gov sen vs cf al approx ca fig figs vol
     pp viz e.g i.e
@@ -29,18 +30,10 @@ _LONG_TAILS = {word[-4:] for word in _ABBREVIATIONS | _FINAL_ABBREVIATIONS}
 
 def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
     """The bounds of the sentence at `place`, which starts at `earliest` or later."""
-    start = max(earliest, text.rfind("\n", earliest, place) + 1)
-    passed, end = [], len(text)
-    for stop in _STOP.finditer(text, start):
-        if stop.end() <= place:
-            passed.append(stop)
-        elif _is_end(stop):
-            end = stop.end()
-            break
-    for stop in reversed(passed):
-        if _is_end(stop):
-            return stop.end(), end
-    return start, end
+    stop = _STOP.search(text, place)
+    while stop and not _is_end(stop):
+        stop = _STOP.search(text, stop.end())
+    return _start(text, place, earliest), stop.end() if stop else len(text)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -62,6 +55,15 @@ def ends_in_stop(line: str) -> bool:
 
 def is_question(sentence: str) -> bool:
     return sentence.rstrip(_CLOSERS + "!").endswith("?")
+
+
+def _start(text: str, place: int, earliest: int) -> int:
+    """Backwards, from one mark that could be a stop to the one before."""
+    while mark := _LAST_MARK.match(text, earliest, place):
+        place = mark.end() - 1
+        if (stop := _STOP.match(text, place)) and _is_end(stop):
+            return stop.end()
+    return earliest
 
 
 def _is_end(stop: re.Match[str]) -> bool:

@@ -81,13 +81,15 @@ def _closing_middle(words: str) -> re.Pattern[str]:
 @cache
 def _words(length: int) -> re.Pattern[str]:
     """Up to `length` words, as far as a semicolon. A mark that stands alone is not a word."""
-    return re.compile(rf"[\W_]*+((?:(?:[^\w;]|_)*+[^\W_][^\s;]*+){{0,{length}}})")
+    return re.compile(rf"\W*+((?:[^\w;]*+\w[^ ;]*+){{0,{length}}})")
 
 
 def _first_words(sentence: str, start: int, end: int, length: int) -> Span:
-    words = _words(length).match(sentence, start, end)
+    # An underscore is a mark, though `\w` takes it for a letter.
+    words = _words(length).match(sentence.replace("_", "-"), start, end)
     assert words
-    return words.start(1), words.start(1) + len(words[1].rstrip(_EDGE_MARKS))
+    first = words.start(1)
+    return first, first + len(words[1].rstrip(_EDGE_MARKS))
 
 
 def _last_words(sentence: str, start: int, end: int, length: int) -> Span:

@@ -26,6 +26,7 @@ _BRIDGES = word_set("""
 """)
 # "Not only causes" asserts the link, and adds to it.
 _ADDITIVE = word_set("only merely simply solely entirely wholly purely surprisingly")
+_NO_BRIDGES = _ADDITIVE | _NEGATIONS
 _OPENS_A_QUESTION = re.compile(
     r"\W*(?:(?:why|how) )?(?:does|did|(?<=\w )do|can|could|is|are) (?!not )"
 )
@@ -39,6 +40,9 @@ _REFUTED = re.compile(
     r"(?:\bno (?:\w+ )?(?:evidence|proof)|\bmyth|\bmisconception|(?:not|n't) true"
     r"|(?:not|n't) (?:think|believe|mean)) " + _REST_OF_CLAUSE
 )
+# Plain text is found several times as fast, and few clauses hold any of it.
+_MAY_DOUBT = re.compile("whether |what |if ")
+_MAY_REFUTE = re.compile("no |not |n't |myth |misconception ")
 _NO_SUBJECT = re.compile(r"\W*(?:no(?! doubt| wonder)|neither|none of the) (?:\w+ ){1,3}$")
 
 
@@ -55,19 +59,22 @@ def stance_of(sentence: str, start: int, context: Context, *, verbal: bool) -> S
         return Stance.DENIED
     if verbal:
         clause = sentence[max(0, start - 120) : start]
-        if _DOUBTED.search(clause):
+        if _MAY_DOUBT.search(clause) and _DOUBTED.search(clause):
             return Stance.ASKED
-        if _REFUTED.search(clause) or _NO_SUBJECT.match(sentence, 0, start):
+        if _MAY_REFUTE.search(clause) and _REFUTED.search(clause):
+            return Stance.DENIED
+        if _NO_SUBJECT.match(sentence, 0, start):
             return Stance.DENIED
     return Stance.ASSERTED
 
 
 def _is_negated(context: Context, *, verbal: bool) -> bool:
-    if "not" in context.words.split():
+    if "not" in context.words and "not" in context.words.split():
         return not _ADDITIVE.intersection(context.words.split())
     if verbal and context.after[0] in ("no", "neither"):
         return context.after[1] not in ("more", "less", "fewer", "end", "small", "little")
-    word = next(dropwhile(_is_bridge, context.before))
+    if _is_bridge(word := context.before[0]):
+        word = next(dropwhile(_is_bridge, context.all_before()), "")
     if word in ("fail", "fails", "failed"):
         return context.before[0] == "to"
     if verbal:
@@ -77,4 +84,4 @@ def _is_negated(context: Context, *, verbal: bool) -> bool:
 
 
 def _is_bridge(word: str) -> bool:
-    return word in _BRIDGES or (word.endswith("ly") and word not in _ADDITIVE | _NEGATIONS)
+    return word in _BRIDGES or (word.endswith("ly") and word not in _NO_BRIDGES)

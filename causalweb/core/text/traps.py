@@ -60,13 +60,15 @@ _DESTINATIONS = word_set("""
 
 
 def is_trap(context: Context, lexicon: Lexicon) -> bool:
-    rule = _RULES.get(context.words)
-    return rule is not None and rule(context, lexicon)
+    for rule in _RULES.get(context.words, ()):  # noqa: SIM110 (`any` takes twice as long)
+        if rule(context, lexicon):
+            return True
+    return False
 
 
 def _is_noun(context: Context, lexicon: Lexicon) -> bool:
     """As in "of natural causes", "the exact cause is unknown" and "the results from the lab"."""
-    before, earlier = context.before[:2]
+    before, earlier = context.before
     if context.words.partition(" ")[0].endswith("s"):
         # "This causes" and "vitamin A causes" are subject and verb.
         marked = before in _PLURAL_MARKERS
@@ -109,7 +111,7 @@ def _is_attribute(context: Context, _: Lexicon) -> bool:
 
 def _is_unstated(context: Context, _: Lexicon) -> bool:
     """As in "the reason for the delay is still unknown"."""
-    rest = list(dropwhile(lambda word: word not in _BE, context.after))[1:4]
+    rest = list(dropwhile(lambda word: word not in _BE, context.all_after()))[1:4]
     return not _UNSTATED.isdisjoint(rest)
 
 
@@ -135,16 +137,16 @@ def _is_no_condition(context: Context, _: Lexicon) -> bool:
         before[0] in ("as", "even", "what")
         or before[0] in _ASKING
         or before[1].startswith(("ask", "inquir", "enquir"))
-        or before[1::-1] in (["find", "out"], ["tell", "me"], ["figure", "out"])
+        or before[::-1] in (("find", "out"), ("tell", "me"), ("figure", "out"))
         or after[0] in ("only", "so", "not", "necessary", "possible", "needed", "desired")
         or (after[0] in ("any", "anything", "ever") and not after[1].isalpha())
-        or after[:2] in (["you", "please"], ["at", "all"])
+        or after in (("you", "please"), ("at", "all"))
     )
 
 
 def _is_scheduled(context: Context, lexicon: Lexicon) -> bool:
     """As in "due to start", but not "due to start-up costs" or "due to land use"."""
-    verb, following = context.after[:2]
+    verb, following = context.after
     if following == "-":
         return False
     if lexicon.parts_of_speech(verb) == {"verb"} or verb in ("be", "have"):
@@ -176,7 +178,7 @@ def _is_degree(context: Context, lexicon: Lexicon) -> bool:
 
 def _is_phrasal(context: Context, _: Lexicon) -> bool:
     """As in "named after", "after all" and "gave thanks to"."""
-    return context.before[0] in _PHRASAL or context.after[:2] == ["all", ","]
+    return context.before[0] in _PHRASAL or context.after == ("all", ",")
 
 
 def _is_date(context: Context, _: Lexicon) -> bool:
@@ -199,35 +201,34 @@ def _is_prompted(context: Context, _: Lexicon) -> bool:
 _Rule = Callable[[Context, Lexicon], bool]
 
 
-def _any(*rules: _Rule) -> _Rule:
-    return lambda context, lexicon: any(rule(context, lexicon) for rule in rules)
-
-
-_RULES: dict[str, _Rule] = {
-    words: rule
-    for listed, rule in {
-        "cause, causes, trigger, triggers": _any(_is_noun, _lacks_object),
-        "caused, induced, triggered, provoked": _any(
-            _is_agentless, _is_attribute, _lacks_object, _is_placed
-        ),
-        "causing, induce, induces, inducing": _lacks_object,
-        "lead to, leads to": _any(_is_noun, _is_a_way),
-        "led to": _any(_is_agentless, _is_a_way),
-        "leading to": _is_a_way,
-        "bring on, brings on, bringing on": _is_carried,
-        "brought on": _any(_is_agentless, _is_carried),
-        "result from, results from, result in, results in": _any(_is_noun, _is_finding),
-        "stem from, stems from": _is_noun,
-        "the reason for, the reasons for, the reason of, the effect of": _is_unstated,
-        "the cause of, the causes of": _is_unstated,
-        "if": _is_no_condition,
-        "due to": _is_scheduled,
-        "thus, therefore, hence, consequently": _is_aside,
-        "so, and so": _is_degree,
-        "thanks to": _is_phrasal,
-        "after": _any(_is_phrasal, _is_date, _gives_a_time),
-        "since": _any(_is_date, _gives_a_time),
-        "when": _any(_gives_a_time, _is_prompted),
+_RULES: dict[str, list[_Rule]] = {
+    words: rules
+    for listed, rules in {
+        "cause, causes, trigger, triggers": [_is_noun, _lacks_object],
+        "caused, induced, triggered, provoked": [
+            _is_agentless,
+            _is_attribute,
+            _lacks_object,
+            _is_placed,
+        ],
+        "causing, induce, induces, inducing": [_lacks_object],
+        "lead to, leads to": [_is_noun, _is_a_way],
+        "led to": [_is_agentless, _is_a_way],
+        "leading to": [_is_a_way],
+        "bring on, brings on, bringing on": [_is_carried],
+        "brought on": [_is_agentless, _is_carried],
+        "result from, results from, result in, results in": [_is_noun, _is_finding],
+        "stem from, stems from": [_is_noun],
+        "the reason for, the reasons for, the reason of, the effect of": [_is_unstated],
+        "the cause of, the causes of": [_is_unstated],
+        "if": [_is_no_condition],
+        "due to": [_is_scheduled],
+        "thus, therefore, hence, consequently": [_is_aside],
+        "so, and so": [_is_degree],
+        "thanks to": [_is_phrasal],
+        "after": [_is_phrasal, _is_date, _gives_a_time],
+        "since": [_is_date, _gives_a_time],
+        "when": [_gives_a_time, _is_prompted],
     }.items()
     for words in listed.split(", ")
 }
