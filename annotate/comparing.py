@@ -1,47 +1,73 @@
-"""A judge's answers beside the systems', laid out for the judge's pages."""
+"""A judge's answer beside the systems', laid out for the judge's pages."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from django.utils.text import get_text_list
 
 from annotate.sheets import Alternative, Choice, Outcome, Sheet, Verdict
 from causalweb.core.items import Kind
+from causalweb.core.systems import system_classes
+
+_WITHOUT_A_PICK = {
+    Outcome.TIE: "gave both answers the same score",
+    Outcome.NO_EVIDENCE: "found no evidence",
+    Outcome.SCORE_ONLY: "found some evidence",
+}
 
 
 @dataclass(frozen=True)
 class Column:
-    """`agrees` is None unless both the judge and the system have picked an answer."""
+    """`agrees` is None unless the system has a pick, and could have given the judge's answer."""
 
     verdict: Verdict
     pick: str
     agrees: bool | None
 
+    @property
+    def finding(self) -> str:
+        if self.agrees:
+            return "agreed with you"
+        return _WITHOUT_A_PICK.get(self.verdict.outcome) or f"picked “{self.pick.rstrip('.')}”"
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted((each.score for each in self.verdict.alternatives), reverse=True)
+
+    @property
+    def description(self) -> str:
+        system = system_classes().get(self.verdict.system)
+        return system.description if system else ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`share` is of the system's higher score, or else of the items to which it gave less."""
+
+    scored: Alternative
+    pick: str
+    share: float
+
 
 @dataclass(frozen=True)
 class Row:
-    """One scored answer, with each system's score for it and whether the system picked it."""
-
     text: str
     is_yours: bool
-    cells: list[tuple[Alternative, bool]]
-
-
-@dataclass
-class Tally:
-    title: str
-    agreed: int = 0
-    differed: int = 0
-    ties: int = 0
-    no_evidence: int = 0
-
-    @property
-    def picks(self) -> int:
-        return self.agreed + self.differed
+    cells: list[Cell]
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A pair item has one score, which means little alone: `others` has each system's for more."""
+
     sheet: Sheet
+    others: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> Kind:
+        return self.sheet.assignment.judge.study.asks.kind
 
     @property
     def answer(self) -> str | None:
@@ -49,7 +75,9 @@ class Comparison:
 
     @property
     def yours(self) -> str:
-        return self.texts.get(self.answer, "")
+        """The judge's answer, without the gloss that a pair item's option may have."""
+        text = self.texts.get(self.answer, "")
+        return text.partition(":")[0] if self.kind == Kind.PAIR else text
 
     @property
     def expected(self) -> str:
@@ -64,36 +92,40 @@ class Comparison:
         return [self._column(verdict) for verdict in self.sheet.scores or ()]
 
     @property
+    def is_disputed(self) -> bool:
+        return any(column.agrees is False for column in self.columns)
+
+    @property
+    def summary(self) -> str:
+        titles = defaultdict(list)
+        for column in self.columns:
+            titles[column.finding].append(column.verdict.title)
+        if len(titles) == 1 and (count := len(self.columns)) > 1:
+            return f"{'Both' if count == 2 else f'All {count}'} systems {next(iter(titles))}."
+        return " ".join(f"{get_text_list(who, 'and')} {what}." for what, who in titles.items())
+
+    @property
     def rows(self) -> list[Row]:
-        verdicts, item = self.sheet.scores or [], self.sheet.item
-        scored = self.sheet.choices[:2]
-        if self.sheet.assignment.judge.study.asks.kind == Kind.PAIR:
-            scored = [Choice("yes", f"{item['cause']} → {item['effect']}")]
-        return [
-            Row(
-                choice.text,
-                choice.value == self.answer,
-                [(each.alternatives[n], each.answer == choice.value) for each in verdicts],
-            )
-            for n, choice in enumerate(scored)
-        ]
+        if self.kind == Kind.PAIR:
+            text = "{cause} → {effect}".format_map(self.sheet.item)
+            return [Row(text, False, [self._among_others(column) for column in self.columns])]
+        return [self._row(n, choice) for n, choice in enumerate(self.sheet.choices[:2])]
+
+    def _row(self, n: int, choice: Choice) -> Row:
+        cells = []
+        for verdict in self.sheet.scores or ():
+            scored, highest = verdict.alternatives[n], max(a.score for a in verdict.alternatives)
+            share = scored.score / highest if scored.score > 0 else 0
+            cells.append(Cell(scored, "Its pick" if verdict.answer == choice.value else "", share))
+        return Row(choice.text, choice.value == self.answer, cells)
+
+    def _among_others(self, column: Column) -> Cell:
+        [scored], others = column.verdict.alternatives, self.others.get(column.verdict.system, ())
+        lower = sum(score < scored.score for score in others) if scored.score else 0
+        return Cell(scored, column.pick and f"Its pick: {column.pick}", lower / max(len(others), 1))
 
     def _column(self, verdict: Verdict) -> Column:
-        # "Yes, a cause" is no answer to a question such as "necessary or sufficient?".
-        if verdict.answer is None or verdict.answer not in self.texts:
-            return Column(verdict, (verdict.answer or "").capitalize(), None)
-        agrees = None if self.answer is None else verdict.answer == self.answer
-        return Column(verdict, self.texts[verdict.answer], agrees)
-
-
-def tallies(comparisons: Iterable[Comparison]) -> dict[str, Tally]:
-    """By system, how it stood to the judge over all the items that they answered."""
-    found: dict[str, Tally] = {}
-    for column in (column for each in comparisons if each.answer for column in each.columns):
-        verdict = column.verdict
-        tally = found.setdefault(verdict.system, Tally(verdict.title))
-        tally.agreed += column.agrees is True
-        tally.differed += column.agrees is False
-        tally.ties += verdict.outcome == Outcome.TIE
-        tally.no_evidence += verdict.outcome == Outcome.NO_EVIDENCE
-    return found
+        # No system can answer "not causal", nor "necessary".
+        is_comparable = verdict.answer and self.answer in self.kind.answers
+        pick = self.texts.get(verdict.answer) or (verdict.answer or "").capitalize()
+        return Column(verdict, pick, verdict.answer == self.answer if is_comparable else None)

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -112,6 +113,11 @@ class Study(models.Model):
     @property
     def is_imported(self) -> bool:
         return self.question == RATINGS
+
+    @property
+    def is_explorable(self) -> bool:
+        """Whether its network's pages are open to people without an account, as judges are."""
+        return bool(self.network and self.network.published and not settings.PRIVATE)
 
     @property
     def asks(self) -> Question:

@@ -112,8 +112,7 @@ def warnings(study: Study) -> list[str]:
     if study.is_practice or study.state == State.CLOSED:
         return []
     found = []
-    is_open = study.network and study.network.published and not settings.PRIVATE
-    if is_open and study.reveal != Reveal.BEFORE:
+    if study.is_explorable and study.reveal != Reveal.BEFORE:
         found.append(
             f"Anyone can explore the network {study.network}, so a judge could look scores up. To "
             "prevent that, use an unpublished network, or serve with CAUSALWEB_PRIVATE=1."

@@ -29,11 +29,10 @@ class Choice:
 
 @dataclass(frozen=True)
 class Alternative:
-    """A system's score for one answer. `share` measures it against the system's highest."""
+    """A system's score for one answer."""
 
     value: str
     score: float
-    share: float
     pairs: tuple[TermPair, ...]
     note: str
 
@@ -117,10 +116,9 @@ def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) ->
 def _verdict(score: Score, assignment: Assignment) -> Verdict:
     prediction, kind = scores.from_json(score.prediction), assignment.judge.study.asks.kind
     reasons = prediction.explanations or [Explanation()] * len(prediction.scores)
-    highest = max(prediction.scores)
     alternatives = [
-        Alternative(value, points, max(points, 0) / highest if highest > 0 else 0, w.pairs, w.note)
-        for value, points, w in zip(kind.answers, prediction.scores, reasons, strict=False)
+        Alternative(value, points, why.pairs, why.note)
+        for value, points, why in zip(kind.answers, prediction.scores, reasons, strict=False)
     ]
     if kind != Kind.PAIR:
         alternatives.sort(key=lambda each: assignment.order.index(each.value))

@@ -1,6 +1,7 @@
 """Storing the scores that judges see: a slow system's ahead, and a quick one's when first shown."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import filterfalse, product
 from typing import Any
@@ -18,7 +19,10 @@ from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
 
-_SLOW_BATCH, _QUICK_BATCH, _NEIGHBOURS = 64, 2000, 10
+_SLOW_BATCH = 64
+_QUICK_BATCH = 2000
+_NEIGHBOURS = 10
+_SAMPLE = 100
 
 Stored = dict[tuple[int, str], Score]
 
@@ -36,6 +40,19 @@ def shown_scores(study: Study, tasks: Sequence[Task]) -> dict[int, list[Score]]:
         item.pk: [stored[item.pk, name] for name in study.systems if (item.pk, name) in stored]
         for item in items
     }
+
+
+def sample_scores(study: Study) -> dict[str, list[float]]:
+    """By system, its scores for the first items of a study of pairs."""
+    study = study.preview_of or study
+    ids = study.tasks.filter(role=Role.ITEM, position__lt=_SAMPLE).values("item")
+    found = study.scores.filter(item__in=ids, system__in=study.systems)
+    if found.count() < min(study.size, _SAMPLE) * len(study.systems):
+        _store_quick(study, list(Item.objects.filter(pk__in=ids)))
+    by_system = defaultdict(list)
+    for name, score in found.values_list("system", "prediction__scores__0"):
+        by_system[name].append(score)
+    return by_system
 
 
 def score_judged(study: Study) -> None:

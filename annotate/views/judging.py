@@ -10,14 +10,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from annotate import queries, serializers, stages
-from annotate.actions import judges, judging, serving
+from annotate.actions import judges, judging, scoring, serving
 from annotate.actions.judges import Invitation
-from annotate.comparing import Comparison, tallies
+from annotate.comparing import Comparison
 from annotate.models import Assignment, Reveal, Role
 from annotate.questions import DETAIL_OPTIONS
 from annotate.sheets import sheet_of, sheets_of
 from annotate.stages import Stage, stage_of
+from annotate.tallies import tallies
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
+from causalweb.core.items import Kind
 from causalweb.web.paging import page_of
 from causalweb.web.parsing import parse
 
@@ -86,8 +88,11 @@ def review(request: HttpRequest, seat: Invitation) -> HttpResponse:
         return redirect(request.path)
     served = queries.assignments_of(judge).exclude(task__role=Role.TRAINING)
     compared = list(map(Comparison, sheets_of(judge, list(served))))
-    page = page_of(request, compared, size=100)
-    return _page(request, seat, "review", page=page, tallies=tallies(compared))
+    disputed = [each for each in compared if each.is_disputed]
+    page = page_of(
+        request, disputed if disputed and "differs" in request.GET else compared, size=100
+    )
+    return _page(request, seat, "review", page=page, disputed=disputed, tallies=tallies(compared))
 
 
 def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
@@ -127,13 +132,16 @@ def _keep_note(request: HttpRequest, served: Assignment) -> None:
 
 
 def _sheet(request: HttpRequest, seat: Invitation, served: Assignment, **more: Any) -> HttpResponse:
-    sheet = sheet_of(served, queries.current_judgment(served))
+    study, sheet = seat.judge.study, sheet_of(served, queries.current_judgment(served))
+    others = scoring.sample_scores(study) if sheet.scores and study.asks.kind == Kind.PAIR else {}
     is_final = stage_of(seat.judge) in (Stage.REVIEWING, Stage.CLOSED) or sheet.expected
     context = {
         "sheet": sheet,
-        "compared": Comparison(sheet),
+        "compared": Comparison(sheet, others),
         "detail_options": DETAIL_OPTIONS,
         "is_final": is_final,
+        # Not while answers can be given, or the page would invite a judge to look them up.
+        "links_edges": (study.is_practice or is_final) and study.is_explorable,
     }
     return _page(request, seat, "sheet", **context, **more)
 

@@ -5,6 +5,7 @@ import { listenForKeys, refresh } from "./judging-keys.js";
 
 const TIMEOUT_MS = 15_000;
 const RETRY_MS = 2_000;
+const TOO_MANY_REQUESTS = 429;
 
 const desk = () => document.getElementById("desk");
 const connection = document.getElementById("connection");
@@ -41,7 +42,7 @@ async function reach({ url, body }) {
     try {
       const sent = body === undefined ? {} : { method: "POST", body: new URLSearchParams(body) };
       const response = await fetch(url, { ...sent, signal: AbortSignal.timeout(TIMEOUT_MS) });
-      if (response.status < 500) return { url: response.url, html: await response.text() };
+      if (response.status < 500 && response.status !== TOO_MANY_REQUESTS) return { url: response.url, html: await response.text() };
     } catch {
       // No connection, which is told below.
     }
@@ -74,6 +75,7 @@ function show({ url, html }) {
   if (next) desk().replaceWith(next);
   else desk().replaceChildren(...(page.querySelector("main") ?? page.body).children); // an error
   desk().inert = false;
+  desk().classList.toggle("is-new", isNew);
   if (manual) Object.assign(document.getElementById("manual") ?? {}, { open, scrollTop });
   if (isNew) {
     history.pushState(null, "", url);
