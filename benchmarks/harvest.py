@@ -1,25 +1,42 @@
-"""How fast text becomes statements, and a corpus a network.
+"""How fast text becomes a network, each time beside a yardstick from the same run.
 
-python benchmarks/harvest.py CORPUS... [--cues paper] [--workers K] [--save FILE.cwn]
+python benchmarks/harvest.py DATA [ROW...]
+
+DATA holds corpus/whole/ and formats/. With no ROW, all of them run. `postgres` needs zstd and rg,
+and `dask` needs the extra of that name.
 """
 
 import argparse
+import io
+import json
+import multiprocessing
 import os
+import re
 import resource
+import shlex
+import signal
+import subprocess
 import sys
 import time
-from collections import deque
-from collections.abc import Iterable
-from dataclasses import replace
-from itertools import islice
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import django
 
 from causalweb.core.corpus import harvest
 from causalweb.core.corpus.readers import read_batches
-from causalweb.core.corpus.sources import find_sources
-from causalweb.core.network import write_network
-from causalweb.core.text import CueSet, Extractor, default_lexicon, load_cues
+from causalweb.core.errors import InputError
+from causalweb.core.files import write_bytes
+from causalweb.core.text import Extractor, default_lexicon, load_cues
 
+CUE_WORDS = r"\b(because|caus(e|es|ed|ing)|le(ad|ads|d) to|due to|if|thus|therefore|hence|result)\b"
 HOSTILE = {
     "no full stop": "rain causes floods and ",
     "cues in every word": "if " * 600 + "so. ",
@@ -28,71 +45,226 @@ HOSTILE = {
 }
 
 
-def cpu_seconds(work: Iterable[object]) -> float:
-    start = time.process_time()
-    deque(work, maxlen=0)
-    return time.process_time() - start
+@dataclass
+class Watch:
+    """Seconds by the clock, and of CPU in this process and the children that it waited for."""
+
+    clock: float = 0
+    cpu: float = 0
+
+    @contextmanager
+    def running(self) -> Iterator["Watch"]:
+        clock, cpu = time.perf_counter(), _cpu_seconds()
+        yield self
+        self.clock += time.perf_counter() - clock
+        self.cpu += _cpu_seconds() - cpu
+
+    def __str__(self) -> str:
+        return f"{self.clock:.2f} s, {self.cpu:.2f} s of CPU"
+
+    def against(self, other: "Watch") -> str:
+        return f"{self.clock / other.clock:.1f} by the clock, {self.cpu / other.cpu:.1f} by CPU"
 
 
-def peak_megabytes(who: int) -> float:
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def _cpu_seconds() -> float:
+    return time.process_time() + sum(os.times()[2:4])
 
 
-def whole_harvest(paths: list[Path], cues: CueSet, workers: int | None, save: Path | None) -> None:
-    start = time.perf_counter()
-    with harvest(paths, cues=cues, workers=workers) as result:
-        seconds = time.perf_counter() - start
-        network, report = result.network, result.report
-        print(f"harvest: {seconds:.1f} s at load average {os.getloadavg()[0]:.1f}")
-        times = os.times()
-        print(f"  CPU: {times.user:.1f} s here, {times.children_user:.1f} s in workers")
-        here, worker = map(peak_megabytes, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-        print(f"  peak memory: {here:.0f} MB here, {worker:.0f} MB in the largest worker")
-        print(f"  reading the statements back: {cpu_seconds(result.statements()):.1f} s")
-    print(f"  {len(network.vocabulary.terms):,} terms, {network.counts.nnz:,} edges")
-    print(f"  {report}\n  digest {network.digest}")
-    if save:
-        write_network(replace(network, groups={}), save)
+def megabytes_of(data: Path, *, every: int) -> list[str]:
+    """An even sample of the corpus, a megabyte at a time."""
+    files = sorted((data / "corpus/whole").iterdir())
+    batches = (batch for file in files for batch in read_batches(file))
+    return [batch.documents[0] for n, batch in enumerate(batches) if n % every == every // 2]
 
 
-def against_spacy(paths: list[Path], cues: CueSet) -> None:
-    """One core, over the first megabyte of each file: with empty caches, and then again."""
+def size_of(texts: list[str]) -> float:
+    return sum(len(text.encode()) for text in texts) / 1e6
+
+
+def postgres(data: Path, _scratch: Path) -> None:
+    """The whole command on 2 workers, against a search for the cues' words. Target: 20 or less."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
+    django.setup()
+    from causalweb.networks.models import Network
+    from causalweb.web.setup import prepare
+
+    prepare()
+    corpus, name = data / "corpus/whole", f"benchmark-{uuid.uuid4().hex[:8]}"
+    search = f"zstd -dc {shlex.quote(str(corpus))}/*.zst | rg -ic --no-unicode '{CUE_WORDS}'"
+    command = f"-m causalweb harvest --json --workers 2 --name {name}".split()
+    searches = [_timed("sh", "-c", search)[0] for _ in range(5)]
+    theirs = sorted(searches, key=lambda watch: watch.clock)[2]
+    ours, output = _timed(sys.executable, *command, str(corpus))
+    Network.objects.get(name=name).delete()
+    print(f"  zstd | rg, the median of five: {theirs}")
+    print(f"  harvest, {json.loads(output)['statements']:,} statements: {ours} outside Postgres")
+    print(f"  ratio: {ours.against(theirs)}")
+
+
+def _timed(*command: str) -> tuple[Watch, bytes]:
+    with Watch().running() as watch:
+        return watch, subprocess.run(command, check=True, capture_output=True).stdout
+
+
+def statements(data: Path, _scratch: Path) -> None:
+    """Text to statements on one core, from empty caches, against spaCy. Target: 20 or more."""
     from spacy.lang.en import English
-    from spacy.matcher import PhraseMatcher
+    from spacy.matcher import Matcher, PhraseMatcher
 
-    texts = [
-        next(read_batches(source.path)).documents[0] for source in islice(find_sources(paths), 10)
-    ]
-    lines = [line for text in texts for line in text.splitlines()]
-    extractor = Extractor(cues, default_lexicon())
-    nlp = English()
-    matcher = PhraseMatcher(nlp.vocab, attr="LOWER")
-    matcher.add("cue", [nlp(wording.words) for cue in cues.cues for wording in cue.wordings()])
-    for state in ("cold", "warm"):
-        ours = cpu_seconds(found for text in texts for found in extractor.statements(text))
-        theirs = cpu_seconds(map(matcher, nlp.tokenizer.pipe(lines)))
-        rate = sum(map(len, texts)) / ours / 1e6
-        print(f"statements, {state}: {rate:.1f} MB/s, {theirs / ours:.1f} times spaCy's matching")
+    cues, nlp, texts = load_cues("paper"), English(), megabytes_of(data, every=4)
+    phrases = [nlp(words) for words in {w.words for cue in cues.cues for w in cue.wordings()}]
+    by_phrase, by_token = PhraseMatcher(nlp.vocab, attr="LOWER"), Matcher(nlp.vocab)
+    by_phrase.add("cue", phrases)
+    by_token.add("cue", [[{"LOWER": token.text} for token in phrase] for phrase in phrases])
+    extractor, found = Extractor(cues, default_lexicon()), 0
+    watches: dict[str, Watch] = defaultdict(Watch)
+    # They take turns, so that a change in the machine's load falls on all alike.
+    for text in texts:
+        with watches["causalweb"].running():
+            found += sum(1 for _ in extractor.statements(text))
+        with watches["tokenizer"].running():
+            documents = list(nlp.tokenizer.pipe(text.splitlines()))
+        for matcher in by_phrase, by_token:
+            with watches[type(matcher).__name__].running():
+                sum(len(matcher(document)) for document in documents)
+        del documents
+    size, ours = size_of(texts), watches.pop("causalweb").cpu
+    print(f"  {size:.0f} MB, {found:,} statements: {size / ours:.1f} MB a CPU second")
+    tokenizer = watches.pop("tokenizer").cpu
+    for name, watch in watches.items():
+        theirs = tokenizer + watch.cpu
+        print(f"  tokenizer and {name}: {size / theirs:.2f} MB, ratio: {theirs / ours:.1f} by CPU")
 
 
-def on_hostile_text(cues: CueSet) -> None:
-    extractor = Extractor(cues, default_lexicon())
+def tenfold(data: Path, scratch: Path) -> None:
+    """Ten times the text, with distinct sentences, at --memory 8. Target: 12 or less."""
+    text = "".join(megabytes_of(data, every=10))
+    for copy in range(10):
+        # A number is no term, so the corpus grows and the network's size does not.
+        numbered = re.sub(r"(?=[.!?]*\n|[.!?] )(?<![.!?\n])", f" {copy}", text)
+        (scratch / f"{copy}.txt").write_text(numbered, "utf-8")
+    once, once_peak = _apart(scratch / "0.txt")
+    ten_times, ten_times_peak = _apart(scratch)
+    print(f"  ratio: {ten_times.against(once)}, {ten_times_peak / once_peak:.2f} by peak memory")
+
+
+def _apart(path: Path) -> tuple[Watch, float]:
+    """In a process that inherits neither caches nor a peak of memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_on_one_core, path, memory_mb=8).result()
+
+
+def _on_one_core(path: Path, **options: Any) -> tuple[Watch, float]:
+    default_lexicon()
+    with (
+        TemporaryDirectory() as work,
+        Watch().running() as watch,
+        harvest([path], workers=1, work_folder=Path(work), **options) as result,
+    ):
+        shards = sum(file.stat().st_size for file in Path(work).glob("*/*/[0-9]*"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    peak_mb = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    print(
+        f"  {result.report.statements:,} statements, {result.network.counts.nnz:,} edges: {watch}, "
+        f"{peak_mb:.0f} MB at the peak, {shards / 1e6:.0f} MB of shards",
+        flush=True,
+    )
+    return watch, peak_mb
+
+
+def dask(data: Path, _scratch: Path) -> None:
+    """A local cluster of 2 with one worker killed midway. Target: the local harvest's digest."""
+    from distributed import LocalCluster
+
+    corpus = [data / "corpus/whole"]
+    with Watch().running() as local, harvest(corpus, workers=2) as here:
+        print(f"  local:   {here.network.digest}")
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        dashboard=False,
+    ) as cluster:
+        victims = [cluster.workers[0].pid]
+
+        def kill_one(step: str, done: int = 0, total: int | None = None) -> None:
+            if victims and total and done > total / 2:
+                os.kill(victims.pop(), signal.SIGKILL)
+                print(f"  killed a worker at {done / total:.0%} of: {step}")
+
+        on_dask = harvest(corpus, scheduler=cluster.scheduler_address, progress=kill_one)
+        with Watch().running() as remote, on_dask as there:
+            print(f"  cluster: {there.network.digest}")
+    if victims or there.network.digest != here.network.digest:
+        sys.exit("No worker was killed, or the networks differ.")
+    print(f"  the same network; ratio: {remote.clock / local.clock:.1f} by the clock")
+
+
+def formats(data: Path, scratch: Path) -> None:
+    """From a file to a network on one core, in megabytes of content a CPU second."""
+    from warcio.warcwriter import WARCWriter
+
+    texts = megabytes_of(data, every=10)
+    pages = re.findall(r"(?s).{5000}[^\n]*", "".join(texts))
+    with write_bytes(scratch / "plain.txt.zst") as file:
+        file.write("".join(texts).encode())
+    with (scratch / "pages.warc.wet.gz").open("wb") as file:
+        writer = WARCWriter(file)
+        for page in pages:
+            content = io.BytesIO(page.encode())
+            writer.write_record(writer.create_warc_record("urn:page", "conversion", content))
+    dump = data / "formats/enwiki-pages-articles-sample.xml.bz2"
+    for path in *sorted(scratch.iterdir()), dump:
+        size = sum(batch.size for batch in read_batches(path)) / 1e6
+        print(f"  {path.name}, {size:.1f} MB: {size / _apart(path)[0].cpu:.1f} MB a CPU second")
+
+
+def limits(_data: Path, scratch: Path) -> None:
+    """How soon bad input is refused, and how the time of the worst text grows with its length."""
+    (scratch / "long-line.txt").write_text("rain causes floods, " * 5_000_000)
+    (scratch / "malformed.jsonl").write_text('{"text": "Rain causes floods."}\n' * 999 + "{\n")
+    with write_bytes(endless := scratch / "endless.txt.zst") as file:
+        file.write(b"Rain causes floods.\n" * 5_000_000)
+    endless.write_bytes(endless.read_bytes() * 1000)  # 100 GB
+    for path in sorted(scratch.iterdir()):
+        print(f"  {_refusal(path)}")
+    extractor = Extractor(load_cues("paper"), default_lexicon())
     for name, unit in HOSTILE.items():
-        texts = (unit * (size // len(unit)) for size in (250_000, 1_000_000))
-        quarter, whole = (cpu_seconds(extractor.statements(text)) for text in texts)
-        print(f"{name}: {whole:.2f} s for 1 MB, {whole / quarter:.1f} times a quarter of it")
+        quarter, whole = Watch(), Watch()
+        for watch, size in (quarter, 250_000), (whole, 1_000_000):
+            with watch.running():
+                list(extractor.statements(unit * (size // len(unit))))
+        print(f"  {name}: {whole.cpu:.2f} s a MB, {whole.cpu / quarter.cpu:.1f} times a quarter")
+
+
+def _refusal(path: Path) -> str:
+    with Watch().running() as watch:
+        try:
+            with harvest([path]):
+                sys.exit(f"{path.name} was not refused.")
+        except InputError as error:
+            message = str(error).replace(str(path), path.name)
+    return f"{watch}: {message}"
+
+
+ROWS = {row.__name__: row for row in (postgres, statements, tenfold, dask, formats, limits)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--cues", type=load_cues, default="paper")
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--save", type=Path, help="write the network here, counts only")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("rows", metavar="ROW", nargs="*", help=", ".join(ROWS))
     options = parser.parse_args()
-    whole_harvest(options.paths, options.cues, options.workers, options.save)
-    against_spacy(options.paths, options.cues)
-    on_hostile_text(options.cues)
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"there is no row called {min(unknown)}")
+    for name in options.rows or ROWS:
+        print(f"{name}: {ROWS[name].__doc__}", flush=True)
+        with TemporaryDirectory() as scratch:
+            ROWS[name](options.data, Path(scratch))
+        print(f"  {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}", flush=True)
 
 
 if __name__ == "__main__":
