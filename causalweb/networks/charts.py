@@ -18,9 +18,10 @@ def cue_groups(network: Network) -> Chart:
         )
         for name, key in (("Distinct pairs", "edges"), ("All pairs", "evidences"))
     ]
+    layout = {"yaxis": {"type": "category"}, "bargap": 0.25, "legend": {"traceorder": "reversed"}}
     return Chart(
         "cue-groups",
-        go.Figure(bars, layout={"yaxis": {"type": "category"}, "bargap": 0.25}),
+        go.Figure(bars, layout=layout),
         "The pairs of terms that each cue group found.",
         height=90 + 33 * len(groups),
     )

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import skip_outside_ci
 
@@ -15,6 +15,10 @@ CHROMIUM_NAMES = (
     "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
+# Long enough for a busy machine: no test is a measure of speed.
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +67,7 @@ def new_page(browser, live_server, transactional_db, settings, page_errors):
 
     def open_page(**context_options):
         context = browser.new_context(**{"base_url": live_server.url, **context_options})
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(PATIENCE_MS)
         context.on("console", note_console)
         context.on("weberror", lambda event: page_errors.append(str(event.error)))
         contexts.append(context)

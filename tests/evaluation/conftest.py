@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from causalweb.core.items import ChoiceItem, PairItem
@@ -61,11 +63,12 @@ def evaluate(staff_client, drain):
 
 
 @pytest.fixture
-def offline(settings, monkeypatch, tmp_path):
+def offline(monkeypatch, tmp_path):
     """No benchmark is on this machine, and none can be downloaded."""
 
     def refuse(*arguments):
         raise OSError
 
-    settings.DATA_FOLDER = settings.HOME = tmp_path
+    elsewhere = SimpleNamespace(DATA_FOLDER=None, HOME=tmp_path)
+    monkeypatch.setattr("causalweb.datasets.fetching.settings", elsewhere)
     monkeypatch.setattr("pooch.retrieve", refuse)

@@ -9,7 +9,9 @@ from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation import api, urls
 from causalweb.evaluation.paper import api as paper_api
+from causalweb.networks.actions import store_network
 from tests.evaluation.conftest import pairs
+from tests.factories import network_of
 
 
 @pytest.fixture
@@ -141,3 +143,11 @@ def test_every_page_and_route_is_for_staff(client, django_user_model):
     for address in everything:
         assert client.post(address).status_code == 403, address
         assert client.get(address).status_code in (403, 405), address
+
+
+def test_a_network_is_not_deleted_from_under_its_results(quiz, evaluate, staff_client):
+    store_network(network_of(), "weather")
+    evaluate("quiz", networks="weather", systems="cs")
+    reply = staff_client.delete("/api/v1/networks/weather/")
+    assert reply.status_code == 409
+    assert "Causal strength (weather" in reply.json()["detail"]

@@ -102,10 +102,11 @@ class Ratings:
 
         It grows from the judge `around`, or else from the one with the most answers.
         """
+        item, judge, _ = self.current
+        chosen = [] if around is None else [self.position(around)]
         if len(self.judges) <= most:
             return list(range(len(self.judges)))
-        item, judge, _ = self.current
-        chosen = [int(np.bincount(judge).argmax()) if around is None else self.position(around)]
+        chosen = chosen or [int(np.bincount(judge).argmax())]
         answers = np.zeros(len(self.items))
         while len(chosen) < most:
             answers[item[judge == chosen[-1]]] += 1

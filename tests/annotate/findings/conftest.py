@@ -59,9 +59,7 @@ def findings(staff_client):
 
 
 @pytest.fixture
-def upload(staff_client, settings, tmp_path):
-    settings.HOME = tmp_path
-
+def upload(staff_client):
     def send(text, name="ratings.csv"):
         root = staff_client.post("/ratings/", {"file": SimpleUploadedFile(name, text.encode())}).url
         return Reader(staff_client, root, f"/api/v1{root}findings/")

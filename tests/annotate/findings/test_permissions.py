@@ -9,7 +9,7 @@ from causalweb.accounts.tokens import hashed
 from tests.annotate.findings.conftest import judged_study
 
 ROUTES = [
-    prefix + simplify_regex(pattern)
+    prefix + simplify_regex(pattern).replace("\\.", ".")
     for prefix, module in (("", urls), ("/api/v1", api))
     for _, pattern, *_ in extract_views_from_urlpatterns(module.urlpatterns)
 ]

@@ -82,13 +82,14 @@ def test_ratings_of_other_items_are_not_attached(upload, attach):
 
 
 def test_systems_are_ranked_against_mean_ratings(upload, attach, findings):
-    edges = [("rain", "mud"), ("storm", "damage"), ("flood", "rain"), ("mud", "rain")] * 3
+    edges = [("rain", "mud"), ("mud", "rain")] * 6
     items = [PairItem(key=str(n), cause=a, effect=b) for n, (a, b) in enumerate(edges)]
-    rows = "".join(f"{n},{90 - n % 4 * 20 + n},{80 - n % 4 * 20}\n" for n in range(12))
+    rows = "".join(f"{n},{90 - n % 2 * 60 + n},{80 - n % 2 * 60}\n" for n in range(12))
     attach(upload(f"item,rater1,rater2\n{rows}"), items)
     assert findings.rows("consensus", "consensus")[0]["mean"] == 85
     scores = {row["system"]: row["rho"] for row in findings.rows("systems", "scores")}
-    assert scores["Causal strength"]["value"] > 0.5
+    # Two scores, which part the twelve means into their upper and lower halves.
+    assert scores["Causal strength"]["value"] == pytest.approx(3 / (143 / 12) ** 0.5)
 
 
 def test_the_api_uploads_and_attaches(staff_client, upload, findings):
