@@ -1,0 +1,71 @@
+"""Does the main job with the causalweb of this Python's environment. `.ci/install` runs it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+PROGRAM = Path(sys.executable).with_name("causalweb")
+
+
+def command(*words):
+    return json.loads(subprocess.check_output([PROGRAM, *words, "--json"]))
+
+
+def fetch(url, token=None, body=None):
+    request = Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
+    if token:
+        request.add_header("Authorization", f"Token {token}")
+    return build_opener(ProxyHandler({})).open(request, timeout=120).read()
+
+
+def tracked(*folders):
+    return subprocess.check_output(
+        ["git", "-C", REPOSITORY, "ls-files", *folders], text=True
+    ).split()
+
+
+def use(site):
+    installed = {str(path) for path in distribution("causalweb").files}
+    missing = set(tracked("annotate", "causalweb", "explorer")) - installed
+    assert not missing, missing
+    for name in tracked("static"):
+        assert fetch(site + name) == (REPOSITORY / name).read_bytes(), name
+    for page in ("explore/starter/terms/rain/", "api/v1/docs/"):
+        assets = re.findall(r'"/((?:static|assets)/[^"]+)"', fetch(site + page).decode())
+        assert assets, page
+        assert all(fetch(site + asset) for asset in assets)
+
+    assert json.loads(fetch(f"{site}api/v1/networks/starter/"))["edges"] > 10**6
+    Path("text.txt").write_text("Heavy rain causes floods.\n")
+    assert command("harvest", "text.txt", "--name", "mine")["statements"] == 1
+    assert command("evaluate", "practice-choice")["accuracy"] > 0.5
+    [judge] = command("create_study", "s", "--dataset", "practice-choice", "--judges", "a")[
+        "judges"
+    ]
+    sheet = json.loads(fetch(f"{site}api/v1/studies/s/next/", judge["token"]))
+    answer = {"assignment": sheet["assignment"], "answer": "1"}
+    assert json.loads(fetch(f"{site}api/v1/studies/s/judgments/", judge["token"], answer))["scores"]
+
+
+def main(port="0"):
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ.update(CAUSALWEB_HOME=f"{folder}/home", DATABASE_URL="", CAUSALWEB_URL="")
+        serve = [PROGRAM, "serve", "--port", port]
+        with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                use(re.search(r"http://\S+", server.stdout.readline())[0])
+            finally:
+                server.terminate()
+    print(f"{PROGRAM} works.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
