@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +11,7 @@ from causalweb.core.corpus import SourcedStatement
 from causalweb.core.network.counts import Integers
 from causalweb.core.network.strength import all_edges
 from causalweb.core.progress import Progress, counted
-from causalweb.networks.copying import copy_rows
+from causalweb.networks.copying import copy_lines, copy_rows, escaped
 from causalweb.networks.models import (
     Adjacency,
     GroupCounts,
@@ -24,7 +23,11 @@ from causalweb.networks.models import (
 
 NOTABLE_EDGES = 200_000
 
-_STATEMENT_FIELDS = ("sentence", "cue", "group", "stance", "cue_span", "cause_span", "effect_span")
+_STATEMENT_FIELDS = (
+    *("network_id", "source", "sentence", "cue", "group", "stance"),
+    *("cue_span", "cause_span", "effect_span", "cause_terms", "effect_terms"),
+)
+_SPANS = "{%d,%d}\t{%d,%d}\t{%d,%d}"
 
 
 def store_counts(stored: Network, network: core.Network, progress: Progress) -> None:
@@ -56,19 +59,24 @@ def store_statements(
     stored: Network, vocabulary: core.Vocabulary, statements: Iterable[SourcedStatement]
 ) -> None:
     """Store the share of the statements that the network names, chosen by their hash."""
+    ids = {term: str(number) for number, term in enumerate(vocabulary)}
 
-    def ids(terms: Iterable[str]) -> list[int]:
+    def terms(side: Iterable[str]) -> str:
         # A term that only denied statements hold is not in the network.
-        return [vocabulary.id(term) for term in terms if term in vocabulary]
+        return ",".join(filter(None, map(ids.get, side)))
 
-    def row(statement: SourcedStatement) -> tuple[Any, ...]:
-        plain = (getattr(statement, field) for field in _STATEMENT_FIELDS)
-        terms = ids(statement.cause_terms), ids(statement.effect_terms)
-        return stored.pk, statement.source, *plain, *terms
+    def line(s: SourcedStatement) -> str:
+        return (
+            f"{stored.pk}\t{escaped(s.source)}\t{escaped(s.sentence)}\t{escaped(s.cue)}\t"
+            f"{escaped(s.group)}\t{s.stance}\t"
+            f"{_SPANS % (s.cue_span + s.cause_span + s.effect_span)}\t"
+            f"{{{terms(s.cause_terms)}}}\t{{{terms(s.effect_terms)}}}\n"
+        )
 
-    sample = (s for s in statements if s.hash % 2**32 < stored.statement_share * 2**32)
-    fields = ["network_id", "source", *_STATEMENT_FIELDS, "cause_terms", "effect_terms"]
-    copy_rows(Statement, fields, map(row, sample))
+    limit = stored.statement_share * 2**32
+    copy_lines(
+        Statement, _STATEMENT_FIELDS, (line(s) for s in statements if s.hash % 2**32 < limit)
+    )
 
 
 def _group_rows(network: core.Network) -> Iterator[tuple[int, Integers, Integers, Integers]]:

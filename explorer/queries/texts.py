@@ -10,6 +10,7 @@ from causalweb.core.items import ChoiceItem, PairItem
 from causalweb.core.network import Weights
 from causalweb.core.systems import Explanation, create_system, predict, text_systems
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
+from causalweb.core.text.wrapping import unwrap
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
@@ -82,7 +83,7 @@ def missing_words(network: Network, question: Question) -> list[MissingWord]:
 
 def extract(*, text: str, cues: str) -> tuple[list[Statement], dict[str, int]]:
     """The text's statements, and by reason the number of cue words that gave none."""
-    findings = list(_extractor(cues).findings(text))
+    findings = list(_extractor(cues).findings(unwrap(text)))
     dropped = Counter(found.value for found in findings if isinstance(found, Dropped))
     return [found for found in findings if isinstance(found, Statement)], dict(dropped)
 

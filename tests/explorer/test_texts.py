@@ -59,3 +59,6 @@ def test_a_paragraph_shows_its_statements(client, weather):
         (["frost"], ["flood"], "denied"),
     ]
     assert "denied, so not counted" in client.get(f"/explore/weather/extract/?{PARAGRAPH}").text
+    wrapped = {"text": "Heavy rain\r\ncauses deep\r\nmud."}
+    (found,) = client.get("/api/v1/networks/weather/extract/", wrapped).json()["results"]
+    assert found["sentence"] == "Heavy rain causes deep mud."

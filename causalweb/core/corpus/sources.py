@@ -16,7 +16,9 @@ from causalweb.core.errors import InputError
 
 Given = str | PathLike[str]
 
-_URL = re.compile(r"[a-z][a-z0-9+]+://")
+# fsspec chains them, as in "zip://*.txt::s3://bucket/books.zip" and "simplecache::s3://bucket".
+_URL = re.compile(r"(?:[a-z]+::)*[a-z][a-z0-9+]+://")
+_LINK = re.compile(r"::(?![^/]*\])")  # and not within an IPv6 address
 _PATTERN = re.compile(r"[*?[]")
 
 
@@ -117,7 +119,7 @@ def _remote_sources(url: str) -> list[Source]:
         else:
             entries = {path: details}
         sources = [
-            _remote(system.unstrip_protocol(file), details)
+            _remote(_with_first(url, system.unstrip_protocol(file)), details)
             for file, details in entries.items()
             if details["type"] == "file" and not PurePosixPath(file).name.startswith(".")
         ]
@@ -126,14 +128,32 @@ def _remote_sources(url: str) -> list[Source]:
     return sources
 
 
+def _first(url: str) -> str:
+    """The link of a chain that names the file itself."""
+    return next(link for link in _LINK.split(url) if "://" in link)
+
+
+def _with_first(url: str, first: str) -> str:
+    """The same chain, leading to another file."""
+    links = _LINK.split(url)
+    links[links.index(_first(url))] = first
+    return "::".join(links)
+
+
 def _remote(url: str, details: dict[str, Any]) -> Source:
     version = [details.get(key) for key in ("ETag", "etag", "mtime", "LastModified", "created")]
-    return Source(_public(url), url, details["size"] or 0, f"{url} {version}", is_remote=True)
+    name = _public(_first(url))
+    return Source(name, url, details["size"] or 0, f"{url} {version}", is_remote=True)
 
 
 def _public(url: str) -> str:
     """Without the password or the signed query that it may hold."""
-    parts = urlsplit(url)
+    return "::".join(map(_public_link, _LINK.split(url)))
+
+
+def _public_link(link: str) -> str:
+    if not (parts := urlsplit(link)).scheme:
+        return link
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
@@ -146,5 +166,7 @@ def _file_system(url: str) -> Iterator[tuple[Any, str]]:
     except FileNotFoundError as error:
         raise InputError(f"{_public(url)}: no such file, or its server does not answer.") from error
     except Exception as error:  # Each protocol's library has errors of its own.
-        reason = str(error).replace(url, _public(url)).rstrip(".") or type(error).__name__
+        reason = str(error).rstrip(".") or type(error).__name__
+        for link in _LINK.split(url):
+            reason = reason.replace(link, _public(link))
         raise InputError(f"{_public(url)}: cannot be fetched ({reason}).") from error

@@ -94,6 +94,7 @@ def run(path, **options):
         ("a.parquet.gz", lambda: gzip.compress(parquet())),
         ("a.warc", warc),
         ("a.warc.wet.gz", wet),
+        ("crawl.gz", wet),
         ("a.xml-p1p9.bz2", lambda: bz2.compress(dump().encode())),
     ],
 )
@@ -102,13 +103,19 @@ def test_every_format_gives_the_same_statements(write, name, content):
     assert (sentences, report.other_language) == (SENTENCES, 1)
 
 
-def test_a_saved_page(write):
+@pytest.mark.parametrize(("name", "head"), [("a.html", ""), ("article", "\n<!DOCTYPE html>")])
+def test_a_saved_page(write, name, head):
     page = "<nav>Menus cause clutter.</nav><p>Rain <b>causes</b> mud &amp; floods."
-    assert run(write("a.html", page))[0] == ["Rain causes mud & floods."]
+    assert run(write(name, head + page))[0] == ["Rain causes mud & floods."]
 
 
 def test_a_named_text_column(write):
     assert run(write("a.jsonl", json_lines("Abstract")), text_column="abstract")[0] == SENTENCES
+
+
+def test_the_limit_of_a_dump_is_for_each_page(write):
+    long = dump().replace("Vandals", "x" * 2_000_000)
+    assert run(write("a.xml", long))[0] == SENTENCES
 
 
 def test_a_whole_book_fits_in_a_cell(write):
@@ -137,10 +144,13 @@ def test_plain_text_in_another_language_is_kept_only_on_request(write):
         ("a.warc", lambda: warc() + b"WARC/1.0\r\nWARC-Type: resp", "cut off|not a whole"),
         ("a.warc", lambda: "Rain causes floods.", "not a whole WARC"),
         ("a.wet.gz", lambda: wet()[:-20], "cut off"),
-        ("a.xml", lambda: dump()[:-20], "line 5: the XML is broken"),
+        ("a.xml", lambda: dump()[:-20], "line 4: the XML is broken"),
         ("a.xml", lambda: "<book/>", "MediaWiki dump"),
         ("a.xml", lambda: '<!DOCTYPE a [<!ENTITY b "c">]><mediawiki/>', "defines entities"),
         ("a.txt", lambda: "Rain.\nMud.\n" + "x" * 12_000_000, "line 3: the line reaches the limit"),
+        ("a.parquet", lambda: parquet(["Rain.", "x" * 12_000_000]), "row 2 reaches the limit"),
+        ("a.html", lambda: "x" * 12_000_000, "the page reaches the limit"),
+        ("a.xml", lambda: dump().replace("Talk", "x" * 12_000_000), "a page reaches the limit"),
         ("a.txt", lambda: b"Rain.\nCaf\xe9\n", "line 2: this is not UTF-8"),
     ],
 )
@@ -154,7 +164,8 @@ def test_a_file_that_expands_without_end_is_refused_before_its_first_batch(write
     with pytest.raises(InputError, match="limit of 100 times its size"):
         next(read_batches(write("a.txt.gz", gzip.compress(b"Ice causes falls.\n" * 400_000))))
     noise = random.Random(0).randbytes(3_000_000).hex("\n", 30).encode()
-    assert len(list(read_batches(write("b.txt.gz", gzip.compress(noise, 1))))) > 5
+    batches = read_batches(write("b.txt.gz", gzip.compress(noise, 1)))
+    assert sum(batch.size for batch in batches) == len(noise) > files.FREE_EXPANSION
 
 
 @settings(max_examples=50)

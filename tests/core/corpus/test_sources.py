@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import threading
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -58,5 +59,16 @@ def test_a_url_is_fetched_and_its_query_is_not_recorded(write, server):
         assert result.network.recipe["sources"] == [source]
     with pytest.raises(InputError, match=r"b\.txt: no such file"):
         names(f"{server}/b.txt")
-    with pytest.raises(InputError, match="cannot be fetched .*not known"):
+    with pytest.raises(InputError, match=r"cannot be fetched .*not known"):
         names("nonesuch://a.txt")
+
+
+def test_a_chained_url_reads_the_files_of_an_archive(tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "books.zip", "w") as books:
+        books.writestr("winter/a.txt", "Ice causes falls.")
+        books.writestr("b.csv", "text\nRain causes floods.\n")
+    with harvest([f"zip://**::{archive}"]) as result:
+        found = [(statement.source, statement.cause_terms) for statement in result.statements()]
+    assert found == [("zip://b.csv", ("rain",)), ("zip://winter/a.txt", ("ice",))]
+    with pytest.raises(InputError, match=r"lost\.zip: no such file"):
+        names(f"zip://**::{tmp_path}/lost.zip")

@@ -4,6 +4,7 @@ Reading only cuts a file up. What takes time, such as removing markup, is left t
 which the workers call.
 """
 
+import codecs
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from causalweb.core.corpus.readers import plain, records, web, wikipedia
 from causalweb.core.corpus.readers.language import is_foreign
 from causalweb.core.errors import InputError
-from causalweb.core.files import check_expansion, ending
+from causalweb.core.files import check_expansion, ending, open_bytes
 from causalweb.core.text.wordlists import word_set
 from causalweb.core.text.wrapping import unwrap
 
@@ -77,6 +78,13 @@ def _documents(path: Path, column: str | None) -> tuple[Iterable[Any], Callable[
             return web.saved_page(path), web.page_text
         case ".xml":
             return wikipedia.articles(path), wikipedia.article_text
+    # A page's address seldom has an ending, and its markup must not be harvested as words.
+    with open_bytes(path) as stream:
+        start = stream.read(200).removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    if start.startswith((b"<!doctype html", b"<html")):
+        return web.saved_page(path), web.page_text
+    if start.startswith(b"warc/1."):
+        return web.archived_pages(path), web.page_text
     return plain.blocks(path, BATCH_CHARACTERS), str
 
 

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.files import open_bytes
+from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 from causalweb.core.tables import Table
 from causalweb.core.tables.delimited import delimited_rows
 from causalweb.core.tables.jsonlines import json_objects
@@ -48,11 +48,15 @@ def parquet(path: Path, column: str | None) -> Iterator[str]:
             file = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             names = file.schema_arrow.names
             name = names[_text_column(path, names, column)]
-            for batch in file.iter_batches(256, columns=[name], use_threads=False):
-                for text in batch[name].to_pylist():
-                    if not isinstance(text, str | None):
-                        raise InputError(f"the column {quoted(name)} is not text.", path=path)
-                    yield (text or "").replace("\0", " ")
+            batches = file.iter_batches(256, columns=[name], use_threads=False)
+            texts = chain.from_iterable(batch[name].to_pylist() for batch in batches)
+            for row, text in enumerate(texts, 1):
+                if not isinstance(text, str | None):
+                    raise InputError(f"the column {quoted(name)} is not text.", path=path)
+                if text and len(text) >= MAX_LINE_LENGTH:
+                    problem = f"row {row:,} reaches the limit of {MAX_LINE_LENGTH:,} characters."
+                    raise InputError(problem, path=path)
+                yield (text or "").replace("\0", " ")
         except (pyarrow.ArrowException, UnicodeDecodeError) as error:
             problem = "this is not a whole Parquet file. Fetch or copy it again."
             raise InputError(problem, path=path) from error

@@ -7,7 +7,7 @@ from typing import Any
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 
-# A longer page is read this far, as crawlers do.
+# In an archive, a longer page is read this far, as crawlers do.
 _LONGEST_PAGE = MAX_LINE_LENGTH
 
 
@@ -31,7 +31,10 @@ def archived_pages(path: Path) -> Iterator[bytes | str]:
 
 def saved_page(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
-        yield stream.read(_LONGEST_PAGE)
+        page = stream.read(_LONGEST_PAGE)
+    if len(page) == _LONGEST_PAGE:
+        raise InputError(f"the page reaches the limit of {_LONGEST_PAGE:,} bytes.", path=path)
+    yield page
 
 
 def page_text(page: bytes | str) -> str:

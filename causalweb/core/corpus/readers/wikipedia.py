@@ -2,23 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
 from causalweb.core.errors import InputError
-from causalweb.core.files import open_bytes
+from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 
 _NOT_PROSE = frozenset(("ref", "table", "gallery", "math", "timeline", "syntaxhighlight"))
 _NOT_A_WORD = re.compile(r"\s*(?:file|image|category):", re.IGNORECASE)
+
+
+@dataclass
+class _Metered:
+    """The parser gathers an element whole before we see it, so its limit is kept as it reads."""
+
+    stream: IO[bytes]
+    path: Path
+    held: int = 0
+
+    def read(self, size: int) -> bytes:
+        if self.held >= MAX_LINE_LENGTH:
+            problem = f"a page reaches the limit of {MAX_LINE_LENGTH:,} bytes."
+            raise InputError(problem, path=self.path)
+        self.held += size
+        return self.stream.read(size)
 
 
 def articles(path: Path) -> Iterator[str]:
     """The latest wikitext of each article. Redirects and talk pages are passed over."""
     with open_bytes(path) as stream:
         try:
-            events = iterparse(stream, events=("start", "end"))
+            metered = _Metered(stream, path)
+            events = iterparse(metered, events=("start", "end"))
             _, root = next(events)
             if root.tag.rpartition("}")[2] != "mediawiki":
                 raise InputError("the only XML that is read is a MediaWiki dump.", path=path)
@@ -27,6 +46,7 @@ def articles(path: Path) -> Iterator[str]:
                 if element.tag.endswith("revision"):
                     text = element.findtext("{*}text", "")
                     element.clear()
+                    metered.held = 0
                 elif element.tag.endswith("page"):
                     if element.findtext("{*}ns") == "0" and element.find("{*}redirect") is None:
                         yield text
