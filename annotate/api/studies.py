@@ -5,7 +5,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
 from rest_framework.decorators import action
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +17,7 @@ from annotate.exports import files
 from annotate.models import Study
 from annotate.presets import PRESETS, new_study
 from causalweb.accounts.access import MayExplore
+from causalweb.web.bodies import BoundedJSONParser
 from causalweb.web.parsing import parse
 
 _INVITED = {201: replies.InvitationSerializer}
@@ -27,7 +28,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     queryset = queries.studies().select_related("gold_dataset")
     serializer_class = replies.StudySerializer
-    parser_classes = [JSONParser]
+    parser_classes = [BoundedJSONParser]
     lookup_field = "slug"
     lookup_value_regex = "[^/-][^/]*"
 

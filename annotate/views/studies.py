@@ -12,6 +12,8 @@ from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_onl
 from causalweb.core.errors import CausalwebError
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
+from causalweb.evaluation.systems import available
+from causalweb.networks.queries import get_network
 from causalweb.runs.queries import worker_is_up
 from causalweb.web.paging import page_of
 from causalweb.web.parsing import parse, posted
@@ -33,12 +35,12 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @staff_only
 def create(request: StaffRequest) -> HttpResponse:
-    """The address holds the dataset and the preset, and the form the rest."""
+    """The address holds the dataset and the preset, and may suggest a network and systems."""
     if not (name := request.GET.get("dataset")):
         return render(request, "annotate/create.html", {"datasets": Dataset.objects.all()})
     dataset = get_dataset(name)
     slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
-    draft = new_study(slug, dataset, request.GET.get("preset", ""))
+    draft = new_study(slug, dataset, request.GET.get("preset", ""), **_suggested(request, dataset))
     draft.title = draft.asks.title
     form = StudyForm(request.POST or None, draft)
     if request.method == "POST":
@@ -50,6 +52,17 @@ def create(request: StaffRequest) -> HttpResponse:
             return redirect(study)
     context = {"draft": draft, "presets": presets_for(dataset), "form": form}
     return render(request, "annotate/create.html", context)
+
+
+def _suggested(request: HttpRequest, dataset: Dataset) -> dict[str, object]:
+    found: dict[str, object] = {}
+    if name := request.GET.get("network"):
+        found["network"] = get_network(name)
+    if names := [
+        each.name for each in available(dataset) if each.name in request.GET.getlist("system")
+    ]:
+        found["systems"] = names
+    return found
 
 
 @staff_only

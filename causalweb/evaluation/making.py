@@ -150,9 +150,13 @@ def _sample_edges(run: Run, progress: Progress) -> dict[str, Any]:
     return {"name": made.name, "items": made.size}
 
 
-def _dataset_url(run: Run) -> str:
-    return reverse("datasets:detail", args=[(run.result or {})["name"]])
+def _new_study_url(run: Run) -> str:
+    """These datasets are made for judges, who should see the scores that chose the items."""
+    asked = run.arguments
+    shown = {"system": asked["systems"]} if "systems" in asked else {"preset": "necessity"}
+    query = {"dataset": asked["name"], "network": asked["network"], **shown}
+    return reverse("annotate:create", query=query)
 
 
-DISAGREEMENTS = Kind(name="find_disagreements", work=_find_disagreements, result_url=_dataset_url)
-EDGE_SAMPLE = Kind(name="sample_edges", work=_sample_edges, result_url=_dataset_url)
+DISAGREEMENTS = Kind(name="find_disagreements", work=_find_disagreements, result_url=_new_study_url)
+EDGE_SAMPLE = Kind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)

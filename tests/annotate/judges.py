@@ -16,6 +16,15 @@ def quiz_of(size):
     return create_dataset(f"quiz-{size}", (choice(f"q{n}", f"Flood {n}.") for n in range(size)))
 
 
+def as_typed(form, **changes):
+    """What a browser sends for the form as it is shown."""
+    values = {field.name: field.value() for field in form if not field.field.disabled} | changes
+    sent = {
+        name: value for name, value in values.items() if value is not None and value is not False
+    }
+    return {n: v.replace("\n", "\r\n") if isinstance(v, str) else v for n, v in sent.items()}
+
+
 class Script:
     """A judge who uses the API, or with `page` and `press` the pages."""
 

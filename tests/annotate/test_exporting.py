@@ -18,7 +18,10 @@ from causalweb.core.stats import Level, Ratings
 from causalweb.core.tables import read_table
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
+from causalweb.networks.actions import store_network
 from tests.annotate.judges import Script, choice, quiz_of
+from tests.evaluation.conftest import CHOICES, pairs
+from tests.factories import network_of
 
 ENDINGS = [".csv", ".tsv", ".xlsx", ".jsonl"]
 HOSTILE = "=1+1 <script>alert(1)</script> & 100% naïve 雨 {first}"
@@ -148,6 +151,43 @@ def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, 
     [eve] = map(Script, judges.add_judges(restored, ["Eve"]))
     eve.answer_all()
     assert progress.totals(restored).answers == 8
+
+
+def test_an_archive_gives_the_same_findings_without_the_studys_network(
+    open_study, network, export, command, staff_client
+):
+    def findings():
+        root = "/api/v1/studies/pilot/findings"
+        replies = [
+            staff_client.get(f"{root}/{part}/") for part in ("agreement", "consensus", "systems")
+        ]
+        assert {reply.status_code for reply in replies} == {200}
+        return [reply.json() for reply in replies]
+
+    study, *scripts = open_study(dataset=create_dataset("quiz", CHOICES))
+    for script, answer in zip(scripts, "112", strict=True):
+        script.answer_all(answer)
+    Adjudication.objects.create(task=study.tasks.first(), answer="2", settled_by="me")
+    set_state(study, "closed")
+    before, archive = findings(), export("pilot.zip")
+    delete_study(study)
+    Dataset.objects.all().delete()
+    network.delete()
+    store_network(network_of({("sun", "mud"): 9}), "starter")
+    command("import_study", archive)
+    assert findings() == before
+
+
+def test_every_page_and_table_names_the_release_that_was_judged(open_study, export, staff_client):
+    for release in ("conceptnet-4", "conceptnet-5"):
+        dataset = create_dataset(release, pairs((release[-1], "mud", "yes")))
+        open_study(judges=1, slug=release[-1], dataset=dataset)[1].answer_all("yes")
+    for tab in ("", "items/", "judges/", "settings/", "export/", "findings/"):
+        page = staff_client.get(f"/studies/4/{tab}").text
+        assert ("conceptnet-4" in page, '">conceptnet-5</a>' in page) == (True, False)
+    for table in TABLES:
+        [row] = records(export("out.csv", "--table", table, slug="4"))
+        assert row["dataset"] == "conceptnet-4"
 
 
 def test_importing_twice_needs_a_new_name_and_copies_no_item(

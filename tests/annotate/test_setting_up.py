@@ -6,18 +6,9 @@ from annotate import queries
 from annotate.models import Judgment, Study
 from annotate.presets import PRESETS
 from causalweb.datasets.actions import load_practice_datasets
-from tests.annotate.judges import quiz_of
+from tests.annotate.judges import as_typed, quiz_of
 
 API = "/api/v1/studies/"
-
-
-def as_typed(form, **changes):
-    """What a browser sends for the form as it is shown."""
-    values = {field.name: field.value() for field in form if not field.field.disabled} | changes
-    sent = {
-        name: value for name, value in values.items() if value is not None and value is not False
-    }
-    return {n: v.replace("\n", "\r\n") if isinstance(v, str) else v for n, v in sent.items()}
 
 
 @pytest.fixture

@@ -103,7 +103,7 @@ def test_an_item_leads_to_its_edges_in_the_explorer(results, staff_client):
 
 def test_a_selection_goes_to_a_new_study(results, staff_client):
     reply = staff_client.post(f"{results['cs'].get_absolute_url()}?show=right", {"name": "easy"})
-    assert reply.url == f"{reverse('annotate:create')}?dataset=easy"
+    assert reply.url == f"{reverse('annotate:create')}?dataset=easy&network=starter&system=cs"
     assert [item.key for item in get_dataset("easy").items.all()] == ["right", "also-right"]
 
     asked = {"results": [results["cs"].pk], "show": "wrong", "name": "easy"}

@@ -43,8 +43,9 @@ def sample_edges(request: StaffRequest) -> HttpResponse:
 @staff_only
 def sample_directions(request: StaffRequest) -> HttpResponse:
     def submit() -> HttpResponse:
-        made = making.direction_sample(**parse(serializers.DirectionSampleSerializer, request.POST))
-        query = {"dataset": made.name, "preset": "commonsense"}
+        options = parse(serializers.DirectionSampleSerializer, request.POST)
+        made = making.direction_sample(**options)
+        query = {"dataset": made.name, "preset": "commonsense", "network": options["network"].name}
         return redirect(reverse("annotate:create", query=query))
 
     context = {

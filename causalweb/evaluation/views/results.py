@@ -72,7 +72,9 @@ def _with_items(
 
     def submit() -> HttpResponse:
         made = selection.save_as(request.POST.get("name", ""))
-        return redirect(reverse("annotate:create", query={"dataset": made.name}))
+        network = next((each.network.name for each in selection.results if each.network), "")
+        shown = {"network": network, "system": [each.system for each in selection.results]}
+        return redirect(reverse("annotate:create", query={"dataset": made.name, **shown}))
 
     page = page_of(request, selection.positions, size=25)
     board = queries.Leaderboard(
