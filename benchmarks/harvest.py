@@ -19,7 +19,6 @@ import subprocess
 import sys
 import time
 import uuid
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -117,23 +116,23 @@ def statements(data: Path, _scratch: Path) -> None:
     by_phrase.add("cue", phrases)
     by_token.add("cue", [[{"LOWER": token.text} for token in phrase] for phrase in phrases])
     extractor, found = Extractor(cues, default_lexicon()), 0
-    watches: dict[str, Watch] = defaultdict(Watch)
+    ours, tokenizer, phrase_matcher, matcher = Watch(), Watch(), Watch(), Watch()
     # They take turns, so that a change in the machine's load falls on all alike.
     for text in texts:
-        with watches["causalweb"].running():
+        with ours.running():
             found += sum(1 for _ in extractor.statements(text))
-        with watches["tokenizer"].running():
+        with tokenizer.running():
             documents = list(nlp.tokenizer.pipe(text.splitlines()))
-        for matcher in by_phrase, by_token:
-            with watches[type(matcher).__name__].running():
-                sum(len(matcher(document)) for document in documents)
+        with phrase_matcher.running():
+            list(map(by_phrase, documents))
+        with matcher.running():  # on a tenth, as it would take minutes
+            list(map(by_token, documents[::10]))
         del documents
-    size, ours = size_of(texts), watches.pop("causalweb").cpu
-    print(f"  {size:.0f} MB, {found:,} statements: {size / ours:.1f} MB a CPU second")
-    tokenizer = watches.pop("tokenizer").cpu
-    for name, watch in watches.items():
-        theirs = tokenizer + watch.cpu
-        print(f"  tokenizer and {name}: {size / theirs:.2f} MB, ratio: {theirs / ours:.1f} by CPU")
+    size = size_of(texts)
+    print(f"  {size:.0f} MB, {found:,} statements: {size / ours.cpu:.1f} MB a CPU second")
+    for name, matching in ("PhraseMatcher", phrase_matcher.cpu), ("Matcher", 10 * matcher.cpu):
+        theirs = tokenizer.cpu + matching
+        print(f"  tokenizer and {name}: {size / theirs:.2f}, ratio: {theirs / ours.cpu:.1f} by CPU")
 
 
 def tenfold(data: Path, scratch: Path) -> None:
