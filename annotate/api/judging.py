@@ -1,6 +1,7 @@
 from typing import cast
 
 from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
 from rest_framework.authentication import TokenAuthentication
@@ -27,6 +28,14 @@ class JudgeTokenAuthentication(TokenAuthentication):
         if not (judge := queries.judge_with_token(key)):
             raise AuthenticationFailed("This is not a judge's token, or it has been revoked.")
         return AnonymousUser(), judge
+
+
+class JudgeTokenScheme(TokenScheme):
+    """Tells a judge's token from a staff token in the OpenAPI description."""
+
+    target_class = JudgeTokenAuthentication
+    name = "judgeToken"
+    priority = 0
 
 
 class IsJudge(BasePermission):

@@ -2,9 +2,9 @@
 
 python benchmarks/faults/kills.py [--rounds 20] [--victims server worker postgres]
 
-In a round, judges answer without a pause, while evaluations and either harvests or imports follow
-each other. Once one run of each kind has finished, which shows recovery from the last round, the
-victim is killed. The round counts for a kind of run only if the kill cut such a run short.
+In a round, evaluations and either harvests or imports follow each other. Once one run of each kind
+has finished, which shows recovery from the last round, judges join in and the victim is killed.
+The round counts for a kind of run only if the kill cut such a run short.
 """
 
 import random
@@ -101,7 +101,7 @@ class Work:
 
 
 def keep_doing(step: Callable[[], object], stop: threading.Event) -> None:
-    while not stop.wait(0.1):
+    while not stop.wait(0.01):
         with suppress(requests.RequestException):
             step()
 
@@ -110,10 +110,10 @@ def play_round(lab: Lab, work: Work, judges: list[Judge], victim: str, long_kind
     stop, kinds = threading.Event(), [long_kind, "evaluate"]
     threads = [threading.Thread(target=keep_doing, args=[j.answer, stop]) for j in judges]
     answered = sum(len(judge.acknowledged) for judge in judges)
+    eventually(lambda: all(work.top_up(kinds).values()), "a run of each kind to finish")
     for thread in threads:
         thread.start()
     try:
-        eventually(lambda: all(work.top_up(kinds).values()), "a run of each kind to finish")
         eventually(lambda: sum(len(j.acknowledged) for j in judges) > answered, "a judgment")
         process = {"server": lambda: lab.server, "worker": lab.worker, "postgres": lab.postgres}
         target = process[victim]()
@@ -138,7 +138,7 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_lab(options.port, CAUSALWEB_RATE_LIMIT="0") as lab:
         lab.start()
-        invited = lab.open_study("kills", items=10_000, judges=2)
+        invited = lab.open_study("kills", items=3000, judges=2)
         judges = [Judge(Client(lab.url, j["token"]), "kills", j["pseudonym"]) for j in invited]
         work = Work(lab)
         for victim in options.victims:

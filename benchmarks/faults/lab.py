@@ -7,6 +7,7 @@ import itertools
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -45,7 +46,7 @@ def eventually(condition: Callable[[], T | None], what: str, seconds: float = 30
             if value := condition():
                 return value
         check(time.monotonic() < deadline, f"waited {seconds} s for {what}")
-        time.sleep(0.2)
+        time.sleep(0.5)
 
 
 def machine() -> str:
@@ -157,6 +158,7 @@ class Lab:
 
 @contextmanager
 def scratch_lab(port: int, **settings: str) -> Iterator[Lab]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped too
     with tempfile.TemporaryDirectory(prefix="causalweb-") as folder:
         lab = Lab(Path(folder), port, **settings)
         try:

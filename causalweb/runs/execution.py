@@ -28,7 +28,7 @@ class Cancelled(CausalwebError):
 
 
 def execute_next(kinds: Collection[str]) -> Run | None:
-    """Execute the oldest queued run of these kinds. A failure is recorded on it, not raised."""
+    """Execute the oldest queued run of these kinds. Only the database's failures are raised."""
     queued = Run.objects.filter(state=Run.State.QUEUED, kind__in=kinds).order_by("pk")
     with ExitStack() as stack:
         with transaction.atomic():
@@ -39,8 +39,10 @@ def execute_next(kinds: Collection[str]) -> Run | None:
             _execute(run, _Reporter(run, holder, silent))
         except CausalwebError:
             pass
-        except Exception:
-            logger.exception("Run %s crashed.", run.pk)
+        except (InterfaceError, OperationalError):
+            raise  # the worker waits for the database
+        except Exception as error:
+            logger.error("Run %s failed.", run.pk, exc_info=not is_lack_of_space(error))
     return run
 
 

@@ -3,7 +3,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from causalweb.accounts.models import User
-from causalweb.networks.storing import store_network
+from causalweb.networks.actions import store_network
 from tests.databases import scratch_database
 from tests.factories import network_of
 
@@ -24,7 +24,7 @@ def template(django_db_blocker):
         call_command("migrate", verbosity=0)
         User.objects.create(username="researcher", is_staff=True, first_name=AWKWARD)
         User.objects.create(username="deleted").delete()
-        store_network(network_of(), "weather", recipe={"note": AWKWARD, "share": 0.1 + 0.2})
+        store_network(network_of(), "weather", report={"note": AWKWARD, "share": 0.1 + 0.2})
         name = connection.settings_dict["NAME"]
         connection.close()
         yield name
