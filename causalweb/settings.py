@@ -10,6 +10,7 @@ from causalweb.environment import Environment
 ENVIRONMENT = environment = Environment()
 HOME = home_folder()
 DATA_FOLDER = environment.folder("CAUSALWEB_DATA")
+WORDNET_FOLDER = environment.folder("CAUSALWEB_WORDNET")
 PUBLIC_URL = environment.origin("CAUSALWEB_URL", served_url(HOME) or "http://127.0.0.1:8000")
 PRIVATE = environment.flag("CAUSALWEB_PRIVATE")
 HARVEST_MEMORY_MB = environment.number("CAUSALWEB_HARVEST_MEMORY_MB", 256)
@@ -51,6 +52,7 @@ INSTALLED_APPS = [
     "causalweb.datasets",
     "causalweb.networks",
     "causalweb.evaluation",
+    "causalweb.experiments",
     "explorer",
     "annotate",
 ]

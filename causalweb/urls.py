@@ -16,6 +16,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("causalweb.networks.api")),
     path("", include("annotate.findings.api")),
     path("evaluations/", include("causalweb.evaluation.api")),
+    path("experiments/", include("causalweb.experiments.api")),
     path("", include("annotate.api.urls")),
 ]
 
@@ -29,6 +30,7 @@ urlpatterns = [
     path("", include("annotate.findings.urls")),
     path("studies/", include("annotate.urls")),
     path("evaluations/", include("causalweb.evaluation.urls")),
+    path("experiments/", include("causalweb.experiments.urls")),
     path("api/v1/", include((api, "api"))),
     path("admin/login/", signin),  # nobody has a password
     path("admin/", admin.site.urls),

@@ -32,7 +32,7 @@ _MARK = '<mark class="{}">{}</mark>'
 def _emphasised(span: str, term: str, lexicon: text.Lexicon) -> Iterator[str]:
     done = 0
     for word in lexicon.words(span) if term else ():
-        if word.lemma == term:
+        if word.lemma in term.split():
             yield span[done : word.start]
             yield format_html("<b>{}</b>", word.text)
             done = word.end

@@ -63,6 +63,15 @@ def add_alias(dataset: Dataset, name: str) -> Dataset:
     return dataset
 
 
+@transaction.atomic
+def move_alias(dataset: Dataset, name: str) -> Dataset:
+    """Let the name stand for this dataset, in place of any other that it was an alias of."""
+    _hold(name)
+    removed = Func(F("aliases"), Value(name), function="array_remove")
+    Dataset.objects.filter(aliases__contains=[name]).update(aliases=removed)
+    return add_alias(dataset, name)
+
+
 def sample_dataset(dataset: Dataset, *, name: str, size: int, seed: int, **filters: str) -> Dataset:
     """A dataset of `size` of the items that `select_items` gives for these filters.
 
@@ -114,8 +123,7 @@ def load_practice_datasets() -> None:
 def _claim(name: str, content: str) -> Dataset | None:
     """Hold the name until the transaction ends, and give the dataset that has it, if any."""
     check_name(name)
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"dataset {name}"])
+    _hold(name)
     stored = queries.find_dataset(name)
     if stored and stored.digest != content:
         raise Conflict(
@@ -123,6 +131,11 @@ def _claim(name: str, content: str) -> Dataset | None:
             "never changes. Choose another name, or delete that dataset first."
         )
     return stored
+
+
+def _hold(name: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"dataset {name}"])
 
 
 def _check_items(items: Sequence[AnyItem]) -> None:

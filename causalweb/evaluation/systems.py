@@ -126,7 +126,7 @@ def _describe(system: type[System], dataset: Dataset | None) -> SystemInfo:
 
 def _missing(system: type[System], training: Dataset | None) -> str:
     if system.learns_from and not training:
-        return f"It is built from the dataset {system.learns_from}. Import that first."
+        return f"It is built from the dataset {system.learns_from}. {system.training_hint}"
     return system.missing()
 
 

@@ -9,6 +9,7 @@ from django.db import IntegrityError, connection, transaction
 from causalweb.core import network as core
 from causalweb.core.corpus import harvest
 from causalweb.core.errors import Conflict, quoted
+from causalweb.core.experiments.events import harvest_events
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.networks import catalog
 from causalweb.networks.models import STARTER, Adjacency, Network, Statement
@@ -24,16 +25,24 @@ class Changes(TypedDict, total=False):
 
 
 def harvest_network(
-    paths: Sequence[Path | str], name: str, *, progress: Progress = silent, **options: Any
+    paths: Sequence[Path | str],
+    name: str,
+    *,
+    events: bool = False,
+    progress: Progress = silent,
+    **options: Any,
 ) -> Network:
     """Harvest text into a new network. The options are those of `core.corpus.harvest`.
+
+    With `events`, they are those of `core.experiments.events.harvest_events`.
 
     A `str` may be a pattern or a URL, so nothing that a visitor typed may come as one.
     """
     check_free(name)
     defaults = {"memory_mb": settings.HARVEST_MEMORY_MB, "work_folder": settings.HOME / "shards"}
     options = defaults | {key: value for key, value in options.items() if value is not None}
-    with harvest(paths, label=name, progress=progress, **options) as result, transaction.atomic():
+    make = harvest_events if events else harvest
+    with make(paths, label=name, progress=progress, **options) as result, transaction.atomic():
         found = result.report.statements
         if not options.get("count_unasserted"):
             found += result.report.denied + result.report.asked

@@ -31,6 +31,7 @@ class HarvestSerializer(serializers.Serializer):
     cue_file = serializers.FileField(required=False, help_text="Takes the place of `cues`.")
     span_length = serializers.IntegerField(default=10, min_value=1, max_value=100)
     count_unasserted = serializers.BooleanField(default=False)
+    events = serializers.BooleanField(default=False, help_text="Keep frequent phrases as terms.")
 
 
 class NetworkImportSerializer(serializers.Serializer):

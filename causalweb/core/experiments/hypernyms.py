@@ -6,6 +6,8 @@ from pathlib import Path
 from causalweb.core.errors import InputError
 from causalweb.core.files import read_lines
 
+DEBIAN_WORDNET = Path("/usr/share/wordnet")
+
 # Adjectives and adverbs have no hypernyms, but a word may be one of them first of all.
 _PARTS = ("noun", "verb", "adj", "adv")
 _FILES = [f"index.{part}" for part in _PARTS] + ["data.noun", "data.verb"]

@@ -68,6 +68,7 @@ class System(ABC):
     is_slow: ClassVar[bool] = False
     # The name of a dataset whose labelled items it is given as `resources.training`.
     learns_from: ClassVar[str] = ""
+    training_hint: ClassVar[str] = "Import that first."
     # Only such a system sees the labels of the items that it answers, and all of them at once.
     reads_labels: ClassVar[bool] = False
 

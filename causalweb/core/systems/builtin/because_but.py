@@ -20,6 +20,7 @@ class BecauseBut(System):
     uses_network = False
     is_slow = True
     learns_from = "because-but"
+    training_hint = "Make that under Experiments, or with train_classifier."
 
     def __init__(self, resources: Resources, weights: Weights) -> None:
         super().__init__(resources, weights)

@@ -32,6 +32,18 @@ class Command(commands.Command):
             help="Use no cues: pair each term with those up to W words after it.",
         )
         add(
+            "--events",
+            action="store_true",
+            help='Keep frequent phrases of a verb and its object or adverb, such as "catch cold", '
+            "as single terms.",
+        )
+        add(
+            "--min-event-count",
+            metavar="K",
+            type=int,
+            help="Keep those in K of the parsed sentences. Default: 3 to 5, by their number.",
+        )
+        add(
             "--memory",
             dest="memory_mb",
             metavar="MB",
@@ -43,18 +55,20 @@ class Command(commands.Command):
         shared.add_corpus(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        own = ("span_length", "count_unasserted", "window", "memory_mb")
+        own = ("span_length", "count_unasserted", "window", "min_event_count", "memory_mb")
         network = harvest_network(
             options["paths"],
             options["name"],
             cues=load_cues(options["cues"]),
             choices=shared.term_choices(options),
+            events=options["events"] or options["min_event_count"] is not None,
             progress=self.progress,
             **{key: options[key] for key in own},
             **shared.corpus_options(options),
         )
         skipped = network.recipe.get("skipped", [])
-        return shared.size_of(network) | network.report | {"skipped": skipped}
+        events = len(network.recipe.get("events", ()))
+        return shared.size_of(network) | network.report | {"skipped": skipped, "events": events}
 
     def describe(self, result: dict[str, Any]) -> str:
         return "\n".join([shared.describe_size(result), *_findings(result)])
@@ -65,6 +79,8 @@ def _findings(result: dict[str, Any]) -> Iterator[str]:
         yield "{statements:,} statements counted; {denied:,} denied, {asked:,} asked.".format(
             **result
         )
+    if result["events"]:
+        yield "Phrases kept as events: {events:,}.".format(**result)
     yield from (f"Dropped {count:,} because {why}." for why, count in result["dropped"].items())
     if result["other_language"]:
         yield "Left out {other_language:,} of {documents:,} documents as not English.".format(

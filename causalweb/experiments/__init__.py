@@ -1,0 +1,1 @@
+"""The corpus experiments as runs: verb pairs, the classifier and implicit cases."""

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class ExperimentsConfig(AppConfig):
+    name = "causalweb.experiments"
+
+    def ready(self) -> None:
+        from causalweb.experiments.running import EXPERIMENTS
+        from causalweb.runs import kinds
+
+        for experiment in EXPERIMENTS.values():
+            kinds.register(experiment.kind)
