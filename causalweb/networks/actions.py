@@ -54,7 +54,8 @@ def harvest_network(
             report=asdict(result.report),
             statement_share=share,
         )
-        statements = counted(result.statements(), progress, "Storing statements", found)
+        kept = min(found, settings.MAX_STATEMENTS)
+        statements = counted(result.statements(share), progress, "Storing statements", kept)
         store_statements(stored, result.network.vocabulary, statements)
         _analyze(Statement)
     return stored

@@ -58,7 +58,6 @@ def store_counts(stored: Network, network: core.Network, progress: Progress) -> 
 def store_statements(
     stored: Network, vocabulary: core.Vocabulary, statements: Iterable[SourcedStatement]
 ) -> None:
-    """Store the share of the statements that the network names, chosen by their hash."""
     ids = {term: str(number) for number, term in enumerate(vocabulary)}
 
     def terms(side: Iterable[str]) -> str:
@@ -73,10 +72,7 @@ def store_statements(
             f"{{{terms(s.cause_terms)}}}\t{{{terms(s.effect_terms)}}}\n"
         )
 
-    limit = stored.statement_share * 2**32
-    copy_lines(
-        Statement, _STATEMENT_FIELDS, (line(s) for s in statements if s.hash % 2**32 < limit)
-    )
+    copy_lines(Statement, _STATEMENT_FIELDS, map(line, statements))
 
 
 def _group_rows(network: core.Network) -> Iterator[tuple[int, Integers, Integers, Integers]]:

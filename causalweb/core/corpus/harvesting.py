@@ -1,13 +1,13 @@
 """The harvest: a job is mapped over the corpus, and its shards are merged into a network."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from causalweb.core.corpus.extraction import Extraction, SourcedStatement
+from causalweb.core.corpus.extraction import Extraction
 from causalweb.core.corpus.mapping import Mapped, Options, map_corpus
-from causalweb.core.corpus.merging import merge
+from causalweb.core.corpus.merging import Statements, merge
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.tally import Tally
 from causalweb.core.corpus.windows import Windowing
@@ -44,7 +44,7 @@ class Harvest:
 
     network: Network
     report: Report
-    statements: Callable[[], Iterator[SourcedStatement]]
+    statements: Statements
 
 
 @contextmanager

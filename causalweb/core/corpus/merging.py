@@ -1,10 +1,10 @@
 """From shards to one tally. Every step is a task for the workers, and passes files to the next."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from causalweb.core.corpus.extraction import Extraction, Findings, SourcedStatement
 from causalweb.core.corpus.mapping import Mapped
 from causalweb.core.corpus.repeats import Sieve
+from causalweb.core.corpus.runners import Runner
 from causalweb.core.corpus.shards import Shard
 from causalweb.core.corpus.tally import Ids, Tally
 from causalweb.core.corpus.windows import Windowing
@@ -58,10 +59,35 @@ class Part:
         save(file := self.sieve.folder / f"tally-{self.number}", tally)
         return file
 
+    def statements(self, share: float) -> Iterator[SourcedStatement]:
+        for findings, rows, source in self.firsts():
+            if len(chosen := rows[findings.hashes[rows] % 2**32 < share * 2**32]):
+                yield from findings.statements(chosen, source)
+
+    def sample(self, share: float) -> Path:
+        save(file := self.sieve.folder / f"sample-{self.number}", list(self.statements(share)))
+        return file
+
+
+@dataclass(frozen=True)
+class Statements:
+    parts: Sequence[Part]
+    runner: Runner
+    progress: Progress
+
+    def __call__(self, share: float = 1) -> Iterator[SourcedStatement]:
+        """All of them, or about this share, chosen by hash."""
+        if share >= 1:
+            return chain.from_iterable(part.statements(1) for part in self.parts)
+        # The shards of a large corpus are far too many for this process to read.
+        sampling = [partial(part.sample, share) for part in self.parts]
+        files = self.runner.run(sampling, self.progress, "Sampling statements")
+        return chain.from_iterable(map(load, files))
+
 
 def merge(
     job: Extraction | Windowing, mapped: Mapped[Any], *, memory: int, progress: Progress
-) -> tuple[Tally, Callable[[], Iterator[SourcedStatement]]]:
+) -> tuple[Tally, Statements]:
     """The counts, and a way to read the statements behind them. `memory` is in bytes a worker."""
     run = partial(mapped.runner.run, progress=progress)
     parts = _parts(mapped, memory)
@@ -74,7 +100,8 @@ def merge(
         starts = range(0, len(files), _TALLIES_A_SUM)
         sums = [partial(_add_up, files[start : start + _TALLIES_A_SUM]) for start in starts]
         files = mapped.runner.run(sums, progress, "Adding up the counts")
-    return load(files[0]), partial(_statements, parts if isinstance(job, Extraction) else [])
+    with_statements = parts if isinstance(job, Extraction) else []
+    return load(files[0]), Statements(with_statements, mapped.runner, progress)
 
 
 def _parts(mapped: Mapped[Any], memory: int) -> list[Part]:
@@ -94,9 +121,3 @@ def _add_up(files: Sequence[Path]) -> Path:
         tally.absorb(load(file))
     save(total := files[0].with_name(f"{files[0].name}+"), tally)
     return total
-
-
-def _statements(parts: Sequence[Part]) -> Iterator[SourcedStatement]:
-    for part in parts:
-        for findings, rows, source in part.firsts():
-            yield from findings.statements(rows, source)

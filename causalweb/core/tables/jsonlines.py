@@ -14,8 +14,8 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DECODER = json.JSONDecoder(parse_constant=lambda name: None)  # pandas writes a gap as NaN
 
 
-def json_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line's number and object."""
+def json_objects(path: Path, *, checked: bool = True) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line's number and object. Unless `checked`, its strings may hold what no text may."""
     for number, line in read_lines(path):
         if not line.strip():
             continue
@@ -29,8 +29,10 @@ def json_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
                 "if this is the last line, the file may be cut off."
             )
             raise InputError(problem, path=path, line=number)
-        if "\\u" in line and any(
-            _NOT_TEXT.search(json_text(v)) for v in (*record, *record.values())
+        if (
+            checked
+            and "\\u" in line
+            and any(_NOT_TEXT.search(json_text(v)) for v in (*record, *record.values()))
         ):
             problem = "a \\u escape stands for no character. Remove it."
             raise InputError(problem, path=path, line=number)

@@ -40,6 +40,13 @@ def pairs(statements):
     )
 
 
+def test_a_sample_of_the_statements_is_chosen_by_hash_and_keeps_their_order(small_batches):
+    with harvest([PRACTICE], workers=2) as result:
+        everything, sample = list(result.statements()), list(result.statements(0.25))
+    assert sample == [found for found in everything if found.hash % 2**32 < 2**30]
+    assert 0.15 < len(sample) / len(everything) < 0.35
+
+
 def test_counts_report_and_recipe(write):
     text = (
         "Rain causes floods. Rain causes floods. Floods are due to rain and floods.\n"

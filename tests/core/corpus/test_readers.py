@@ -118,6 +118,11 @@ def test_the_limit_of_a_dump_is_for_each_page(write):
     assert run(write("a.xml", long))[0] == SENTENCES
 
 
+def test_escapes_that_stand_for_no_character_do_not_break_a_crawl(write):
+    line = json.dumps({"text": "Rain causes\0floods \ud83d in May.", "title": "\0"})
+    assert run(write("a.jsonl", line))[0] == ["Rain causes floods in May."]
+
+
 def test_a_whole_book_fits_in_a_cell(write):
     assert run(write("a.csv", "text\n" + "Birds sing. " * 20_000 + "Ice causes falls."))[0]
 

@@ -16,11 +16,12 @@ _MOST_TITLE_ROWS = 20
 
 def json_lines(path: Path, column: str | None) -> Iterator[str]:
     key = None
-    for line, record in json_objects(path):
+    for line, record in json_objects(path, checked=False):
         key = key or list(record)[_text_column(path, record, column)]
         if key not in record or not isinstance(record[key], str | None):
             raise InputError(f"the object has no text under {quoted(key)}.", path=path, line=line)
-        yield record[key] or ""
+        # Crawled text has a stray NUL or half a surrogate pair, which must not cost the whole file.
+        yield (record[key] or "").replace("\0", " ").encode(errors="ignore").decode()
 
 
 def delimited(path: Path, column: str | None) -> Iterator[str]:
