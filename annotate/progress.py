@@ -109,6 +109,11 @@ def by_item(tasks: Sequence[Task]) -> list[ItemProgress]:
 
 def warnings(study: Study) -> list[str]:
     """What could spoil the study, though it is allowed."""
+    if not study.network and study.scores.exists():
+        return [
+            "The study's network is not in this installation. The scores of the judged items are "
+            "kept. To have the network too, import it, and then the study's archive again."
+        ]
     if study.is_practice or study.state == State.CLOSED:
         return []
     found = []

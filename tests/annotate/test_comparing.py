@@ -44,7 +44,7 @@ def test_a_system_does_not_differ_from_an_answer_that_it_cannot_give(open_study)
 
 
 def test_a_pairs_score_stands_among_those_of_the_other_items(open_study):
-    rows = [("rain", "flood", "yes"), ("flood", "rain", "no"), *[("sun", "song", "no")] * 2]
+    rows = [("rain", "flood", "yes"), ("storm", "flood", "no"), *[("sun", "song", "no")] * 2]
     _, ann = open_study(dataset=create_dataset("pairs", pairs(*rows)), systems=["cs"], **IN_ORDER)
     assert "Above 75% of the items" in words(ann.press(ann.next(), answer="yes"))
     ann.answer_all("no")

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from annotate import progress, queries
+from annotate import progress, queries, scores
 from annotate.actions import judges
 from annotate.actions.ratings import attach_ratings
 from annotate.actions.studies import delete_study, set_state
@@ -153,16 +153,15 @@ def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, 
     assert progress.totals(restored).answers == 8
 
 
-def test_an_archive_gives_the_same_findings_without_the_studys_network(
+def test_an_archive_gives_the_same_findings_and_scores_without_the_studys_network(
     open_study, network, export, command, staff_client
 ):
     def findings():
-        root = "/api/v1/studies/pilot/findings"
-        replies = [
-            staff_client.get(f"{root}/{part}/") for part in ("agreement", "consensus", "systems")
-        ]
+        study, root = queries.get_study("pilot"), "/api/v1/studies/pilot/findings"
+        replies = [staff_client.get(f"{root}/{part}/") for part in ("agreement", "consensus")]
         assert {reply.status_code for reply in replies} == {200}
-        return [reply.json() for reply in replies]
+        predicted = scores.predictions_for(study, "cs", list(progress.tasks(study)))
+        return [reply.json() for reply in replies], [each.scores for each in predicted]
 
     study, *scripts = open_study(dataset=create_dataset("quiz", CHOICES))
     for script, answer in zip(scripts, "112", strict=True):
@@ -174,7 +173,7 @@ def test_an_archive_gives_the_same_findings_without_the_studys_network(
     Dataset.objects.all().delete()
     network.delete()
     store_network(network_of({("sun", "mud"): 9}), "starter")
-    command("import_study", archive)
+    assert "network is not in this installation" in command("import_study", archive)["warnings"][0]
     assert findings() == before
 
 

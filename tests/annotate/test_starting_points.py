@@ -45,7 +45,7 @@ def test_from_a_selection_of_an_evaluations_items(accept, staff_client, drain):
 def test_from_sampled_edges(accept, staff_client, drain):
     form = {"name": "edges", "network": "mine", "size": 5, "min_count": 1}
     staff_client.post("/evaluations/edge-sample/", form)
-    address = staff_client.get(drain().get_absolute_url()).url
+    address = staff_client.get(drain().get_absolute_url()).context["result_url"]
     question, size, network, systems = accept(address)
     assert (question, size, network, set(systems)) == (
         "necessity",

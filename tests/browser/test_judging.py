@@ -101,9 +101,8 @@ def test_a_phone_that_loses_its_connection_loses_no_answer(
         page.get_by_role("button", name="Next"),
     )
     page.get_by_role("button", name="Start").tap()
-    assert (
-        min(each.bounding_box()["height"] for each in (rain, page.get_by_text("Skip").last)) >= 44
-    )
+    for target in (rain, page.get_by_role("button", name="Skip")):
+        assert target.bounding_box()["height"] >= 44
 
     page.get_by_label("Comment").fill("Typed in a tunnel")
     page.context.set_offline(True)

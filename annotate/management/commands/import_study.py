@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotate import queries
+from annotate import progress, queries
 from annotate.actions.restoring import import_study
 from causalweb.core.files import open_bytes
 from causalweb.web import commands
@@ -25,10 +25,12 @@ class Command(commands.Command):
             "items": study.size,
             "judges": study.judges.count(),
             "judgments": queries.current_judgments(study).count(),
+            "warnings": progress.warnings(study),
         }
 
     def describe(self, result: dict[str, Any]) -> str:
-        return (
+        done = (
             "Imported {study}, closed: {judgments:,} judgments by {judges:,} judges on {items:,} "
             "items of {dataset}.".format(**result)
         )
+        return "\n".join([done, *result["warnings"]])
