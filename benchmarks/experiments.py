@@ -97,9 +97,8 @@ def report_speed(corpus: Path, workers: int, size: int) -> None:
         ours = rate(lambda: count_verb_pairs([file], workers=workers).ranked())
     options = {"batch_size": BATCH_SENTENCES, "n_process": workers}
     theirs = rate(lambda: deque(load_pipeline().pipe(texts, **options), maxlen=0))
-    print(
-        f"{len(texts):,} sentences: {ours:.0f} a second, and nlp.pipe {theirs:.0f}: {ours / theirs:.0%}"
-    )
+    print(f"{len(texts):,} sentences: {ours:.0f} a second, and nlp.pipe {theirs:.0f}")
+    print(f"ours is {ours / theirs:.0%} of spaCy's")
 
 
 def main() -> None:
