@@ -1,6 +1,7 @@
 """Real processes for tests: start them, follow what they start, and leave none behind."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -47,6 +48,18 @@ def postgres_in(home):
     return psutil.Process(int((home / "postgres" / "postmaster.pid").read_bytes().split()[0]))
 
 
+def serve(python, *options, **environment):
+    """The running server, and the address and sign-in link that it printed."""
+    server = python.start(*CAUSALWEB, "--port", 0, *options, **environment)
+    greeting = ""
+    while "Ctrl-C" not in greeting:
+        line = server.stdout.readline()
+        assert line, server.stderr.read()
+        greeting += line
+    address, link = re.findall(r"https?://\S+", greeting)
+    return server, address, link
+
+
 class Launcher:
     """Runs Python on one home, free of the settings of whoever runs the tests."""
 
@@ -54,13 +67,16 @@ class Launcher:
         self.home = home
         self._started = []
 
-    def start(self, *arguments, **environment):
+    def environment(self, **more):
         ours = ("CAUSALWEB_", "DATABASE_URL", "DJANGO_")
         inherited = {name: text for name, text in os.environ.items() if not name.startswith(ours)}
+        return {**inherited, "CAUSALWEB_HOME": str(self.home), **more}
+
+    def start(self, *arguments, **environment):
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=REPOSITORY,
-            env={**inherited, "CAUSALWEB_HOME": str(self.home), **environment},
+            env=self.environment(**environment),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -66,7 +66,7 @@ class Difference:
             return f"no difference can be given, since {self.difference.reason}."
         lead = f"{self.difference:+z.3f} in AUC"
         if self.measure == "accuracy":
-            lead = f"{self.difference:+z.1%} in accuracy"
+            lead = f"{self.difference:+z.1%} points of accuracy".replace("%", "")
         if (p := self.p_value.value) is None:
             return f"{lead}. There is no test, since {self.p_value.reason}."
         verdict = "Chance is an unlikely cause" if p < 0.05 else "That may well be chance"

@@ -1,24 +1,11 @@
 import json
 import os
-import re
 import signal
 import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-from tests.processes import CAUSALWEB, descendants, eventually, living, postgres_in, refusal
-
-
-def serve(python, *options, **environment):
-    """The running server, and the address and sign-in link that it printed."""
-    server = python.start(*CAUSALWEB, "--port", 0, *options, **environment)
-    greeting = ""
-    while "Ctrl-C" not in greeting:
-        line = server.stdout.readline()
-        assert line, server.stderr.read()
-        greeting += line
-    address, link = re.findall(r"https?://\S+", greeting)
-    return server, address, link
+from tests.processes import CAUSALWEB, descendants, eventually, living, postgres_in, refusal, serve
 
 
 def status(url):

@@ -8,8 +8,7 @@ from http.client import HTTPException
 from urllib.request import ProxyHandler, Request, build_opener
 
 from causalweb.core.tables import read_table
-from tests.commands.test_serve import serve
-from tests.processes import CAUSALWEB, descendants, eventually, living
+from tests.processes import CAUSALWEB, descendants, eventually, living, serve
 
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 COMMENT = "naïve 雨"

@@ -52,8 +52,8 @@ class Command(commands.Command):
             f"{stored}{f', subset {stored.subset}' if stored.subset else ''}",
             figures.auc and f"AUC       {figures.auc}",
             f"Accuracy  {figures.accuracy:.1%}",
-            f"Items     {figures.n:,}, of which {figures.covered:,} covered"
-            + ("" if figures.auc else f" and {figures.ties:,} tied"),
+            f"Items     {figures.n:,}: {figures.covered:,} covered"
+            + ("" if figures.auc else f", {figures.ties:,} tied or not covered"),
             figures.accuracy_covered.value is not None
             and f"          {percent(figures.accuracy_covered.value)} on the covered items",
             stored.dataset.split == "test" and f"Runs on this test set: {result['times_run']:,}",

@@ -14,7 +14,7 @@ from causalweb.web.parsing import parse
 
 
 class Command(commands.Command):
-    help = "Give Tables 2 to 6 and Figures 2 to 5 of Luo et al. 2016, beside the published values."
+    help = "Give Tables 2 to 6 and Figures 2 to 5 of the CausalNet paper, beside its values."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
