@@ -9,6 +9,7 @@ from django import forms
 from annotate import queries, rules
 from annotate.models import Study
 from annotate.questions import DETAILS
+from annotate.scores import is_slow
 from causalweb.core.errors import InputError
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
@@ -94,7 +95,10 @@ class StudyForm(forms.ModelForm):
 
     def _offer_choices(self, study: Study) -> None:
         fields = cast(dict[str, Any], self.fields)
-        systems = {info.name: info.title for info in available(study.dataset)}
+        systems = {
+            info.name: info.title + (" (scored ahead, by a run)" if is_slow(info.name) else "")
+            for info in available(study.dataset)
+        }
         fields["systems"].choices = list(({name: name for name in study.systems} | systems).items())
         fields["optional_details"].choices = [(d, DETAILS[d]) for d in study.asks.optional_details]
         fields["gold_dataset"].queryset = Dataset.objects.filter(

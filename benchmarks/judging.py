@@ -20,9 +20,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
-from itertools import count, cycle
+from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -30,7 +30,7 @@ import numpy as np
 from defusedxml import ElementTree
 
 CAUSALWEB = [sys.executable, "-m", "causalweb"]
-WARM_UP, ALONE, CROWD, CROWD_SECONDS = 10, 200, 50, 30
+WARM_UP, ALONE, CROWD, CROWD_SECONDS = 10, 200, 50, 20
 
 LABEL_STUDIO_OFFLINE = {
     "COLLECT_ANALYTICS": "false",
@@ -140,7 +140,8 @@ def measure_causalweb(questions: list[Question], folder: Path, port: int) -> Non
     ]
     with serving([*CAUSALWEB, "serve", "--port", str(port)], environment, port, "/healthz"):
         command("import_items", path, "--name", "copa")
-        for slug, (way, judge, reveal) in zip(map("s{}".format, count()), cases, strict=False):
+        for way, judge, reveal in cases:
+            slug = f"{judge.__name__}-{reveal}"
             options = ["--dataset", "copa", "--reveal", reveal, "--judges", *range(CROWD + 1)]
             invited = command("create_study", slug, *options)["judges"]
             first, *rest = (judge(port, slug, invitation) for invitation in invited)
@@ -166,8 +167,10 @@ def measure_label_studio(questions: list[Question], folder: Path, port: int, pro
 @contextmanager
 def serving(line: list[str], environment: dict[str, str], port: int, probe: str) -> Iterator[None]:
     socket.create_server(("127.0.0.1", port)).close()  # or the probe could reach another program
-    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(line, env=os.environ | environment, **quiet) as server:
+    with (
+        TemporaryFile("w+") as log,
+        subprocess.Popen(line, env=os.environ | environment, stdout=log, stderr=log) as server,
+    ):
         try:
             while server.poll() is None:
                 with suppress(ConnectionError):
@@ -175,7 +178,8 @@ def serving(line: list[str], environment: dict[str, str], port: int, probe: str)
                     break
                 time.sleep(0.2)
             else:
-                sys.exit(f"{' '.join(line[:4])} ended before it answered.")
+                log.seek(0)
+                sys.exit(f"The server ended before it answered.\n{log.read()}")
             yield
         finally:
             server.terminate()

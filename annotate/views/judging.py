@@ -101,6 +101,7 @@ def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
     if request.POST.get("assignment") != str(served.pk):
         raise Conflict("The study has changed since that page was shown. Here is your item now.")
     _keep_note(request, served)
+    is_revisit = served.number < judge.served and served.status != Assignment.Status.LEASED
     match wish:
         case "back":
             return f"{seat.path}{max(served.number - 1, 1)}/"
@@ -113,7 +114,7 @@ def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
             served = judging.submit(judge, **answer).assignment
             if served.task.role == Role.TRAINING or judge.study.reveal == Reveal.AFTER:
                 return request.path
-    if served.number < judge.served:
+    if is_revisit:
         return f"{seat.path}{served.number + 1}/"
     try:
         following = serving.next_assignment(judge)

@@ -74,6 +74,17 @@ def test_a_late_answer_counts_if_its_place_falls_free_again(open_study):
     assert surplus(study) == {1: False}
 
 
+def test_an_item_that_comes_back_to_its_judge_leads_on_to_a_new_one(open_study):
+    study, ann, bob = open_study(3, 2, per_item=1, shuffle_items=False)
+    ann.next()
+    walk_away(study)
+    taken = bob.next()
+    ann.answer(ann.next())
+    bob.post("skips", assignment=taken["assignment"])
+    assert (again := ann.next())["number"] == 1
+    assert "Flood 2." in ann.press(again, answer="1").text
+
+
 def test_a_skip_reopens_the_place_for_another_judge_only(open_study):
     _, ann, bob = open_study(1, 2, per_item=1)
     held = ann.next()
