@@ -49,7 +49,8 @@ class World:
         self.values: dict[str, list[Any]] = {
             **dict.fromkeys(["term", "other", "cause", "effect"], terms),
             **dict.fromkeys(["dataset", "datasets/name", "evaluations/name"], datasets),
-            **dict.fromkeys(["network", "networks/name"], ["practice"]),
+            "network": ["practice"],
+            "networks/name": ["practice"],
             "answer": ["1", "2"],
             "assignment": [sheet["assignment"]],
             "datasets": [[name] for name in datasets],
