@@ -76,3 +76,11 @@ def test_a_stopped_command_takes_the_database_with_it(python, stop):
     assert command.wait(30) == 128 + stop
     assert not living(started)
     assert command.communicate() == ("", "")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_output_that_cannot_hold_a_letter_gets_its_escape(python, encoding):
+    text = ("extract", "The λ storm causes floods.")
+    worded = python.run(*CAUSALWEB, *text, PYTHONIOENCODING=encoding)
+    assert (worded.returncode, worded.stderr) == (0, "")
+    assert r"\u03bb storm" in worded.stdout

@@ -1,0 +1,101 @@
+"""What each release wrote must open in every later one. `make.py` stores a release's files."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from django.test import Client
+
+from causalweb import __version__
+from causalweb.backups.restoring import restore
+from causalweb.core.items import digest, read_items
+from causalweb.core.network import read_network
+from causalweb.core.ratings import read_ratings
+from causalweb.core.systems.answers import read_answers
+from causalweb.core.text import load_cues
+from tests.databases import scratch_database
+from tests.factories import edges_of
+
+RELEASES = {path.parent.name: path.parent for path in Path(__file__).parent.glob("*/facts.json")}
+
+
+@pytest.fixture(params=RELEASES)
+def folder(request):
+    return RELEASES[request.param]
+
+
+@pytest.fixture
+def facts(folder):
+    return json.loads((folder / "facts.json").read_text())
+
+
+def edges_in(tsv):
+    rows = (line.split("\t") for line in tsv.decode().splitlines())
+    return {(cause, effect): int(count) for cause, effect, count in rows}
+
+
+def assert_same_judgments(exported, folder):
+    """A later release may add columns."""
+    old, new = (
+        list(csv.DictReader(io.StringIO(table.decode("utf-8-sig"), newline="")))
+        for table in ((folder / "judgments.csv").read_bytes(), exported)
+    )
+    assert len(old) == 60
+    assert [{column: row[column] for column in old[0]} for row in new] == old
+
+
+def test_this_release_has_stored_its_files():
+    assert __version__ in RELEASES, "Run: python -m tests.releases.make"
+
+
+def test_the_database(folder, facts, django_db_blocker):
+    staff, judge = (
+        Client(headers={"Authorization": f"Token {facts['tokens'][who]}"})
+        for who in ("staff", "judge")
+    )
+    with django_db_blocker.unblock(), scratch_database():
+        restore(folder / "backup.zip")
+        export = staff.get("/api/v1/studies/study/export/long.csv/")
+        assert_same_judgments(export.getvalue(), folder)
+        edges = staff.get("/api/v1/networks/practice/edges.tsv").getvalue()
+        assert edges_in(edges) == edges_in((folder / "network.tsv").read_bytes())
+        board = staff.get("/api/v1/evaluations/datasets/practice-choice/").json()
+        assert {result["system"] for result in board["results"]} == {"cs", "theirs"}
+
+        assignment = judge.get("/api/v1/studies/study/next/").json()["assignment"]
+        answer = {"assignment": assignment, "answer": "1"}
+        assert judge.post("/api/v1/studies/study/judgments/", answer).status_code == 201
+
+
+def test_a_study(folder, db, command, tmp_path):
+    command("import_study", folder / "study.zip")
+    command("export_study", "study", tmp_path / "again.csv")
+    assert_same_judgments((tmp_path / "again.csv").read_bytes(), folder)
+
+
+@pytest.mark.parametrize("name", ["network.cwn", "network.parquet", "network.tsv"])
+def test_a_network(folder, facts, name):
+    edges = edges_of(read_network(folder / name))
+    assert len(edges) == facts["edges"]
+    assert edges == edges_in((folder / "network.tsv").read_bytes())
+
+
+def test_items(folder, facts):
+    for name, expected in facts["item_digests"].items():
+        assert digest(read_items(folder / name).items) == expected
+
+
+@pytest.mark.parametrize("name", ["judgments.csv", "judgments.jsonl", "judgments.xlsx"])
+def test_judgments(folder, name):
+    assert len(read_ratings(folder / name)) == 60
+
+
+def test_answers(folder):
+    items = read_items(folder / "items.csv").items
+    assert read_answers(folder / "answers.csv", items).scores["2"] == (2, 1)
+
+
+def test_cues(folder):
+    assert len(load_cues(folder / "own.cues").cues) == 2
