@@ -82,6 +82,9 @@ def _load(file: Archive, manifest: Manifest, path: Path, progress: Progress) -> 
     unfit = "its tables do not fit its own migrations. Nothing was changed."
     if {table.name: table.columns for table in manifest.tables} != expected:
         raise InputError(unfit, path=path)
+    with connection.cursor() as cursor:
+        # A migration that adds a foreign key makes it immediate for the rest of the transaction.
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     try:
         for done, table in enumerate(manifest.tables):
             progress("Restoring", done, len(manifest.tables))

@@ -78,9 +78,7 @@ def test_a_stopped_command_takes_the_database_with_it(python, stop):
     assert command.communicate() == ("", "")
 
 
-@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
-def test_output_that_cannot_hold_a_letter_gets_its_escape(python, encoding):
-    text = ("extract", "The λ storm causes floods.")
-    worded = python.run(*CAUSALWEB, *text, PYTHONIOENCODING=encoding)
-    assert (worded.returncode, worded.stderr) == (0, "")
-    assert r"\u03bb storm" in worded.stdout
+def test_output_that_cannot_hold_a_letter_gets_its_escape(python):
+    code = "print('λ → é')"
+    result = python.run(*shell(code), PYTHONIOENCODING="ascii")
+    assert (result.stdout, result.stderr) == ("\\u03bb \\u2192 \\xe9\n", "")

@@ -61,7 +61,7 @@ SAMPLES = [
     (read_network, "causenet.jsonl", CAUSENET),
     (read_ratings, "judgments.csv", None),
     (read_ratings, "judgments.jsonl", None),
-    (read_ratings, "wide.csv", "item;a;b\n1;1,5;2\n2;3;\n"),
+    (read_ratings, "wide.csv", "item;judge 1;judge 2\nx;1,5;2\ny;2;\nz;2;2\n"),
     (answers, "answers.csv", None),
     (answers, "official.txt", "".join(f"{n} 1 0\n" for n in range(1, 31))),
     (load_cues, "own.cues", None),
