@@ -1,16 +1,12 @@
-"""What the systems made of a study's items."""
+"""How far each system leans toward one answer, item by item."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from annotate.findings.predictions import ByItem, predictions_by_system
 from annotate.findings.queries import JudgedStudy
-from annotate.models import Study
-from causalweb.core.systems import Prediction, default_weights, predict
-from causalweb.evaluation import systems
-from causalweb.networks.models import STARTER, Network
-from causalweb.networks.queries import get_network
 
 
 @dataclass(frozen=True)
@@ -24,27 +20,18 @@ class Margins:
     matched: bool = False
 
 
-def network_of(study: Study) -> Network:
-    return study.network or get_network(STARTER)
+def margins_by_system(judged: JudgedStudy) -> dict[str, Margins]:
+    found = predictions_by_system(judged)
+    return {title: _margins(judged, by_item) for title, by_item in found.items() if by_item}
 
 
-def compared_systems(study: Study) -> list[systems.SystemInfo]:
-    """Those that judges were shown, or else all the quick ones; and every uploaded one."""
-    uploaded = set(study.dataset.answer_files.values_list("name", flat=True))
-    return [
-        info
-        for info in systems.available(study.dataset)
-        if info.name in {*study.systems, *uploaded} or not (study.systems or info.is_slow)
-    ]
-
-
-def margins(judged: JudgedStudy, info: systems.SystemInfo) -> Margins:
-    predictions = _predictions(judged, info)
-    if not predictions or len(next(iter(predictions.values())).scores) == 2:
+def _margins(judged: JudgedStudy, predictions: ByItem) -> Margins:
+    first = next(iter(predictions.values()))
+    if len(first.scores) == 2:
         return Margins(
             {k: 0 if p.tied else p.scores[0] - p.scores[1] for k, p in predictions.items()}
         )
-    own = next(iter(predictions.values())).threshold
+    own = first.threshold
     scores = {key: prediction.scores[0] for key, prediction in predictions.items()}
     threshold = _matched_threshold(judged, list(scores.values())) if own is None else own
     return Margins({key: score - threshold for key, score in scores.items()}, matched=own is None)
@@ -55,10 +42,3 @@ def _matched_threshold(judged: JudgedStudy, scores: Sequence[float]) -> float:
     labels = judged.ratings.labels
     yes = np.mean(judged.ratings.current[2] == labels.index("yes")) if "yes" in labels else 0
     return float(np.quantile(scores, 1 - yes))
-
-
-def _predictions(judged: JudgedStudy, info: systems.SystemInfo) -> dict[str, Prediction]:
-    study = judged.study
-    weights = default_weights(judged.kind)
-    system = systems.load(info.name, network_of(study), weights, dataset_id=study.dataset_id)
-    return dict(zip(judged.items, predict(system, list(judged.items.values())), strict=True))

@@ -32,8 +32,16 @@ def _has_table_6(judged: Judged) -> bool:
     )
 
 
-def _asks(question: str) -> Callable[[Judged], bool]:
-    return lambda judged: isinstance(judged, JudgedStudy) and judged.study.question == question
+def _is_carma(judged: Judged) -> bool:
+    return isinstance(judged, JudgedStudy) and judged.study.question == "carma"
+
+
+def _has_lean(judged: Judged) -> bool:
+    return (
+        isinstance(judged, JudgedStudy)
+        and judged.study.question == "necessity"
+        and judged.study.network is not None
+    )
 
 
 PARTS = {
@@ -41,8 +49,8 @@ PARTS = {
     "consensus": Part("Consensus", consensus.sections),
     "systems": Part("Systems", systems.sections, _meets_systems),
     "table-6": Part("Table 6", commonsense.sections, _has_table_6),
-    "characteristics": Part("Characteristics", carma.sections, _asks("carma")),
-    "lean": Part("Lean", lean.sections, _asks("necessity")),
+    "characteristics": Part("Characteristics", carma.sections, _is_carma),
+    "lean": Part("Lean", lean.sections, _has_lean),
     "methods": Part("Report", methods.sections),
 }
 

@@ -17,7 +17,7 @@ from annotate.findings.document import (
     counted,
     p_is,
 )
-from annotate.findings.margins import network_of
+from annotate.findings.predictions import network_of
 from annotate.findings.queries import JudgedStudy, in_a_line
 from causalweb.core import stats
 from causalweb.core.evaluation import paired_auc_test

@@ -16,19 +16,24 @@ from annotate.findings.document import (
     cell,
     counted,
 )
-from annotate.findings.margins import Margins, compared_systems, margins, network_of
+from annotate.findings.margins import Margins, margins_by_system
 from annotate.findings.parts.tables import COMPARED, compared, confusion_table
 from annotate.findings.queries import JudgedStudy
 from causalweb.core import stats
 from causalweb.core.stats.pairs import WELL_SHARED
+from causalweb.networks.models import STARTER
 
 SYSTEM = Column("system", "System")
+
+_TO_ADD = "To add a slow system, evaluate it on the dataset. To add your own, upload it there."
 
 Standings = Mapping[str, stats.Standing]
 
 
 def sections(judged: JudgedStudy) -> Iterator[Section]:
-    found = {info.title: margins(judged, info) for info in compared_systems(judged.study)}
+    if not (found := margins_by_system(judged)):
+        yield Section("No system has scores for these items", [Text(_TO_ADD, "note")])
+        return
     if not judged.gives_answers:
         yield Section("Do scores follow the ratings?", list(_against_means(judged, found)))
         return
@@ -75,9 +80,10 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
 
 
 def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Text:
+    network = STARTER if judged.study.is_imported else judged.study.network
     note = (
-        f"Scores come from the network {network_of(judged.study)}. A tie, as where a system has "
-        "no evidence, is half an answer for each side."
+        f"{f'Scores come from the network {network}.' if network else 'Scores are as stored.'} A "
+        f"tie, as where a system has no evidence, is half an answer for each side. {_TO_ADD}"
     )
     if any(margin.matched for margin in found.values()):
         note += " A system with no threshold of its own says yes as often as the judges did."

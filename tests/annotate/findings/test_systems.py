@@ -1,8 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
-from annotate.models import Judgment
+from annotate.models import Judgment, Score
 from causalweb.core.items import DirectionItem, PairItem
+from causalweb.core.progress import silent
+from causalweb.core.systems import system_classes
+from causalweb.evaluation.actions import start_evaluation
 from causalweb.evaluation.models import AnswerFile
+from causalweb.evaluation.plans import Plan
 from tests.annotate.findings.conftest import judged_study
 
 # On the weather network, causal strength answers 1 to the even items and 2 to the odd ones.
@@ -63,3 +69,30 @@ def test_judgments_made_after_seeing_scores_bring_a_warning(findings):
     Judgment.objects.filter(judge__number=1).update(blind=False)
     assert "4 of these judgments came after" in findings.page("systems")
     assert "came after" not in findings.page("systems", blind="on")
+
+
+def raw_agreements(findings):
+    return {r["system"]: r["raw"]["value"] for r in findings.rows("systems", "system-judge")}
+
+
+def test_the_scores_that_judges_saw_outlast_their_network(findings):
+    study = study_of("1212", "1212")
+    shown = {"scores": [0, 1], "threshold": None, "explanations": []}
+    item = study.dataset.items.get(key="0")
+    Score.objects.create(
+        study=study, item=item, system="cs", title="Causal strength", prediction=shown
+    )
+    assert raw_agreements(findings) == {"Causal strength": 0.75}
+    study.network = None
+    study.save()
+    assert raw_agreements(findings) == {"Causal strength": 0}
+
+
+def test_a_slow_system_joins_once_it_has_been_evaluated(findings, monkeypatch):
+    monkeypatch.setattr(system_classes()["pmi"], "is_slow", True)
+    items = [replace(item, label="1") for item in ITEMS[:4]]
+    study = judged_study("1212", "1212", items=items, question="direction", systems=["pmi"])
+    assert "No system has scores" in findings.page("systems")
+    plan = Plan(datasets=[study.dataset], networks=[study.network], systems=["pmi"])
+    start_evaluation(plan, watch=silent)
+    assert raw_agreements(findings) == {"PMI": 1}
