@@ -7,7 +7,7 @@ and a study's judges wait for each other meanwhile.
 import json
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from django.db import connection
 from django.db.models import JSONField, Model
@@ -23,11 +23,11 @@ class Lookup(Generic[M]):
     def __init__(self, model: type[M], related: str) -> None:
         self._model, self._related = model, related
 
-    def first(self, **equal: object) -> M | None:
+    def first(self, **equal: int | str) -> M | None:
         """The keywords are names of the model's own columns."""
         where = " AND ".join(f"{self._model._meta.db_table}.{column} = %s" for column in equal)
         with connection.cursor() as cursor:
-            cursor.execute(f"{self._select} WHERE {where}", cast(list[Any], [*equal.values()]))
+            cursor.execute(f"{self._select} WHERE {where}", list(equal.values()))
             if (row := cursor.fetchone()) is None:
                 return None
         values = iter(row)
@@ -38,7 +38,7 @@ class Lookup(Generic[M]):
             owner = getattr(owner, name)
         return found
 
-    def get(self, **equal: object) -> M:
+    def get(self, **equal: int | str) -> M:
         if (found := self.first(**equal)) is None:
             raise self._model.DoesNotExist  # type: ignore[attr-defined]
         return found

@@ -140,6 +140,8 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
         scores.from_json(row["prediction"])
     for row in () if study.is_imported else document["judgments"]:
         check_answer(study.asks, study.details, row["answer"], row["details"])
+    for row in () if study.is_imported else document["adjudications"]:
+        check_answer(study.asks, (), row["answer"], {})
 
 
 def _refill_places(study: Study, tasks: list[Task]) -> None:

@@ -30,10 +30,10 @@ class JudgeTokenAuthentication(TokenAuthentication):
         return AnonymousUser(), judge
 
 
-class JudgeTokenScheme(TokenScheme):
+class JudgeTokenScheme(TokenScheme):  # type: ignore[no-untyped-call]
     """Tells a judge's token from a staff token in the OpenAPI description."""
 
-    target_class = JudgeTokenAuthentication
+    target_class = f"{__name__}.JudgeTokenAuthentication"
     name = "judgeToken"
     priority = 0
 

@@ -28,7 +28,8 @@ _TABLES = {
 
 @open_to_explorers
 def index(request: HttpRequest) -> HttpResponse:
-    listed = queries.with_counts(queries.studies()) if request.user.is_staff else []
+    visible = queries.studies() if request.user.is_staff else queries.studies().none()
+    listed = queries.with_counts(visible)
     context = {"practice": queries.practice_studies(), "page": page_of(request, listed)}
     return render(request, "annotate/index.html", context)
 

@@ -230,10 +230,13 @@ def test_ratings_from_elsewhere_export_and_import_too(db, export, command, staff
         (lambda document: document["judgments"][0].update(task=999), "damaged"),
         (lambda document: document["judgments"].extend(document["judgments"]), "damaged"),
         (lambda document: document["judgments"][0].update(answer="banana"), "banana"),
+        (lambda document: document["adjudications"][0].update(answer="mango"), "mango"),
     ],
 )
 def test_a_damaged_archive_is_refused_whole(open_study, export, command, spoil, words):
-    open_study(1, 1)[1].answer_all()
+    study, ann = open_study(1, 1)
+    ann.answer_all()
+    Adjudication.objects.create(task=study.tasks.get(), answer="2", settled_by="me")
     archive = export("pilot.zip")
     document = json.loads(zipfile.ZipFile(archive).read("study.json"))
     spoil(document)
