@@ -24,6 +24,16 @@ LEFT_OUT = re.compile(r"POST .*/(catalog/\{key\}|benchmarks/\{key\}|paper)/$")
 # What ends or removes things comes last, so that the rest has them to work on.
 LAST = re.compile("^(DELETE|PATCH) |/(state|exclude|link|cancel)/$")
 REAL_SHARE = 0.9
+# Values that only make sense together, by the end of the route. Half of its requests get them.
+PAIR = {"cause": "rain", "effect": "flood"}
+FITTING = {
+    **dict.fromkeys(["chains/", "explanation/", "scores/"], PAIR),
+    "compare/": {"other": "starter"},
+    "direction-sample/": {"dataset": "practice-direction", "size": 4},
+    "disagreements/": {"dataset": "practice-choice", "systems": ["cs", "p-effect"]},
+    "reopen/": {"item": "1"},
+    "settle/": {"item": "1"},
+}
 
 ITEMS = (resources.files("causalweb.datasets") / "practice" / "choice.tsv").read_bytes()
 RATINGS = b"item,judge,label\n1,a,1\n1,b,1\n2,a,2\n2,b,1\n3,a,2\n3,b,2\n"
@@ -57,13 +67,14 @@ class World:
             "evaluations/id": results,
             "networks": [["practice"], ["practice", "practice"]],
             "number": [1, 2],
+            "part": ["agreement", "consensus", "systems", "methods"],
             "position": [0, 1, 2],
             "ratings/key": [ratings["key"]],
-            "ratings/name": ["coefficients"],
+            "ratings/name": ["agreement"],
             "results": [results[:1], results[:2], results],
             "runs/id": [run["id"]],
             "staff/name": ["colleague"],
-            "studies/name": ["long.csv", "wide.xlsx", "archive.zip", "coefficients"],
+            "studies/name": ["long.csv", "wide.xlsx", "archive.zip", "agreement", "agreement"],
             "studies/slug": ["study"],
             "systems": [["cs"], ["cs", "p-effect"]],
             "token": [link.split("/")[-2]],
@@ -87,6 +98,9 @@ class World:
         self._swap(case.path_parameters, f"{app}/")
         self._swap(case.query)
         self._swap(case.body)
+        sent = case.query if case.method == "GET" else case.body
+        if isinstance(sent, dict) and self.draw.random() < 0.5:
+            sent.update(FITTING.get(case.path.split("/")[-2] + "/", {}))
         is_judge = "judging" in case.operation.tags
         options = {"headers": {"Authorization": f"Token {self.tokens[is_judge]}"}, "timeout": 300}
         upload = next((file for end, file in self.files.items() if case.path.endswith(end)), None)

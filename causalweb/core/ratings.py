@@ -1,6 +1,7 @@
 """Reading tables of ratings: long, with a row for each judgment, or wide, with a cell for each."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -30,6 +31,8 @@ _NAMED_AS_JUDGE = re.compile(rf"({'|'.join(_JUDGES)})([\s_.-]+\w+|\d+|[a-z])", r
 _NOT_A_JUDGE = re.compile(
     r"(gold|truth|majority|consensus|comments?|notes?|text|unnamed)(\W.*|_.*)?|", re.IGNORECASE
 )
+_SUMMARIES = {"total", "totals", "sum", "mean", "average"}
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE][+-]\d\d")  # as numpy's savetxt writes every number
 # A comma before three digits may mark thousands, so such a label stays text.
 _DECIMAL = re.compile(r"(-?\d+)(?:\.|,(?!\d{3}$))(\d+)")
 
@@ -102,6 +105,9 @@ def _wide(table: Table, key: int | None) -> Iterator[Judgment]:
         if key is not None and not cells[key]:
             raise _no_owner(table, key, line)
         name = str(len(lines) + 1) if key is None else cells[key]
+        if name.casefold() in _SUMMARIES and line == table.rows[-1].line:
+            problem = f"the row {quoted(name)} seems to sum up the others. Remove it, or rename it."
+            raise InputError(problem, path=table.path, line=line)
         if lines.setdefault(name, line) != line:
             raise _unclear(table, f"{quoted(name)} is on both line {lines[name]} and line {line}")
         yield from ((name, table.header[column], cells[column]) for column in columns)
@@ -144,6 +150,9 @@ def _spellings(labels: Counter[str]) -> dict[str, str]:
 
 def _plain(label: str) -> str:
     """Without what saving or typing changes: case, spacing, a decimal comma, a trailing ".0"."""
+    label = unicodedata.normalize("NFKC", label)
+    if _SCIENTIFIC.fullmatch(label):
+        label = str(float(label))
     if number := _DECIMAL.fullmatch(label):
         return f"{number[1]}.{number[2]}" if number[2].strip("0") else number[1]
     return " ".join(label.casefold().split())

@@ -118,3 +118,16 @@ def test_published_ratings_go_through(data, name, items, judges, judgments, repe
     ratings = read_ratings(data / "ratings" / name)
     found = len(ratings.items), len(ratings.judges), len(ratings), ratings.repeats
     assert found == (items, judges, judgments, repeats)
+
+
+def test_a_number_is_one_label_however_it_is_spelt(tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("item,judge 1,judge 2\na,1.500e+00,１．５\nb,2E+00,2\n", encoding="utf-8")
+    assert read_ratings(path).labels == ("1.5", "2")
+
+
+def test_a_row_of_totals_is_not_taken_for_an_item(tmp_path):
+    path = tmp_path / "ratings.csv"
+    path.write_text("item,judge 1,judge 2\na,1,2\nb,2,2\nTotal,3,4\n")
+    with pytest.raises(InputError, match="line 4: the row 'Total' seems to sum up"):
+        read_ratings(path)
