@@ -19,8 +19,8 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-# These would download public benchmarks.
-LEFT_OUT = re.compile(r"POST .*/(catalog/\{key\}|benchmarks/\{key\}|paper)/$")
+# These would download public benchmarks, or a parser.
+LEFT_OUT = re.compile(r"POST .*/(catalog/\{key\}|benchmarks/\{key\}|paper|experiments/.*)/$")
 # What ends or removes things comes last, so that the rest has them to work on.
 LAST = re.compile("^(DELETE|PATCH) |/(state|exclude|link|cancel)/$")
 REAL_SHARE = 0.9
