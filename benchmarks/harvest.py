@@ -9,6 +9,7 @@ and `dask` needs the extra of that name.
 import argparse
 import io
 import json
+import logging
 import multiprocessing
 import os
 import re
@@ -175,6 +176,7 @@ def dask(data: Path, _scratch: Path) -> None:
     """A local cluster of 2 with one worker killed midway. Target: the local harvest's digest."""
     from distributed import LocalCluster
 
+    logging.disable(logging.WARNING)  # Dask tells of every connection.
     corpus = [data / "corpus/whole"]
     with Watch().running() as local, harvest(corpus, workers=2) as here:
         print(f"  local:   {here.network.digest}")
