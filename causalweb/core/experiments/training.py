@@ -81,7 +81,8 @@ def try_feature_sets(
     progress: Progress = silent,
 ) -> list[Trial]:
     """Train with each feature set. `questions` are labelled choice items, such as COPA's."""
-    examples, trials = Examples.of(items), []
+    examples = Examples.of(items)
+    trials: list[Trial] = []
     over_hypernyms = feature_sets("hypernym", hypernyms or {})
     sets = [*feature_sets("word", {}), COMBINED, *over_hypernyms]
     for features in sets:
