@@ -2,19 +2,26 @@ PYTHON ?= python3
 # Only from the command line or the environment's PORT: some shells set HOST to the machine's name.
 HOST = 127.0.0.1
 PORT ?= 8000
+# The release that the figures in docs/systems.md were measured with.
+TORCH ?= torch==2.13.0
 
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: run install test lint
+.PHONY: run install models test test-models lint
 
 run: install
 	@exec $(BIN)/causalweb serve --host $(HOST) --port $(PORT)
 
 install: .venv/installed
 
+models: .venv/installed-models
+
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/models $(ARGS)
+
+test-models: .venv/installed-dev .venv/installed-models
+	$(BIN)/pytest tests/models $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -37,4 +44,9 @@ lint: .venv/installed-dev
 .venv/installed-dev: .venv/created pyproject.toml requirements.txt
 	@echo "Installing causalweb and its test tools into .venv. The first time takes a few minutes."
 	$(INSTALL) '.[dev]'
+	@touch .venv/installed $@
+
+.venv/installed-models: .venv/created pyproject.toml requirements.txt
+	@echo "Installing PyTorch and transformers into .venv."
+	$(INSTALL) '.[models]' '$(TORCH)'
 	@touch .venv/installed $@

@@ -1,13 +1,13 @@
 """The systems' predictions that a study has stored. `actions.scoring` stores them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from django.db.models import QuerySet
 
 from annotate.models import Reveal, Score, Study, Task
-from causalweb.core.systems import Explanation, Prediction, TermPair, system_classes
+from causalweb.core.systems import Prediction, system_classes
 from causalweb.evaluation import systems
 from causalweb.networks.models import STARTER
 from causalweb.networks.queries import get_network
@@ -35,7 +35,7 @@ def lacking(study: Study, name: str) -> QuerySet[Task]:
 def predictions_for(study: Study, name: str, tasks: Sequence[Task]) -> list[Prediction]:
     """A system's prediction for each task: the one that judges were shown, or else a new one."""
     rows = Score.objects.filter(study=study, system=name).values_list("item", "prediction")
-    known = {item: from_json(prediction) for item, prediction in rows}
+    known = {item: Prediction.from_json(prediction) for item, prediction in rows}
     if rest := [task.item for task in tasks if task.item_id not in known]:
         fresh = systems.predictions(name, study.network or get_network(STARTER), rest)
         known |= {item.pk: prediction for item, prediction in zip(rest, fresh, strict=True)}
@@ -46,16 +46,3 @@ def to_json(prediction: Prediction) -> dict[str, Any]:
     """As much of a prediction as a judge is shown."""
     reasons = [replace(why, pairs=why.pairs[:SHOWN_PAIRS]) for why in prediction.explanations]
     return asdict(replace(prediction, explanations=tuple(reasons)))
-
-
-def from_json(record: Mapping[str, Any]) -> Prediction:
-    reasons = [
-        Explanation(
-            tuple(why["cause_terms"]),
-            tuple(why["effect_terms"]),
-            tuple(TermPair(**pair) for pair in why["pairs"]),
-            why["note"],
-        )
-        for why in record["explanations"]
-    ]
-    return Prediction(tuple(record["scores"]), record["threshold"], tuple(reasons))

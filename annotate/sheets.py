@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from annotate import scores
 from annotate.actions.scoring import shown_scores
 from annotate.models import Assignment, Judge, Judgment, Role, Score
 from annotate.questions import DETAILS
 from annotate.stages import shows_scores
 from causalweb.core.items import DirectionItem, Kind
-from causalweb.core.systems import Explanation, TermPair
+from causalweb.core.systems import Explanation, Prediction, TermPair
 
 
 class Outcome(StrEnum):
@@ -114,7 +113,7 @@ def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) ->
 
 
 def _verdict(score: Score, assignment: Assignment) -> Verdict:
-    prediction, kind = scores.from_json(score.prediction), assignment.judge.study.asks.kind
+    prediction, kind = Prediction.from_json(score.prediction), assignment.judge.study.asks.kind
     reasons = prediction.explanations or [Explanation()] * len(prediction.scores)
     alternatives = [
         Alternative(value, points, why.pairs, why.note)

@@ -89,6 +89,10 @@ class Comparison(Neighbours):
     other = _text(limits.MAX_WORD_LENGTH, "The network to compare with.")
 
 
+class Nearest(serializers.Serializer):
+    limit = _limit(limits.NEAREST_EDGES, limits.MAX_SUGGESTIONS)
+
+
 class Statements(serializers.Serializer):
     stance = _choice(Stance, Stance.ASSERTED.value)
 
@@ -138,6 +142,10 @@ class Texts(Weighted):
 
 class ExplainedTexts(Texts):
     system = serializers.CharField(default=DEFAULT_SYSTEM, max_length=limits.MAX_WORD_LENGTH)
+
+
+class SlowTexts(Texts):
+    system = serializers.CharField(max_length=limits.MAX_WORD_LENGTH)
 
 
 class Paragraph(serializers.Serializer):

@@ -11,6 +11,7 @@ in_network = [
     path("pairs/", views.ranking, name="ranking"),
     path("chains/", views.chains, name="chains"),
     path("try/", views.try_text, name="try"),
+    path("try/slow/", views.start_trial, name="start_trial"),
     path("extract/", views.extract, name="extract"),
 ]
 

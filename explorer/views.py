@@ -2,19 +2,25 @@ import re
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from causalweb.accounts.access import open_to_explorers
+from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.network import Role
 from causalweb.core.network.ranking import Figure
+from causalweb.core.systems.registry import system_class
 from causalweb.core.text import Stance
+from causalweb.evaluation import trying
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import STARTER
 from causalweb.networks.queries import visible_to
 from causalweb.networks.storing import NOTABLE_EDGES
+from causalweb.runs.queries import worker_is_up
 from causalweb.web.paging import page_of
+from causalweb.web.parsing import parse
 from explorer import charts, parameters
 from explorer.pages import Visit, network_page
-from explorer.queries import edges, examples, pairs, terms, texts, words
+from explorer.queries import edges, examples, inferred, pairs, terms, texts, words
 from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
 
@@ -85,6 +91,8 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
         "rest": 1 - weights.lambda_,
         "naming": edges.statements_naming(network, edge) if edge.count else None,
     }
+    if not edge.count and cause != effect:
+        context["inferred"] = inferred.nearest(network, cause, effect)
     if network.statement_share:
         return visit.render("edge", context | _statements(visit, cause, effect))
     elsewhere = edges.with_sentences(visible_to(visit.request.user), cause, effect)
@@ -121,12 +129,30 @@ def try_text(visit: Visit) -> HttpResponse:
     weights, system = asked.pop("weights"), asked.pop("system")
     if any(text for name, text in asked.items() if name != "asks_for"):
         question = texts.question_of(**asked)
-        explanations = texts.explain(network, question, weights, system)
+        trials = trying.trials(network, question, weights, with_runs=visit.request.user.is_staff)
+        context["trials"] = trials
+        context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)
+        context["worker_is_up"] = context["is_working"] and worker_is_up()
+        context["system"], explanations = texts.reasons(network, question, weights, system, trials)
+        context["system_title"] = system_class(context["system"]).title
         heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
         context["verdicts"] = texts.verdicts(network, question, weights)
         context["missing"] = texts.missing_words(network, question)
         context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))
     return visit.render("try", context)
+
+
+@require_POST
+@staff_only
+def start_trial(request: StaffRequest, network: str) -> HttpResponse:
+    """Queue the text of the page's address for the slow system that the form names."""
+    found, asked = network_for(request.user, network), parse(parameters.Texts, request.GET)
+    weights = asked.pop("weights")
+    question, query = texts.question_of(**asked), request.GET.copy()
+    if name := request.POST.get("system"):
+        trying.start_trial(name, found, question, weights, user=request.user)
+        query["system"] = name
+    return redirect(reverse("explorer:try", args=[network], query=query, fragment="models"))
 
 
 @network_page

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Model
 
-from annotate import queries, rules, scores
+from annotate import queries, rules
 from annotate.actions.studies import store_study
 from annotate.assigning import pool
 from annotate.exports import archive
@@ -30,6 +30,7 @@ from annotate.models import (
 from annotate.questions import check_answer
 from causalweb.core.errors import InputError
 from causalweb.core.items import digest, item_from_json
+from causalweb.core.systems import Prediction
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset, Details
 from causalweb.datasets.queries import find_dataset, with_digest
@@ -137,7 +138,7 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
         for row in document["scores"]
     )
     for row in document["scores"]:
-        scores.from_json(row["prediction"])
+        Prediction.from_json(row["prediction"])
     for row in () if study.is_imported else document["judgments"]:
         check_answer(study.asks, study.details, row["answer"], row["details"])
     for row in () if study.is_imported else document["adjudications"]:

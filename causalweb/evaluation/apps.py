@@ -8,6 +8,7 @@ class EvaluationConfig(AppConfig):
         from causalweb.evaluation.making import DISAGREEMENTS, EDGE_SAMPLE
         from causalweb.evaluation.paper.running import REPRODUCE
         from causalweb.evaluation.running import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
+        from causalweb.evaluation.trying import TRY, TRY_FIRST
         from causalweb.runs import kinds
 
         for kind in (
@@ -17,5 +18,7 @@ class EvaluationConfig(AppConfig):
             DISAGREEMENTS,
             EDGE_SAMPLE,
             REPRODUCE,
+            TRY,
+            TRY_FIRST,
         ):
             kinds.register(kind)

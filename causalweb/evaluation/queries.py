@@ -107,7 +107,8 @@ def times_run(dataset: Dataset) -> int:
 
 
 def _ranked(newest_first: Iterable[Result]) -> list[Result]:
-    latest: dict[tuple[str, str], Result] = {}
+    latest: dict[tuple[str, str, str], Result] = {}
     for result in newest_first:
-        latest.setdefault((result.system, result.settings), result)
+        # The title of a pretrained system names its model.
+        latest.setdefault((result.system, result.title, result.settings), result)
     return sorted(latest.values(), key=lambda r: (-(r.figures.headline.value or 0), r.pk))

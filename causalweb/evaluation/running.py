@@ -48,12 +48,11 @@ class _Bench:
         self.run, self.plan, self.dataset, self.progress = run, plan, dataset, progress
         self.items = list(core_items(plan.items(dataset)))
         self.positions = np.array(plan.items(dataset).values_list("position", flat=True))
+        self._load = partial(systems.load, seed=plan.seed, progress=progress)
 
     def result(self, name: str, network: Network) -> Result:
         tuning = self._tuning(name, network)
-        system = systems.load(
-            name, network, tuning.weights, dataset_id=self.dataset.pk, seed=self.plan.seed
-        )
+        system = self._load(name, network, tuning.weights, dataset_id=self.dataset.pk)
         scored = evaluate(
             system,
             self.items,
@@ -68,7 +67,7 @@ class _Bench:
         if not other or name not in {i.name for i in systems.offered(other) if not i.missing}:
             return Tuning(weights)
         return tune(
-            partial(systems.load, name, network, dataset_id=other.pk, seed=self.plan.seed),
+            partial(self._load, name, network, dataset_id=other.pk),
             self._development,
             weights,
             keep_lambda=self.plan.lambda_ is not None,

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from causalweb.core.errors import CausalwebError, InputError, NotFound, quoted
 from causalweb.core.network import Weights
+from causalweb.core.progress import Progress, silent
 from causalweb.core.systems import (
     Prediction,
     Resources,
@@ -22,6 +23,7 @@ from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import core_items, find_dataset
 from causalweb.evaluation.models import AnswerFile
 from causalweb.networks.models import Network
+from causalweb.networks.preparing import prepare
 from causalweb.networks.queries import resources_of
 
 
@@ -71,14 +73,26 @@ def predictions(name: str, network: Network, items: Sequence[Item]) -> list[Pred
 
 
 def load(
-    name: str, network: Network, weights: Weights, *, dataset_id: int | None = None, seed: int = 0
+    name: str,
+    network: Network,
+    weights: Weights,
+    *,
+    dataset_id: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> System:
-    """The system of this name. Given a dataset, its answer files are systems too."""
+    """The system of this name. Given a dataset, its answer files are systems too.
+
+    A network that is not yet prepared for the system is prepared here and now.
+    """
     if system := system_classes().get(name):
         training = training_set(system)
         if missing := _missing(system, training):
             raise InputError(f"The system {name} cannot run. {missing}")
-        return _created(name, resources_of(network), weights, seed, training)
+        resources = resources_of(network)
+        if system.needs_space:
+            resources = replace(resources, space=prepare(network, progress))
+        return _created(name, resources, weights, seed, training)
     files = AnswerFile.objects.filter(dataset=dataset_id).defer("scores")
     if file := files.filter(name=name).first():
         return _answers(file, file.digest)

@@ -13,6 +13,7 @@ from causalweb.core.experiments.events import harvest_events
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.networks import catalog
 from causalweb.networks.models import STARTER, Adjacency, Network, Statement
+from causalweb.networks.preparing import forget_space
 from causalweb.networks.storing import store_counts, store_statements
 from causalweb.web.deleting import delete_unless_used
 from causalweb.web.names import check_name
@@ -116,6 +117,7 @@ def change_network(network: Network, **changes: Unpack[Changes]) -> None:
 def delete_network(network: Network) -> None:
     _refuse_for_starter(network, "deleted")
     delete_unless_used(network)
+    forget_space(network)
 
 
 def check_free(name: str) -> None:

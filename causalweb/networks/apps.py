@@ -5,12 +5,13 @@ class NetworksConfig(AppConfig):
     name = "causalweb.networks"
 
     def ready(self) -> None:
-        from causalweb.networks import starter, uploading
+        from causalweb.networks import preparing, starter, uploading
         from causalweb.runs import kinds
         from causalweb.web import setup
 
         kinds.register(uploading.HARVEST)
         kinds.register(uploading.IMPORT)
         kinds.register(uploading.MERGE)
+        kinds.register(preparing.PREPARE)
         setup.register("starter network", starter.load_starter)
         setup.register("practice network", starter.load_practice)

@@ -8,6 +8,7 @@ from causalweb.core.errors import NotFound, quoted
 from causalweb.core.systems import Resources
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network, Statement
+from causalweb.networks.preparing import chosen_models
 
 
 def visible_to(user: User | AnonymousUser) -> QuerySet[Network]:
@@ -25,7 +26,7 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
 
 def resources_of(network: Network) -> Resources:
     counts = counts_of(network)
-    return Resources(counts=counts, lexicon=counts.lexicon)
+    return Resources(counts=counts, lexicon=counts.lexicon, models=chosen_models())
 
 
 def term_for(network: Network, word: str) -> str:

@@ -93,6 +93,16 @@ class BothWays(Workings):
     reverse = Workings()
 
 
+class NearEdge(_Ends):
+    count = IntegerField()
+    similarity = FloatField(help_text="The two causes' cosine times the two effects' cosine.")
+
+
+class NearEdgeList(Serializer):
+    waiting = CharField(help_text="Why there are no results yet. Empty once the network is ready.")
+    results = NearEdge(many=True)
+
+
 class RankedPair(Edge):
     ratio = FloatField(help_text="Necessity over sufficiency.")
 

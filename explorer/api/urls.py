@@ -8,10 +8,12 @@ in_network = [
     path("terms/<term:term>/effects/", views.effects, name="effects"),
     path("terms/<term:term>/compare/", views.compare, name="compare"),
     path("edges/<term:cause>/<term:effect>/statements/", views.statements, name="statements"),
+    path("edges/<term:cause>/<term:effect>/nearest/", views.nearest, name="nearest"),
     path("edges/<term:cause>/<term:effect>/", views.edge, name="edge"),
     path("pairs/", views.pairs, name="pairs"),
     path("chains/", views.chains, name="chains"),
     path("scores/", views.scores, name="scores"),
+    path("slow-scores/", views.slow_scores, name="slow_scores"),
     path("explanation/", views.explanation, name="explanation"),
     path("extract/", views.extract, name="extract"),
 ]

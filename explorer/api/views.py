@@ -1,14 +1,21 @@
-from typing import Any
+from typing import Any, cast
 
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view
 from rest_framework.request import Request
+from rest_framework.response import Response
 
+from causalweb.accounts.models import User
 from causalweb.core.errors import InputError
 from causalweb.core.network import Role, Weights
+from causalweb.evaluation.trying import start_trial
 from causalweb.networks.models import Network
+from causalweb.runs.api import RunSerializer, accepted
+from causalweb.web.parsing import parse
 from explorer import parameters
 from explorer.api import replies
 from explorer.api.routing import route
-from explorer.queries import edges, terms, texts, words
+from explorer.queries import edges, inferred, terms, texts, words
 from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
 from explorer.queries.pairs import rank_pairs
@@ -47,6 +54,16 @@ def edge(request: Request, network: Network, cause: str, effect: str, weights: W
     cause, effect = words.get_term(network, cause), words.get_term(network, effect)
     reverse = edges.workings(network, effect, cause, weights=weights)
     return {**vars(edges.workings(network, cause, effect, weights=weights)), "reverse": reverse}
+
+
+@route(parameters.Nearest, replies.NearEdgeList)
+def nearest(request: Request, network: Network, cause: str, effect: str, limit: int) -> object:
+    """The edges that were seen between terms like these two. The likeness is inferred by a model.
+
+    The first call has the network prepared. Until that is done, `waiting` says why none is listed.
+    """
+    cause, effect = words.get_term(network, cause), words.get_term(network, effect)
+    return inferred.nearest(network, cause, effect, limit=limit)
 
 
 @route(parameters.StatementList, replies.StoredStatementList)
@@ -94,6 +111,16 @@ def explanation(
     explanations = texts.explain(network, texts.question_of(**asked), weights, system)
     numbered = enumerate(explanations, 1)
     return {"results": [{**vars(p), "alternative": n} for n, part in numbered for p in part.pairs]}
+
+
+@extend_schema(request=parameters.SlowTexts, responses={202: RunSerializer}, tags=["explorer"])
+@api_view(["POST"])
+def slow_scores(request: Request, network: str) -> Response:
+    """Queue texts for a slow system. The run's `result` has `scores` and `explanations`."""
+    user, asked = cast(User, request.user), parse(parameters.SlowTexts, request.data)
+    system, weights = asked.pop("system"), asked.pop("weights")
+    question = texts.question_of(**asked)
+    return accepted(start_trial(system, network_for(user, network), question, weights, user=user))
 
 
 @route(parameters.Paragraph, replies.ExtractedStatementList, post=True)

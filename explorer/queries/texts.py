@@ -1,6 +1,7 @@
 """Someone's own text: the systems' scores for it, and the statements that it would give."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -9,8 +10,10 @@ from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import ChoiceItem, PairItem
 from causalweb.core.network import Weights
 from causalweb.core.systems import Explanation, create_system, predict, text_systems
+from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
 from causalweb.core.text.wrapping import unwrap
+from causalweb.evaluation.trying import Trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
@@ -69,6 +72,17 @@ def explain(
         names = ", ".join(text_systems())
         raise InputError(f"{quoted(system)} is no system for free text. Choose from {names}.")
     return create_system(system, resources_of(network), weights).explain(question.pairs())
+
+
+def reasons(
+    network: Network, question: Question, weights: Weights, system: str, trials: Sequence[Trial]
+) -> tuple[str, Sequence[Explanation]]:
+    """A system's name and its reasons. The default stands in for a slow one that has none yet."""
+    if trial := next((trial for trial in trials if trial.system == system), None):
+        if trial.prediction:
+            return system, trial.prediction.explanations
+        system = DEFAULT_SYSTEM
+    return system, explain(network, question, weights, system)
 
 
 def missing_words(network: Network, question: Question) -> list[MissingWord]:

@@ -32,11 +32,11 @@ def test_direction_is_scored_at_its_own_lambda(network):
     assert "no-premise" not in names(systems.available(dataset))
 
 
-def test_every_available_system_answers_in_one_query_or_two(
+def test_every_quick_system_answers_in_one_query_or_two(
     network, quiz, django_assert_max_num_queries
 ):
     item = quiz.items.first()
-    for info in systems.available(quiz):
+    for info in (info for info in systems.available(quiz) if not info.is_slow):
         systems.predictions(info.name, network, [item])
         with django_assert_max_num_queries(2):
             [found] = systems.predictions(info.name, network, [item])

@@ -1,12 +1,13 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import AnyItem, Kind
 from causalweb.core.network import Weights
 from causalweb.core.progress import Progress, silent
-from causalweb.core.systems.protocol import Explanation, Scores, System
+from causalweb.core.systems.protocol import Explanation, Scores, System, TermPair
 
 _BATCH = 2000
 _SLOW_BATCH = 32
@@ -19,6 +20,20 @@ class Prediction:
     scores: Scores
     threshold: float | None = None
     explanations: tuple[Explanation, ...] = ()
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Self:
+        """The inverse of `asdict`, after a trip through JSON."""
+        reasons = [
+            Explanation(
+                tuple(why["cause_terms"]),
+                tuple(why["effect_terms"]),
+                tuple(TermPair(**pair) for pair in why["pairs"]),
+                why["note"],
+            )
+            for why in record["explanations"]
+        ]
+        return cls(tuple(record["scores"]), record["threshold"], tuple(reasons))
 
     @property
     def covered(self) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import ClassVar, TypeVar
 
@@ -12,6 +12,7 @@ from causalweb.core.errors import InputError
 from causalweb.core.items import AnyItem, Kind
 from causalweb.core.network import Counts, Weights
 from causalweb.core.network.counts import Floats
+from causalweb.core.pretrained import Models, TermSpace
 from causalweb.core.text import Lexicon
 
 T = TypeVar("T")
@@ -21,12 +22,17 @@ Scores = tuple[float, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Resources:
-    """What a system may read. `training` holds the items of the dataset that it `learns_from`."""
+    """What a system may read. `training` holds the items of the dataset that it `learns_from`.
+
+    `space` is the network as prepared for a system that `needs_space`.
+    """
 
     counts: Counts
     lexicon: Lexicon
     training: Sequence[AnyItem] = ()
     seed: int = 0
+    models: Models = field(default_factory=Models)
+    space: TermSpace | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,7 @@ class System(ABC):
     is_control: ClassVar[bool] = False
     # A slow system is run only when it is asked for by name.
     is_slow: ClassVar[bool] = False
+    needs_space: ClassVar[bool] = False
     # The name of a dataset whose labelled items it is given as `resources.training`.
     learns_from: ClassVar[str] = ""
     training_hint: ClassVar[str] = "Import that first."

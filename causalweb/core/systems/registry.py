@@ -5,11 +5,13 @@ import inspect
 import logging
 import pkgutil
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
 
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network.strength import DEFAULT_WEIGHTS, Weights
+from causalweb.core.pretrained import load_encoder, prepare_space
 from causalweb.core.systems import builtin
 from causalweb.core.systems.protocol import Resources, System
 
@@ -33,6 +35,11 @@ def text_systems() -> dict[str, type[System]]:
     }
 
 
+def slow_text_systems() -> dict[str, type[System]]:
+    """Those that would be `text_systems` but for their speed, whether or not they can run."""
+    return {s.name: s for s in _found() if s.scores_text and s.is_slow and not s.learns_from}
+
+
 def system_class(name: str) -> type[System]:
     classes = system_classes()
     if name not in classes:
@@ -48,6 +55,9 @@ def create_system(name: str, resources: Resources, weights: Weights = DEFAULT_WE
         raise InputError(
             f"The system {name} needs the items of {system.learns_from} to learn from."
         )
+    if system.needs_space and resources.space is None:
+        space = prepare_space(resources.counts, load_encoder(resources.models.encoder))
+        resources = replace(resources, space=space)
     return system(resources, weights)
 
 

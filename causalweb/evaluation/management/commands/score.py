@@ -24,7 +24,8 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         weights = Weights(lambda_=options["lambda_"], alpha=options["alpha"])
-        system = systems.load(options["system"], get_network(options["network"]), weights)
+        network = get_network(options["network"])
+        system = systems.load(options["system"], network, weights, progress=self.progress)
         texts = [(options["cause_text"], options["effect_text"])]
         return {"score": system.score(texts).item(), **asdict(system.explain(texts)[0])}
 

@@ -1,0 +1,32 @@
+"""For an edge that was never seen, the nearest edges that were."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from causalweb.core.pretrained import missing_extra
+from causalweb.core.pretrained.nearest import NearEdge, nearest_edges
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from causalweb.networks.preparing import is_prepared, prepare, start_preparing
+from causalweb.runs.models import Run
+from explorer.limits import NEAREST_EDGES
+
+
+@dataclass(frozen=True)
+class Inferred:
+    """`waiting` says why there can be no results yet, and `run` is the one to wait for."""
+
+    results: Sequence[NearEdge] = ()
+    waiting: str = ""
+    run: Run | None = None
+
+
+def nearest(network: Network, cause: str, effect: str, *, limit: int = NEAREST_EDGES) -> Inferred:
+    """No model is loaded for this: both terms' vectors were stored by the preparation."""
+    if is_prepared(network):
+        return Inferred(nearest_edges(counts_of(network), prepare(network), cause, effect)[:limit])
+    if missing := missing_extra():
+        return Inferred(waiting=f"This site cannot look for similar terms. {missing}")
+    run = start_preparing(network)
+    state = "is being prepared" if run.is_active else "could not be prepared"
+    return Inferred(waiting=f"The network {network} {state} for finding similar terms.", run=run)
