@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from annotate import progress, queries, scores
+from annotate import progress, queries
 from annotate.actions import judges
 from annotate.actions.ratings import attach_ratings
 from annotate.actions.studies import delete_study, set_state
@@ -153,15 +153,13 @@ def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, 
     assert progress.totals(restored).answers == 8
 
 
-def test_an_archive_gives_the_same_findings_and_scores_without_the_studys_network(
+def test_an_archive_gives_the_same_findings_without_the_studys_network(
     open_study, network, export, command, staff_client
 ):
     def findings():
-        study, root = queries.get_study("pilot"), "/api/v1/studies/pilot/findings"
-        replies = [staff_client.get(f"{root}/{part}/") for part in ("agreement", "consensus")]
-        assert {reply.status_code for reply in replies} == {200}
-        predicted = scores.predictions_for(study, "cs", list(progress.tasks(study)))
-        return [reply.json() for reply in replies], [each.scores for each in predicted]
+        parts = "agreement", "consensus", "systems"
+        replies = [staff_client.get(f"/api/v1/studies/pilot/findings/{part}/") for part in parts]
+        return [reply.json()["tables"] for reply in replies]
 
     study, *scripts = open_study(dataset=create_dataset("quiz", CHOICES))
     for script, answer in zip(scripts, "112", strict=True):
