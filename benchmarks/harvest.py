@@ -123,7 +123,7 @@ def statements(data: Path, _scratch: Path) -> None:
         with ours.running():
             found += sum(1 for _ in extractor.statements(text))
         with tokenizer.running():
-            documents = list(nlp.tokenizer.pipe(text.splitlines()))
+            documents = list(map(nlp.tokenizer, text.splitlines()))
         with phrase_matcher.running():
             list(map(by_phrase, documents))
         with matcher.running():  # on a tenth, as it would take minutes

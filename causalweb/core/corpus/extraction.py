@@ -62,7 +62,8 @@ class Findings:
     def statements(self, rows: Ids, source: str) -> Iterator[SourcedStatement]:
         values, stances, hashes = marshal.loads(self.packed), self.stances.tolist(), self.hashes
         for row, hashed in zip(rows.tolist(), hashes[rows].tolist(), strict=True):
-            yield SourcedStatement(*(*values[row], _STANCES[stances[row]], hashed, source))
+            fields: tuple[Any, ...] = *values[row], _STANCES[stances[row]], hashed, source
+            yield SourcedStatement(*fields)
 
 
 @dataclass(frozen=True)

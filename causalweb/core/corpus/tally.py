@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from causalweb.core.network import Network
+from causalweb.core.network.counts import Integers
 
 Ids = NDArray[np.int64]
 
@@ -37,7 +38,7 @@ class Tally:
         ids = self._ids
         return np.array([ids.setdefault(term, len(ids)) for term in terms], dtype=np.int64)
 
-    def add_pairs(self, causes: Ids, effects: Ids, groups: Ids | int = 0) -> None:
+    def add_pairs(self, causes: Ids, effects: Ids, groups: Integers | int = 0) -> None:
         """Count each pair once more, unless it is a term with itself."""
         keys = (causes << _COLUMN_BITS | effects * self._layers + groups)[causes != effects]
         self._waiting.append(keys)
@@ -87,6 +88,6 @@ class Tally:
         self._counts = self._counts + sparse.csr_array((counts, cells), shape=shape)
 
 
-def ranges(starts: Ids, lengths: Ids) -> Ids:
+def ranges(starts: Ids, lengths: Integers) -> Ids:
     """Each `range(start, start + length)`, one after another."""
     return np.repeat(starts - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())

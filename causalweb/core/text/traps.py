@@ -201,34 +201,31 @@ def _is_prompted(context: Context, _: Lexicon) -> bool:
 _Rule = Callable[[Context, Lexicon], bool]
 
 
-_RULES: dict[str, list[_Rule]] = {
-    words: rules
-    for listed, rules in {
-        "cause, causes, trigger, triggers": [_is_noun, _lacks_object],
-        "caused, induced, triggered, provoked": [
-            _is_agentless,
-            _is_attribute,
-            _lacks_object,
-            _is_placed,
-        ],
-        "causing, induce, induces, inducing": [_lacks_object],
-        "lead to, leads to": [_is_noun, _is_a_way],
-        "led to": [_is_agentless, _is_a_way],
-        "leading to": [_is_a_way],
-        "bring on, brings on, bringing on": [_is_carried],
-        "brought on": [_is_agentless, _is_carried],
-        "result from, results from, result in, results in": [_is_noun, _is_finding],
-        "stem from, stems from": [_is_noun],
-        "the reason for, the reasons for, the reason of, the effect of": [_is_unstated],
-        "the cause of, the causes of": [_is_unstated],
-        "if": [_is_no_condition],
-        "due to": [_is_scheduled],
-        "thus, therefore, hence, consequently": [_is_aside],
-        "so, and so": [_is_degree],
-        "thanks to": [_is_phrasal],
-        "after": [_is_phrasal, _is_date, _gives_a_time],
-        "since": [_is_date, _gives_a_time],
-        "when": [_gives_a_time, _is_prompted],
-    }.items()
-    for words in listed.split(", ")
+_LISTED: dict[str, list[_Rule]] = {
+    "cause, causes, trigger, triggers": [_is_noun, _lacks_object],
+    "caused, induced, triggered, provoked": [
+        _is_agentless,
+        _is_attribute,
+        _lacks_object,
+        _is_placed,
+    ],
+    "causing, induce, induces, inducing": [_lacks_object],
+    "lead to, leads to": [_is_noun, _is_a_way],
+    "led to": [_is_agentless, _is_a_way],
+    "leading to": [_is_a_way],
+    "bring on, brings on, bringing on": [_is_carried],
+    "brought on": [_is_agentless, _is_carried],
+    "result from, results from, result in, results in": [_is_noun, _is_finding],
+    "stem from, stems from": [_is_noun],
+    "the reason for, the reasons for, the reason of, the effect of": [_is_unstated],
+    "the cause of, the causes of": [_is_unstated],
+    "if": [_is_no_condition],
+    "due to": [_is_scheduled],
+    "thus, therefore, hence, consequently": [_is_aside],
+    "so, and so": [_is_degree],
+    "thanks to": [_is_phrasal],
+    "after": [_is_phrasal, _is_date, _gives_a_time],
+    "since": [_is_date, _gives_a_time],
+    "when": [_gives_a_time, _is_prompted],
 }
+_RULES = {words: rules for listed, rules in _LISTED.items() for words in listed.split(", ")}

@@ -43,7 +43,7 @@ def page_text(page: bytes | str) -> str:
         from resiliparse.extract.html2text import extract_plain_text
         from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
-        html = bytes_to_str(page, detect_encoding(page, from_html_meta=True))
+        html = bytes_to_str(page, detect_encoding(page, from_html_meta=True) or "utf-8")
         page = extract_plain_text(html, main_content=True, list_bullets=False, alt_texts=False)
     return page.replace("\0", " ")
 

@@ -24,7 +24,7 @@ class _Metered:
     path: Path
     held: int = 0
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = 2**14, /) -> bytes:
         if self.held >= MAX_LINE_LENGTH:
             problem = f"a page reaches the limit of {MAX_LINE_LENGTH:,} bytes."
             raise InputError(problem, path=self.path)
