@@ -52,16 +52,25 @@ class Sentence(NamedTuple):
     times: int
 
 
-_Found = dict[str, list[tuple[bytes, str, tuple[str, ...], str]]]
+@dataclass
+class _Found:
+    """A batch's sentences by kind, each with its hash and context."""
+
+    kinds: dict[str, list[tuple[bytes, str, tuple[str, ...], str]]]
+    too_long: int = 0
 
 
 @dataclass(frozen=True)
 class Draw:
-    """For each kind, its `sentences` in a random order, and how many were `found` with repeats."""
+    """For each kind, its `sentences` in a random order, and how many were `found` with repeats.
+
+    `left_out` tells, in sentences for a user, of any text that was not read.
+    """
 
     sentences: Mapping[str, list[Sentence]]
     found: Counter[str]
     recipe: dict[str, Any]
+    left_out: Sequence[str]
     _mapped: Mapped[_Found]
     _progress: Progress
 
@@ -76,10 +85,8 @@ class Draw:
         return [reading for part in parts for reading in part]
 
     def refusal(self, problem: str) -> InputError:
-        """An error that names the corpus, and tells of any text that was not read."""
-        mapped, sources = self._mapped, self.recipe["sources"]
-        if mapped.foreign:
-            problem += f" {mapped.foreign:,} of {mapped.documents:,} documents are not English."
+        """An error that names the corpus."""
+        problem, sources = " ".join([problem, *self.left_out]), self.recipe["sources"]
         if len(sources) == 1:
             return InputError(f"{sources[0]['name']}: {problem}")
         return InputError(f"In these {len(sources):,} files, {problem}")
@@ -107,15 +114,28 @@ def draw(
     ) as mapped:
         lowest: dict[str, _Lowest] = defaultdict(partial(_Lowest, size))
         found: Counter[str] = Counter()
+        too_long = 0
         for done, shard in enumerate(mapped.shards):
             progress("Drawing sentences", done, len(mapped.shards))
-            for kind, entries in shard.load().items():
+            too_long += (batch := shard.load()).too_long
+            for kind, entries in batch.kinds.items():
                 found[kind] += len(entries)
                 for hashed, text, before, after in entries:
                     lowest[kind].add(hashed, text, before, after, shard.source)
         sentences = defaultdict(list, {kind: kept.sentences() for kind, kept in lowest.items()})
         recipe = mapped.recipe | {"sample": size, "pipeline": pipeline_name()}
-        yield Draw(sentences, found, recipe, mapped, progress)
+        left_out = list(_left_out(mapped, too_long))
+        for line in left_out:
+            progress(line.removesuffix("."))
+        yield Draw(sentences, found, recipe, left_out, mapped, progress)
+
+
+def _left_out(mapped: Mapped[_Found], too_long: int) -> Iterator[str]:
+    yield from (f"Skipped {file['problem']}" for file in mapped.recipe.get("skipped", ()))
+    if mapped.foreign:
+        yield f"Left out {mapped.foreign:,} of {mapped.documents:,} documents as not English."
+    if too_long:
+        yield f"Left out sentences of over {LONGEST_SENTENCE:,} characters ({too_long:,})."
 
 
 @dataclass(frozen=True)
@@ -127,14 +147,16 @@ class _Sorting:
         return {"sentences": getattr(self.sorter, "__name__", repr(self.sorter)), "seed": self.seed}
 
     def __call__(self, text: str) -> _Found:
-        found: _Found = defaultdict(list)
+        found = _Found(defaultdict(list))
         for passage in text.split("\n"):
             sentences = (*split_sentences(passage), "")
             for place, sentence in enumerate(sentences[:-1]):
-                if len(sentence) <= LONGEST_SENTENCE and (kind := self.sorter(sentence)):
+                if len(sentence) > LONGEST_SENTENCE:
+                    found.too_long += 1
+                elif kind := self.sorter(sentence):
                     hashed = hashlib.blake2b(f"{self.seed} {sentence}".encode(), digest_size=8)
                     before, after = sentences[max(0, place - 2) : place], sentences[place + 1]
-                    found[kind].append((hashed.digest(), sentence, before, after))
+                    found.kinds[kind].append((hashed.digest(), sentence, before, after))
         return found
 
 

@@ -49,9 +49,11 @@ def test_context_stays_within_the_paragraph(tmp_path):
     assert (sentence.before, sentence.after) == (("It was late.",), "")
 
 
-def test_an_endless_sentence_is_passed_over(tmp_path):
+def test_an_endless_sentence_is_passed_over_and_told_of(tmp_path):
     path = planted.saved(tmp_path, ["We ran because " + "it rained and " * 200 + "we left.", "Go."])
-    assert drawn(path, 9).found == {"other": 1}
+    result = drawn(path, 9)
+    assert result.found == {"other": 1}
+    assert "over 2,000 characters (1)" in str(result.refusal("it has none."))
 
 
 def test_a_stopped_parse_resumes_and_parses_no_sentence_twice(tmp_path, monkeypatch):
