@@ -56,7 +56,7 @@ FILES = {
 BENCHMARKS = list(FILES)[:-1]
 DEVELOPMENT = ("copa-dev", "ecare-dev", "conceptnet-dev1")
 SLOWEST = ("lm", "combined")
-SAMPLED = "ecare-dev"
+SAMPLED = ("balanced-copa", "ecare-dev", "semeval", "semeval-920")
 TIMED_ITEMS = 32
 SAVED_EVERY = 128
 
@@ -66,8 +66,9 @@ def items_of(benchmark: str) -> list[AnyItem]:
     items = list(read_items(Path(os.environ["CAUSALWEB_DATA"], FILES[benchmark])).items)
     if benchmark == "ecare-dev":
         items = [item for item in items if is_development(item)]
+    if benchmark in SAMPLED:
         random.Random(0).shuffle(items)  # so that its first items are a sample
-    return [item for item in items if benchmark != "semeval-920" or "single-word" in item.tags]
+    return items
 
 
 class Bench:
@@ -100,8 +101,9 @@ class Bench:
         return create_system(name, resources, default_weights(kind))
 
     def items(self, benchmark: str, name: str) -> list[AnyItem]:
-        is_sampled = name in SLOWEST and benchmark == SAMPLED
-        return items_of(benchmark)[: self.sample if is_sampled else None]
+        is_sampled = name in SLOWEST and benchmark in SAMPLED
+        items = items_of(benchmark)[: self.sample if is_sampled else None]
+        return [i for i in items if benchmark != "semeval-920" or "single-word" in i.tags]
 
     def evaluation(self, benchmark: str, name: str) -> Evaluation:
         items, scored = self.items(benchmark, name), self._stored(benchmark, name)
@@ -173,7 +175,7 @@ def ablation(bench: Bench, benchmarks: Sequence[str]) -> None:
     weights, _ = fitted(bench, [0, 2])
     _row("", "Network alone", "generalised − embedding", "No network", "combined − that")
     for benchmark in benchmarks:
-        items = items_of(benchmark)
+        items = bench.items(benchmark, "generalised")
         alike, general = (bench.scores(benchmark, name) for name in ("embedding", "generalised"))
         models = _parts(bench, benchmark)[..., [0, 2]] @ weights
         _row(
@@ -226,7 +228,7 @@ def main() -> None:
     parser.add_argument("job", choices=["table", "ablation", "fit", "time"])
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=BENCHMARKS)
     parser.add_argument("--systems", nargs="+", choices=usable, default=usable)
-    parser.add_argument("--sample", type=int, default=300, help=f"Items of {SAMPLED} for the lm.")
+    parser.add_argument("--sample", type=int, default=300, help="The lm's share of a large set.")
     parser.add_argument("--cache", type=Path, default=Path(".cache/systems"))
     options = parser.parse_args()
     torch.set_num_threads(1)

@@ -12,13 +12,13 @@ def loaded(part, folder):
     return getattr(transformers, part).from_pretrained(folder)
 
 
-def test_an_entailment_model_gives_the_odds_of_its_own_label(tiny_models):
+def test_an_entailment_model_gives_the_odds_against_contradiction(tiny_models):
     folder = tiny_models / "entails"
     model, tokenizer = (
         loaded(p, folder) for p in ("BertForSequenceClassification", "AutoTokenizer")
     )
     alone = [model(**tokenizer([c], [e], return_tensors="pt")).logits[0] for c, e in PAIRS]
-    expected = [logits.softmax(0)[1].logit().item() for logits in alone]
+    expected = [(logits[1] - logits[2]).item() for logits in alone]
     assert load_language_model(str(folder)).score(PAIRS) == pytest.approx(expected, abs=1e-4)
 
 

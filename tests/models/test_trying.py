@@ -16,7 +16,7 @@ ROUTE = "/api/v1/networks/starter/slow-scores/"
     [
         ("embedding", "have a cosine of"),
         ("generalised", "/edges/rain/flood/"),
-        ("lm", "entails gives a probability"),
+        ("lm", "that the effect follows"),
         ("combined", "and its share"),
     ],
 )
@@ -46,7 +46,7 @@ def test_a_visitor_can_neither_start_nor_read_a_run(network, client, staff_clien
 
     page = client.get(f"{PAGE}&system=lm")
     assert "signed in" in page.text
-    assert "gives a probability" not in page.text
+    assert "that the effect follows" not in page.text
 
 
 def test_a_text_is_scored_once_and_only_a_first_run_waits_among_the_long(

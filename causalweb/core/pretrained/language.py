@@ -41,20 +41,22 @@ class LanguageModel(Pretrained, ABC):
 
 
 class EntailmentModel(LanguageModel):
-    """The log odds that the cause entails the effect."""
+    """The log odds that the cause entails the effect rather than contradicts it.
 
-    def __init__(self, name: str, entails: int) -> None:
+    "Neutral" is left out, since that is what most causes are to their effects.
+    """
+
+    def __init__(self, name: str, entails: int, denies: int) -> None:
         super().__init__(name, "AutoModelForSequenceClassification")
-        self._entails = entails
+        self._entails, self._denies = entails, denies
 
     def in_words(self, score: float) -> str:
-        return f"gives a probability of {1 / (1 + np.exp(-score)):.2%} that the effect follows"
+        return f"finds it {_times(score)} likely that the effect follows than that it is ruled out"
 
     def _score(self, causes: Sequence[str], effects: Sequence[str]) -> list[float]:
         # BART refuses a batch in which a text spells its end mark, unless that is read as text.
         logits = self._run(causes, effects, split_special_tokens=True)[1].logits
-        others = [label for label in range(logits.shape[1]) if label != self._entails]
-        return (logits[:, self._entails] - logits[:, others].logsumexp(1)).tolist()
+        return (logits[:, self._entails] - logits[:, self._denies]).tolist()
 
 
 class NextWordModel(LanguageModel):
@@ -66,8 +68,7 @@ class NextWordModel(LanguageModel):
         super().__init__(name, "AutoModelForCausalLM")
 
     def in_words(self, score: float) -> str:
-        ratio, way = np.exp(abs(score)), "more" if score > 0 else "less"
-        return f"finds the effect {ratio:.3g} times {way} likely after the cause than alone"
+        return f"finds the effect {_times(score)} likely after the cause than alone"
 
     def _score(self, causes: Sequence[str], effects: Sequence[str]) -> list[float]:
         endings = [f" {effect[:1].lower()}{effect[1:]}" for effect in effects]
@@ -87,12 +88,17 @@ class NextWordModel(LanguageModel):
 @cache
 def load_language_model(name: str) -> LanguageModel:
     config = load_part("AutoConfig", name)
-    for label, meaning in config.id2label.items():
-        if meaning.lower().startswith("entail"):
-            return EntailmentModel(name, label)
+    labels = {meaning.lower(): label for label, meaning in config.id2label.items()}
+    denies = labels.get("contradiction", labels.get("not_entailment"))
+    if "entailment" in labels and denies is not None:
+        return EntailmentModel(name, labels["entailment"], denies)
     if any(kind.endswith(("ForCausalLM", "LMHeadModel")) for kind in config.architectures or ()):
         return NextWordModel(name)
     raise InputError(
         f"The model {short_name(name)} has no label for entailment, and does not predict the next "
         "word. Choose one that does, such as facebook/bart-large-mnli or openai-community/gpt2."
     )
+
+
+def _times(log_ratio: float) -> str:
+    return f"{np.exp(abs(log_ratio)):.3g} times {'more' if log_ratio > 0 else 'less'}"
