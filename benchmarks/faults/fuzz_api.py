@@ -24,6 +24,8 @@ LEFT_OUT = re.compile(r"POST .*/(catalog/\{key\}|benchmarks/\{key\}|paper|experi
 # What ends or removes things comes last, so that the rest has them to work on.
 LAST = re.compile("^(DELETE|PATCH) |/(state|exclude|link|cancel)/$")
 REAL_SHARE = 0.9
+# Values at the edges of Python, numpy and Postgres, which a schema's types do not suggest.
+EXTREMES = [2**31, 2**63, 10**400, -1, 0, 1e308, 1e-320, "nan", "inf", "", "%", "²", "a" * 3000]
 # Values that only make sense together, by the end of the route. Half of its requests get them.
 PAIR = {"cause": "rain", "effect": "flood"}
 FITTING = {
@@ -67,6 +69,7 @@ class World:
             "evaluations/id": results,
             "networks": [["practice"], ["practice", "practice"]],
             "number": [1, 2],
+            "page": [1],
             "part": ["agreement", "consensus", "systems", "methods"],
             "position": [0, 1, 2],
             "ratings/key": [ratings["key"]],
@@ -101,6 +104,9 @@ class World:
         sent = case.query if case.method == "GET" else case.body
         if isinstance(sent, dict) and self.draw.random() < 0.5:
             sent.update(FITTING.get(case.path.split("/")[-2] + "/", {}))
+        values = self.draw.choice([sent, case.path_parameters])
+        if values and isinstance(values, dict) and self.draw.random() < 0.4:
+            values[self.draw.choice(list(values))] = self.draw.choice(EXTREMES)
         is_judge = "judging" in case.operation.tags
         options = {"headers": {"Authorization": f"Token {self.tokens[is_judge]}"}, "timeout": 300}
         upload = next((file for end, file in self.files.items() if case.path.endswith(end)), None)

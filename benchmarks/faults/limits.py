@@ -63,6 +63,10 @@ def cases(lab: Lab) -> dict[str, Case]:
         connection.request("POST", "/api/v1/datasets/", headers={"Content-Length": str(10**11)})
         return connection.getresponse().read().decode()
 
+    def measure_ratings() -> str:
+        key = staff.ask("POST", "ratings/", files={"file": ("a.csv.gz", ratings)})["key"]
+        return said("GET", f"ratings/{key}/findings/agreement/")()
+
     def flood() -> str:
         visitor = Client(lab.url)
         replies = (visitor.api("GET", "networks/?limit=1") for _ in range(20 * RATE))
@@ -81,7 +85,7 @@ def cases(lab: Lab) -> dict[str, Case]:
         "a text of 2 MB in the address": said("GET", extract, params={"text": "rain " * 400_000}),
         "a line of 40 MB": upload("datasets/", "files", "a.csv", b"a" * 40 * MB),
         "items that expand to 2 GB": upload("datasets/", "files", "a.csv.gz", items),
-        "ratings that expand to 2 GB": upload("ratings/", "file", "a.csv.gz", ratings),
+        "ratings that expand to 2 GB": measure_ratings,
         "edges that expand to 2 GB": upload("networks/-/import/", "file", "a.tsv.gz", edges),
         "text that expands to 2 GB": upload("networks/-/harvest/", "files", "a.txt.gz", text),
         "a workbook of 1.5 GB": upload("datasets/", "files", "a.xlsx", expanding_zip("a.xml")),

@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import median_low
 
 from causalweb.core.errors import InputError
-from causalweb.core.files import ending, open_bytes
+from causalweb.core.files import check_expansion, ending, open_bytes
 from causalweb.core.tables.delimited import delimited_rows
 from causalweb.core.tables.jsonlines import json_objects, json_text
 from causalweb.core.tables.table import Row, Table
@@ -19,6 +19,7 @@ def read_table(path: Path) -> Table:
 
     Every cell is text, without the spaces around it. Empty rows and titles are left out.
     """
+    check_expansion(path)
     with open_bytes(path) as stream:
         start = stream.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()
     if start.startswith(b"PK\x03\x04"):

@@ -1,6 +1,5 @@
 """waitress, set up for a site of judges."""
 
-import json
 import socket
 import threading
 from typing import Any
@@ -8,13 +7,10 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask
-from waitress.utilities import RequestEntityTooLarge
 
 from causalweb.core.text import default_lexicon
-from causalweb.web.errors import upload_too_large
+from causalweb.runs.management.refusals import ExplainingChannel
 
 THREADS = 8
 MOST_CONNECTIONS = 1000  # each judge's browser keeps several open
@@ -33,7 +29,7 @@ def web_server(listener: socket.socket) -> Any:
         trusted_proxy=settings.PROXY,
         trusted_proxy_headers={"x-forwarded-for"},
     )
-    server.channel_class = _Channel
+    server.channel_class = ExplainingChannel
     return server
 
 
@@ -41,22 +37,3 @@ def warm_up() -> None:
     """Load in the background what the first request to read a text would wait seconds for."""
     needs_spacy = "and/or"
     threading.Thread(target=lambda: default_lexicon().words(needs_spacy), daemon=True).start()
-
-
-class _UploadTooLarge(RequestEntityTooLarge):
-    def to_response(self, ident: str | None = None) -> Any:
-        body = json.dumps({"detail": upload_too_large()}).encode()
-        return f"{self.code} {self.reason}", [("Content-Type", "application/json")], body
-
-
-class _Refusal(ErrorTask):
-    """waitress's own refusal, but naming our setting."""
-
-    def execute(self) -> None:
-        if isinstance(self.request.error, RequestEntityTooLarge):
-            self.request.error = _UploadTooLarge("")
-        super().execute()
-
-
-class _Channel(HTTPChannel):
-    error_task_class = _Refusal
