@@ -49,7 +49,8 @@ def report_classifier(items: Sequence[AnyItem], data: Path) -> None:
     questions, hypernyms = read_items(data / QUESTIONS[1]).items, read_hypernyms(DEBIAN_WORDNET)
     for trial in try_feature_sets(items, hypernyms=hypernyms, questions=questions):
         print(f"{trial.features}: {trial.rounds} rounds, held out {trial.held_out:.1%}", end=" ")
-        print(f"of {trial.held_out.n:,}, COPA test {trial.questions:.1%}")
+        print(f"of {trial.held_out.n:,}, COPA test {trial.questions:.1%}", end=", ")
+        print(f"{trial.covered} covered, {trial.ties} ties")
 
 
 def report_events(terms: Network, events: Network, data: Path) -> None:
@@ -74,7 +75,10 @@ def report_events(terms: Network, events: Network, data: Path) -> None:
             )
         print(f"{file}, {len(items):,} items")
         for name, each in zip(("events", "terms"), scored, strict=True):
-            print(f"  {name}: {each.figures.accuracy:.1%}, {each.figures.covered:,} covered")
+            print(
+                f"  {name}: {each.figures.accuracy:.1%}, {each.figures.covered:,} covered", end=", "
+            )
+            print(f"{each.figures.ties:,} ties")
         test = paired_test(*(each.credits for each in scored))
         print(f"  events minus terms: {test.difference:.2%}, p {test.p_value:.2g}")
 

@@ -15,12 +15,19 @@ def pairs_table(count: VerbCount, pairs: QuerySet[VerbPair]) -> FileResponse:
 
 
 def trials_table(trained: Training) -> FileResponse:
-    header = [f"{test}{part}" for test in _TESTS for part in ("", "_low", "_high", "_n")]
+    figures = [f"{test}{part}" for test in _TESTS for part in ("", "_low", "_high", "_n")]
+    header = ["features", "rounds", *figures, "covered", "ties"]
     rows = [
-        [trial["features"], trial["rounds"], *(cell for t in _TESTS for cell in _cells(trial[t]))]
-        for trial in trained.trials
+        [
+            t["features"],
+            t["rounds"],
+            *(c for test in _TESTS for c in _cells(t[test])),
+            t["covered"],
+            t["ties"],
+        ]
+        for t in trained.trials
     ]
-    return table_download(f"{trained}-feature-sets.csv", ["features", "rounds", *header], rows)
+    return table_download(f"{trained}-feature-sets.csv", header, rows)
 
 
 def _cells(figure: dict) -> list[float | None]:

@@ -21,7 +21,7 @@ def test_a_corpus_goes_from_upload_to_a_pairs_sentences(
 
     expect(page.locator(".chart[data-drawn]")).to_have_count(2, timeout=15_000)
     assert_accessible(page)
-    page.get_by_label("Least sentences").fill("2")
+    page.get_by_label("Fewest sentences").fill("2")
     page.get_by_role("button", name="Show").click()
     page.get_by_role("link", name="sing … dance").click()
     expect(page.locator("mark")).to_have_text(["sang", "danced"] * 5)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any, Unpack
 
 from causalweb.core.corpus import Options
@@ -31,12 +31,17 @@ _FEATURES_KEPT = 10
 
 @dataclass(frozen=True)
 class Trial:
-    """One feature set's accuracy, where chance is ½, and its heaviest features for each word."""
+    """One feature set's accuracy, where chance is ½, and its heaviest features for each word.
+
+    It has evidence for `covered` of the questions, and `ties` of them earn half a point.
+    """
 
     features: str
     rounds: int
     held_out: Estimate
     questions: Estimate
+    covered: int = 0
+    ties: int = 0
     for_because: Sequence[tuple[str, float]] = ()
     for_but: Sequence[tuple[str, float]] = ()
 
@@ -113,16 +118,15 @@ def _trial(features: FeatureSet, examples: Examples, questions: Sequence[AnyItem
         (stumps.bias + stumps.score(own) > 0) == yes
         for own, yes in examples.seen_as(features, HELD_OUT)
     ]
-    credits = [
-        Prediction(tuple(classifier.score(*pair) for pair in item.pairs())).credit(item.label)
-        for item in questions
-    ]
+    said = [Prediction(tuple(starmap(classifier.score, item.pairs()))) for item in questions]
     heaviest = stumps.reasons(stumps.weights)
     return Trial(
         features.name,
         stumps.rounds,
         accuracy(held_out),
-        accuracy(credits),
+        accuracy([own.credit(item.label) for own, item in zip(said, questions, strict=True)]),
+        covered=sum(own.covered for own in said),
+        ties=sum(own.tied for own in said),
         for_because=[reason for reason in heaviest if reason[1] > 0][:_FEATURES_KEPT],
         for_but=[reason for reason in heaviest if reason[1] < 0][:_FEATURES_KEPT],
     )

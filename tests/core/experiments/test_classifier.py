@@ -56,6 +56,7 @@ def test_a_planted_word_is_learnt_and_hypernyms_wait_for_wordnet(items):
     trials = {trial.features: trial for trial in try_feature_sets(items, questions=QUESTIONS)}
     words = trials["word 1-grams"]
     assert (words.held_out.value, words.held_out.n, words.questions.value) == (1, 22, 0.75)
+    assert (words.covered, words.ties) == (1, 1)
     assert {name for name, _ in [*words.for_because, *words.for_but]} <= {
         "cause: rain",
         "cause: music",

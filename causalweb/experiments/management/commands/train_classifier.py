@@ -46,6 +46,10 @@ class Command(CorpusCommand):
         for trial in result["trials"]:
             held_out, asked = (Estimate(**trial[test]) for test in ("held_out", "questions"))
             figures = f"{trial['rounds']:6,}  {format(held_out, '.1%'):24} {asked:.1%}"
+            if asked.n:
+                figures += f" of {asked.n:,}; " + "{covered:,} covered, {ties:,} ties".format(
+                    **trial
+                )
             if held_out.value is None:
                 figures = "unavailable: install wordnet-base, or set CAUSALWEB_WORDNET"
             lines.append(f"{trial['features']:24} {figures}")
