@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
 
@@ -9,4 +9,4 @@ class BackupsConfig(AppConfig):
         from causalweb.backups.actions import back_up_before_migrating
 
         # The signal is sent once for each app that has models, so one of them has to be named.
-        pre_migrate.connect(back_up_before_migrating, sender=self.apps.get_app_config("web"))
+        pre_migrate.connect(back_up_before_migrating, sender=apps.get_app_config("web"))
