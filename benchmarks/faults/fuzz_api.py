@@ -25,7 +25,7 @@ LEFT_OUT = re.compile(r"POST .*/(catalog/\{key\}|benchmarks/\{key\}|paper|experi
 LAST = re.compile("^(DELETE|PATCH) |/(state|exclude|link|cancel)/$")
 REAL_SHARE = 0.9
 # Values at the edges of Python, numpy and Postgres, which a schema's types do not suggest.
-EXTREMES = [2**31, 2**63, 10**400, -1, 0, 1e308, 1e-320, "nan", "inf", "", "%", "²", "a" * 3000]
+EXTREMES = [2**31, 2**63, 10**400, -1, 0, 1e308, 1e-320, "nan", "inf", " ", "%", "²", "a" * 3000]
 # Values that only make sense together, by the end of the route. Half of its requests get them.
 PAIR = {"cause": "rain", "effect": "flood"}
 FITTING = {
