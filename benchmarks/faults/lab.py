@@ -152,8 +152,8 @@ class Lab:
         return self.command("create_study", slug, *options)["judges"]
 
     def check_log(self) -> None:
-        log = self.log.read_text()
-        check("Traceback" not in log, f"the log has:\n{log[log.find('Traceback') - 200 :][:6000]}")
+        before, found, after = self.log.read_text().partition("Traceback")
+        check(not found, f"the log has:\n{before[-200:]}{found}{after[:6000]}")
 
 
 @contextmanager

@@ -87,6 +87,8 @@ def _ending(error: BaseException) -> tuple[Run.State, str]:
         return Run.State.FAILED, NO_SPACE
     if isinstance(error, OperationalError | InterfaceError):
         return Run.State.FAILED, "The database failed under it. Nothing of it was stored."
+    if isinstance(error, MemoryError):
+        return Run.State.FAILED, "It ran out of memory. Nothing of it was stored."
     if isinstance(error, Exception):
         return Run.State.FAILED, f"An unexpected {type(error).__name__}. The worker's log has more."
     return Run.State.CANCELLED, "The command was stopped."

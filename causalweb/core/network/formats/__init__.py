@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from causalweb.core.errors import InputError
-from causalweb.core.files import ending, open_bytes, sha256
+from causalweb.core.files import check_expansion, ending, open_bytes, sha256
 from causalweb.core.network.formats import causenet, cwn, delimited, graphml, parquet
 from causalweb.core.network.formats.blocks import read_blocks
 from causalweb.core.network.formats.edge_list import EdgeList
@@ -38,6 +38,7 @@ def read_network(path: str | PathLike[str], *, progress: Progress = silent) -> N
     path = Path(path)
     if ending(path) == ".cwn":
         return cwn.read(path)
+    check_expansion(path)
     edges = EdgeList(path)
     read = parquet.read if ending(path) == ".parquet" else _read_text
     recipe = {
