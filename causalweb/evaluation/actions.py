@@ -15,6 +15,7 @@ from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.progress import Progress
 from causalweb.core.systems import system_classes
 from causalweb.core.systems.answers import read_answers
+from causalweb.core.systems.registry import any_slow
 from causalweb.datasets.catalog import get_benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, select_items
@@ -33,8 +34,7 @@ from causalweb.web.names import check_name
 def start_evaluation(plan: Plan, *, user: User | None = None, watch: Progress | None = None) -> Run:
     """Queue the plan for the worker. Given a `watch`, as by a command, run it here and now."""
     plan = plan.checked()
-    is_slow = any(s.is_slow and name in plan.systems for name, s in system_classes().items())
-    kind = EVALUATE_SLOW if is_slow else EVALUATE
+    kind = EVALUATE_SLOW if any_slow(plan.systems) else EVALUATE
     what = plan.systems[0] if len(plan.systems) == 1 else f"{len(plan.systems)} systems"
     title = f"Evaluate {what} on {', '.join(map(str, plan.datasets))}"
     if watch:

@@ -5,7 +5,7 @@ class EvaluationConfig(AppConfig):
     name = "causalweb.evaluation"
 
     def ready(self) -> None:
-        from causalweb.evaluation.making import DISAGREEMENTS, EDGE_SAMPLE
+        from causalweb.evaluation.making import DISAGREEMENTS, DISAGREEMENTS_SLOW, EDGE_SAMPLE
         from causalweb.evaluation.paper.running import REPRODUCE
         from causalweb.evaluation.running import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
         from causalweb.evaluation.trying import TRY, TRY_FIRST
@@ -16,6 +16,7 @@ class EvaluationConfig(AppConfig):
             EVALUATE_SLOW,
             EVALUATE_BENCHMARK,
             DISAGREEMENTS,
+            DISAGREEMENTS_SLOW,
             EDGE_SAMPLE,
             REPRODUCE,
             TRY,

@@ -1,6 +1,7 @@
 """Making datasets that are worth a judge's time."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -14,7 +15,7 @@ from causalweb.core.evaluation.direction_samples import sample_directions
 from causalweb.core.evaluation.edge_samples import Strata, sample_edges
 from causalweb.core.progress import Progress
 from causalweb.core.systems import default_weights, predict
-from causalweb.core.systems.registry import DEFAULT_SYSTEM
+from causalweb.core.systems.registry import DEFAULT_SYSTEM, any_slow
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import core_items, find_dataset, get_dataset, select_items
@@ -58,7 +59,8 @@ def start_disagreements(
     _check_free(name)
     _check_systems(dataset, systems)
     arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
-    return enqueue(DISAGREEMENTS, f"Find disagreements in {dataset}", arguments, user=user)
+    kind = DISAGREEMENTS_SLOW if any_slow(systems) else DISAGREEMENTS
+    return enqueue(kind, f"Find disagreements in {dataset}", arguments, user=user)
 
 
 def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
@@ -115,9 +117,10 @@ def _check_systems(dataset: Dataset, names: Sequence[str]) -> None:
 def _find_disagreements(run: Run, progress: Progress) -> dict[str, Any]:
     dataset, network = get_dataset(run.arguments["dataset"]), get_network(run.arguments["network"])
     items, names = list(core_items(dataset.items.all())), run.arguments["systems"]
+    weights = default_weights(dataset.kind)
     picks: list[set[str | None]] = [set() for _ in items]
     for name in names:
-        system = systems.load(name, network, default_weights(dataset.kind), dataset_id=dataset.pk)
+        system = systems.load(name, network, weights, dataset_id=dataset.pk, progress=progress)
         for own, found in zip(picks, predict(system, items, progress=progress), strict=True):
             own.add(found.answer)
     positions = [position for position, own in enumerate(picks) if len(own - {None}) > 1]
@@ -159,4 +162,5 @@ def _new_study_url(run: Run) -> str:
 
 
 DISAGREEMENTS = Kind(name="find_disagreements", work=_find_disagreements, result_url=_new_study_url)
+DISAGREEMENTS_SLOW = replace(DISAGREEMENTS, name="find_disagreements_slow", is_long=True)
 EDGE_SAMPLE = Kind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)

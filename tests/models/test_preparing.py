@@ -1,9 +1,12 @@
 import pytest
 
+from annotate.actions.studies import create_study
+from annotate.presets import new_study
 from causalweb.datasets.actions import create_dataset
 from causalweb.evaluation.queries import leaderboard
 from causalweb.networks import actions
 from causalweb.networks.preparing import is_prepared, prepare
+from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from tests.evaluation.conftest import CHOICES
 from tests.factories import network_of
@@ -17,6 +20,22 @@ def test_evaluate_prepares_with_no_worker(network, command, capsys):
     assert (result["n"], result["covered"]) == (5, 5)
     assert "Preparing starter" in capsys.readouterr().err
     assert is_prepared(network)
+
+
+def test_a_study_has_its_network_prepared_and_its_scores_stored_ahead(network, drain):
+    quiz = create_dataset("quiz", CHOICES)
+    study = create_study(new_study("mixed", quiz, systems=["combined"]))
+    assert not is_prepared(network)
+    assert drain().result["scores"] == len(CHOICES)
+    [_, why] = study.scores.get(item__key="right").prediction["explanations"]
+    assert ("rain", "mud") in [(pair["cause"], pair["effect"]) for pair in why["pairs"]]
+
+
+def test_disagreements_with_a_model_wait_among_the_long_runs(network, staff_client, drain):
+    create_dataset("quiz", CHOICES)
+    form = {"dataset": "quiz", "systems": ["cs", "lm"], "name": "disputed"}
+    staff_client.post("/evaluations/disagreements/", form)
+    assert KINDS[drain().kind].is_long
 
 
 def test_two_language_models_stand_side_by_side(network, command, settings, tiny_models):

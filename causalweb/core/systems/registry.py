@@ -4,7 +4,7 @@ import importlib
 import inspect
 import logging
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
@@ -38,6 +38,10 @@ def text_systems() -> dict[str, type[System]]:
 def slow_text_systems() -> dict[str, type[System]]:
     """Those that would be `text_systems` but for their speed, whether or not they can run."""
     return {s.name: s for s in _found() if s.scores_text and s.is_slow and not s.learns_from}
+
+
+def any_slow(names: Collection[str]) -> bool:
+    return any(system.is_slow and system.name in names for system in _found())
 
 
 def system_class(name: str) -> type[System]:
