@@ -84,6 +84,15 @@ def page(new_page):
     return new_page()
 
 
+@pytest.fixture
+def staff_page(page, live_server, staff_client, settings):
+    """`page`, signed in as staff."""
+    name = settings.SESSION_COOKIE_NAME
+    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
+    page.context.add_cookies([cookie])
+    return page
+
+
 @pytest.fixture(scope="session")
 def assert_accessible():
     """Fail on what axe-core calls a serious or critical fault in the page as it stands."""

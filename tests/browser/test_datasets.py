@@ -3,13 +3,8 @@ from playwright.sync_api import expect
 from causalweb.datasets.actions import load_practice_datasets
 
 
-def test_a_table_goes_from_upload_to_a_sample(
-    page, live_server, staff_client, settings, assert_accessible, tmp_path
-):
+def test_a_table_goes_from_upload_to_a_sample(page, staff_page, assert_accessible, tmp_path):
     load_practice_datasets()
-    name = settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
-    page.context.add_cookies([cookie])
     path = tmp_path / "Mine.csv"
     path.write_text("From;To;Verdict\nhail;<b>dents</b>;yes\nfog;hail;no\nwind;waves;yes\n")
 

@@ -9,21 +9,18 @@ from tests.factories import network_of
 
 
 def test_a_click_leads_from_a_run_to_an_edge(
-    page, live_server, staff_client, settings, drain, data, assert_accessible
+    page, staff_page, settings, drain, data, assert_accessible
 ):
     settings.DATA_FOLDER = data
     store_network(network_of(), "starter")
     create_dataset("quiz", CHOICES)
-    name = settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
-    page.context.add_cookies([cookie])
 
     page.goto("/evaluations/")
     assert_accessible(page)
     page.get_by_role("button", name="Evaluate quiz").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     drain()
-    expect(page.get_by_role("row", name="Causal strength")).to_contain_text("60.0%", timeout=15_000)
+    expect(page.get_by_role("row", name="Causal strength")).to_contain_text("60.0%")
     page.wait_for_selector(".chart[data-drawn]")
     assert_accessible(page)
     with page.expect_download() as saved:
@@ -46,4 +43,4 @@ def test_a_click_leads_from_a_run_to_an_edge(
     page.get_by_role("button", name="Get and evaluate COPA").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     drain()
-    expect(page.get_by_role("heading", name="copa-dev")).to_be_visible(timeout=15_000)
+    expect(page.get_by_role("heading", name="copa-dev")).to_be_visible()

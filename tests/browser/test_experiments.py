@@ -4,12 +4,9 @@ from tests import planted
 
 
 def test_a_corpus_goes_from_upload_to_a_pairs_sentences(
-    page, live_server, staff_client, settings, assert_accessible, drain, tmp_path
+    page, staff_page, assert_accessible, drain, tmp_path
 ):
     planted.need_pipeline()
-    name = settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
-    page.context.add_cookies([cookie])
 
     page.goto("/experiments/")
     page.get_by_role("link", name="Count verb pairs").click()
@@ -19,7 +16,7 @@ def test_a_corpus_goes_from_upload_to_a_pairs_sentences(
     page.wait_for_url("**/runs/*/")
     page.goto(drain().result["url"])
 
-    expect(page.locator(".chart[data-drawn]")).to_have_count(2, timeout=15_000)
+    expect(page.locator(".chart[data-drawn]")).to_have_count(2)
     assert_accessible(page)
     page.get_by_label("Fewest sentences").fill("2")
     page.get_by_role("button", name="Show").click()

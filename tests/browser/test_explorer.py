@@ -14,7 +14,7 @@ def explored(transactional_db, tmp_path):
 
 
 def wait_for_charts(page):
-    expect(page.locator(".chart:not([data-drawn])")).to_have_count(0, timeout=15_000)
+    expect(page.locator(".chart:not([data-drawn])")).to_have_count(0)
 
 
 def click_on(page, part):

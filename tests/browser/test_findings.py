@@ -3,13 +3,7 @@ from playwright.sync_api import expect
 
 from tests.annotate.findings.conftest import judged_study
 
-
-@pytest.fixture
-def page(page, live_server, staff_client, settings):
-    name = settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
-    page.context.add_cookies([cookie])
-    return page
+pytestmark = pytest.mark.usefixtures("staff_page")
 
 
 def test_a_study_goes_from_agreement_to_a_report_on_disk(

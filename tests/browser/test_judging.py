@@ -141,13 +141,9 @@ def test_a_phone_that_loses_its_connection_loses_no_answer(
     page_errors.clear()
 
 
-def test_a_researcher_sets_a_study_up_and_watches_it(
-    new_page, live_server, staff_client, settings, assert_accessible
-):
+def test_a_researcher_sets_a_study_up_and_watches_it(page, staff_page, new_page, assert_accessible):
     store_network(network_of(), "starter")
-    page, judge, name = new_page(), new_page(), settings.SESSION_COOKIE_NAME
-    cookie = {"name": name, "value": staff_client.cookies[name].value, "url": live_server.url}
-    page.context.add_cookies([cookie])
+    judge = new_page()
     page.goto(quiz_of(2).get_absolute_url())
     page.get_by_role("link", name="Have judges answer it").click()
     assert_accessible(page)

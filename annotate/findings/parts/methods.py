@@ -72,7 +72,8 @@ def _design(study: Study) -> Iterator[str]:
         titles = {info.name: info.title for info in offered(study.dataset)}
         systems = " and ".join(titles.get(name, name) for name in study.systems)
         when = _REVEALED[Reveal(study.reveal)]
-        yield f"They saw the scores of {systems} (network {study.network}) {when}."
+        network = f" (network {study.network})" if study.network else ""
+        yield f"They saw the scores of {systems}{network} {when}."
 
 
 def _judging(judged: JudgedStudy) -> Iterator[str]:
