@@ -162,6 +162,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # its page names the setting
+        "django.security.RequestDataTooBig": {"level": "CRITICAL"},  # and this one the limit
         "waitress.queue": {"level": "ERROR"},
     },
 }

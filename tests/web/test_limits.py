@@ -52,10 +52,11 @@ def test_a_made_up_token_buys_no_answer(client, db, settings):
     ],
     ids=["deepest", "too deep", "far too deep", "too long", "NUL", "surrogate"],
 )
-def test_json_past_a_limit_is_refused_by_name(staff_client, body, problem):
+def test_json_past_a_limit_is_refused_by_name(staff_client, body, problem, caplog):
     reply = staff_client.post("/api/v1/staff/", body, content_type="application/json")
     assert reply.status_code == 400
     assert problem in reply.json()["detail"]
+    assert "Traceback" not in caplog.text
 
 
 def views(patterns):
