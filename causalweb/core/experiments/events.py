@@ -56,13 +56,21 @@ def harvest_events(
     sorter = _WithStatement(cues, choices)
     with draw(sorter, paths, size=SAMPLE, seed=0, progress=progress, **reading) as drawn:
         texts = [sentence.text for sentence in drawn.sentences["causal"]]
-        counts = _count(drawn.parse(phrases_of, texts, "Parsing causal sentences"), choices)
+        parses = drawn.parse(phrases_of, texts, "Parsing causal sentences")
+        counts = Counter(" ".join(phrase) for phrases in parses for phrase in set(phrases))
         threshold = min_event_count or threshold_for(len(texts))
-        if events := frozenset(event for event, count in counts.items() if count >= threshold):
+        frequent = (phrase for phrase, count in counts.items() if count >= threshold)
+        if events := frozenset(p for p in frequent if _can_be_event(p, cues, choices)):
             choices = replace(choices, events=events)
-            found = {"min_event_count": threshold, "parsed": len(texts)}
             with harvest(paths, cues=cues, choices=choices, progress=progress, **options) as made:
-                recipe = {**made.network.recipe, **found, "pipeline": drawn.recipe["pipeline"]}
+                recipe = {
+                    **made.network.recipe,
+                    # One that no span held would only hide its two words from the scorers.
+                    "events": sorted(events.intersection(made.network.vocabulary)),
+                    "min_event_count": threshold,
+                    "parsed": len(texts),
+                    "pipeline": drawn.recipe["pipeline"],
+                }
                 yield replace(made, network=replace(made.network, recipe=recipe))
             return
     raise drawn.refusal(
@@ -105,14 +113,8 @@ class _WithStatement:
         return Extractor(self.cues, chosen_lexicon(self.choices))
 
 
-def _count(parses: Iterable[list[tuple[str, str]]], choices: TermChoices) -> Counter[str]:
-    """In how many sentences each phrase of two terms stands."""
-    counts = Counter(" ".join(phrase) for phrases in parses for phrase in set(phrases))
-    words = chosen_lexicon(choices).words
-    return Counter(
-        {
-            phrase: count
-            for phrase, count in counts.items()
-            if [word.status for word in words(phrase)] == [Status.TERM] * 2
-        }
-    )
+def _can_be_event(phrase: str, cues: CueSet, choices: TermChoices) -> bool:
+    """It is two terms. Neither is a cue, as in "cause damage": a cue is never in its own spans."""
+    words = chosen_lexicon(choices).words(phrase)
+    cue_words = {wording.words for cue in cues.cues for wording in cue.wordings()}
+    return [w.status is Status.TERM and w.text not in cue_words for w in words] == [True, True]

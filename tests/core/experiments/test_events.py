@@ -27,6 +27,13 @@ def test_a_frequent_phrase_is_one_term_and_a_rare_one_is_split(network):
     assert network(min_event_count=1).recipe["events"] == ["break vase", "catch cold"]
 
 
+def test_neither_a_cue_nor_a_phrase_beyond_the_spans_is_an_event(network):
+    far = "We ate bread and then, a long and very weary while later on that day, "
+    lines = planted.varied(far + "the {who} caused damage in the {where}.", 3)
+    made = network([*planted.events(), *lines])
+    assert made.recipe["events"] == ["catch cold"]
+
+
 def test_a_text_finds_the_events_of_a_network_and_of_a_merge(network):
     for made in (network(), merge_networks([network(), network_of()])):
         assert "catch cold" in lexicon_for(made.recipe, made.vocabulary).terms("I caught a cold.")
