@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.network import Role
@@ -132,6 +133,8 @@ def try_text(visit: Visit) -> HttpResponse:
         trials = trying.trials(network, question, weights, with_runs=visit.request.user.is_staff)
         context["trials"] = trials
         context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)
+        if visit.request.headers.get("HX-Trigger") == "models" and not context["is_working"]:
+            return HttpResponseClientRefresh()  # the reasons lie outside the part that polls
         context["worker_is_up"] = context["is_working"] and worker_is_up()
         context["system"], explanations = texts.reasons(network, question, weights, system, trials)
         context["system_title"] = system_class(context["system"]).title

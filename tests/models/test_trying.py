@@ -29,6 +29,7 @@ def test_the_worker_scores_a_text_and_the_page_says_why(
 
     run = drain()
 
+    assert staff_client.get(PAGE, headers={"HX-Trigger": "models"})["HX-Refresh"] == "true"
     page = staff_client.get(KINDS[run.kind].result_url(run))
     assert page.context["system"] == system
     assert reason in page.text
