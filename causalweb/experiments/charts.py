@@ -8,7 +8,7 @@ from causalweb.web.charts import ACCENT, MUTED, Chart
 MOST_POINTS = 3000
 
 _DOTTED = {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1.5}}
-_LOG = {"type": "log", "dtick": 1, "exponentformat": "none"}
+_LOG = {"type": "log", "dtick": 1, "tickformat": ",d"}
 
 
 def curves(count: VerbCount) -> Chart:
@@ -47,7 +47,7 @@ def q_by_count(count: VerbCount, pairs: Sequence[VerbPair]) -> Chart:
     )
     level = {"y0": count.baseline, "y1": count.baseline, "x0": 0, "x1": 1, "xref": "paper"}
     layout = {
-        "xaxis": _LOG | {"title": "Sentences with the pair and “because”", "dtick": "D2"},
+        "xaxis": _LOG | {"title": "Sentences with “because”", "dtick": "D2"},
         "yaxis": {"title": "Yule's Q", "range": [-1.05, 1.05]},
         "shapes": [_DOTTED | level],
     }
