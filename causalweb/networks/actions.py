@@ -40,7 +40,10 @@ def harvest_network(
     A `str` may be a pattern or a URL, so nothing that a visitor typed may come as one.
     """
     check_free(name)
-    defaults = {"memory_mb": settings.HARVEST_MEMORY_MB, "work_folder": settings.HOME / "shards"}
+    defaults: dict[str, Any] = {
+        "memory_mb": settings.HARVEST_MEMORY_MB,
+        "work_folder": settings.HOME / "shards",
+    }
     options = defaults | {key: value for key, value in options.items() if value is not None}
     make = harvest_events if events else harvest
     with make(paths, label=name, progress=progress, **options) as result, transaction.atomic():
