@@ -24,7 +24,7 @@ from sklearn.linear_model import LogisticRegression
 
 from causalweb.core.evaluation import Evaluation
 from causalweb.core.evaluation.comparison import paired_auc_test
-from causalweb.core.items import AnyItem, Kind, read_items
+from causalweb.core.items import AnyItem, DirectionItem, Kind, read_items
 from causalweb.core.items.parts import is_development
 from causalweb.core.network import read_network
 from causalweb.core.pretrained import TermSpace, load_encoder, load_language_model, prepare_space
@@ -55,6 +55,7 @@ FILES = {
 }
 BENCHMARKS = list(FILES)[:-1]
 DEVELOPMENT = ("copa-dev", "ecare-dev", "conceptnet-dev1")
+TURNED, TURNED_ITEMS = "turned-dev", 150
 SLOWEST = ("lm", "combined")
 SAMPLED = ("balanced-copa", "ecare-dev", "semeval", "semeval-920")
 TIMED_ITEMS = 32
@@ -63,12 +64,23 @@ SAVED_EVERY = 128
 
 @cache
 def items_of(benchmark: str) -> list[AnyItem]:
+    if benchmark == TURNED:
+        return [item for source in DEVELOPMENT for item in _turned(source)[:TURNED_ITEMS]]
     items = list(read_items(Path(os.environ["CAUSALWEB_DATA"], FILES[benchmark])).items)
     if benchmark == "ecare-dev":
         items = [item for item in items if is_development(item)]
     if benchmark in SAMPLED:
         random.Random(0).shuffle(items)  # so that its first items are a sample
     return items
+
+
+def _turned(benchmark: str) -> list[AnyItem]:
+    """Its true pairs as direction items, since no development set has any."""
+    true = [item.pairs()[item.label == "2"] for item in items_of(benchmark) if item.label != "no"]
+    return [
+        DirectionItem(key=f"{benchmark}-{n}", first=cause, second=effect, label="1")
+        for n, (cause, effect) in enumerate(true)
+    ]
 
 
 class Bench:
@@ -93,7 +105,7 @@ class Bench:
         resources = replace(self.resources, training=items_of(source) if source else ())
         if name in SLOWEST:
             known = load_language_model(resources.models.lm).known
-            for benchmark in BENCHMARKS:
+            for benchmark in (*BENCHMARKS, TURNED):
                 scored = self._stored(benchmark, "lm")
                 for item in items_of(benchmark):
                     if item.key in scored:
@@ -131,7 +143,7 @@ class Bench:
 def fitted(bench: Bench, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """Weights and means of some of `PARTS`: logistic regression on true pairs minus false ones."""
     gaps, every = [], []
-    for benchmark in DEVELOPMENT:
+    for benchmark in (*DEVELOPMENT, TURNED):
         items, parts = bench.items(benchmark, "lm"), _parts(bench, benchmark)[..., columns]
         is_first = np.array([item.label in ("1", "yes") for item in items])
         if items[0].kind is Kind.PAIR:
@@ -148,8 +160,10 @@ def fitted(bench: Bench, columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray
 
 def _parts(bench: Bench, benchmark: str) -> np.ndarray:
     """What `Combined.parts` gives, from the stored scores of the systems that it mixes."""
-    names = ("embedding", "generalised", "lm", "cs")
-    alike, general, lm, strength = (bench.scores(benchmark, name, like="lm") for name in names)
+    names = ("embedding", "generalised", "lm")
+    alike, general, lm = (bench.scores(benchmark, name, like="lm") for name in names)
+    # Not the stored strength, which has a λ of its own for direction.
+    strength = np.array(bench.system("cs").score_items(bench.items(benchmark, "lm")))
     return np.stack([alike, general - alike, lm, np.log1p(strength)], axis=-1)
 
 

@@ -22,10 +22,10 @@ class Part(NamedTuple):
 
 # From `python benchmarks/systems.py fit`.
 SIMILARITY, NETWORK, LM, STRENGTH = PARTS = (
-    Part("similarity", 1, 0),
-    Part("generalised edges and roles", 1, 0),
-    Part("language model", 1, 0),
-    Part("causal strength", 1, 0),
+    Part("similarity", 3.18, 0.412),
+    Part("generalised edges and roles", 2.65, 0.0824),
+    Part("language model", 0.175, -1.06),
+    Part("causal strength", 0.523, 0.248),
 )
 
 
