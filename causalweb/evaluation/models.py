@@ -147,8 +147,13 @@ class DatasetUse(models.Model):
 
 
 def _figures(stored: dict[str, Any]) -> Figures:
-    return Figures(**{k: _estimate(v) if isinstance(v, dict) else v for k, v in stored.items()})
+    fields: dict[str, Any] = {
+        name: _estimate(value) if isinstance(value, dict) else value
+        for name, value in stored.items()
+    }
+    return Figures(**fields)
 
 
 def _estimate(stored: dict[str, Any]) -> Estimate:
-    return Estimate(**stored | {"interval": stored["interval"] and tuple(stored["interval"])})
+    interval = stored["interval"] and tuple(stored["interval"])
+    return Estimate(stored["value"], interval, stored["n"], stored["reason"])

@@ -36,7 +36,7 @@ class Plan:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         try:
-            rows = {
+            rows: dict[str, Any] = {
                 "datasets": [Dataset.objects.get(pk=pk) for pk in stored["datasets"]],
                 "networks": [Network.objects.get(pk=pk) for pk in stored["networks"]],
                 "tune_on": stored["tune_on"] and Dataset.objects.get(pk=stored["tune_on"]),

@@ -198,7 +198,7 @@ class Selection:
         masks: dict[str, NDArray[np.bool_]] = {Show.ALL: np.ones(points.shape[1], dtype=bool)}
         answering = all(map(_answers, self.results))
         if len(points) == 1:
-            covered = first.outcomes.scores.any(axis=1)
+            covered = np.count_nonzero(first.outcomes.scores, axis=1) > 0
             if answering:
                 masks |= {Show.RIGHT: right[0], Show.WRONG: wrong[0]}
             if not first.figures.auc:

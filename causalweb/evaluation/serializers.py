@@ -43,7 +43,7 @@ class PlanSerializer(serializers.Serializer):
 
 def parse_plan(data: Any) -> Plan:
     asked = parse(PlanSerializer, data)
-    rows = {
+    rows: dict[str, Any] = {
         "datasets": list(dict.fromkeys(map(get_dataset, asked["datasets"]))),
         "networks": list(dict.fromkeys(map(get_network, asked["networks"]))),
         "tune_on": get_dataset(asked["tune_on"]) if asked["tune_on"] else None,

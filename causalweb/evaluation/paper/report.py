@@ -72,7 +72,7 @@ class Section:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        parts = {
+        parts: dict[str, Any] = {
             "rows": [Row(**row) for row in stored["rows"]],
             "needs": [Need(**need) for need in stored["needs"]],
             "plot": stored["plot"] and Plot(**stored["plot"]),
