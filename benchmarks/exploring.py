@@ -70,9 +70,9 @@ def measure(name: str, requests: int) -> None:
     from django.test import Client
 
     from causalweb.accounts.models import User
-    from causalweb.core.text import default_lexicon
+    from causalweb.runs.management.webserver import warm_up
 
-    default_lexicon().words("and/or")  # loads spaCy, as `serve` does when it starts
+    warm_up()
     client = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
     client.force_login(User.objects.create(username="explorer benchmark", is_staff=True))
 

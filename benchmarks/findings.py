@@ -2,8 +2,8 @@
 
 python benchmarks/findings.py
 
-The judgments are spread over items and judges in four ways. Each page is asked for once, and
-nothing stays in the database.
+The judgments are spread over items and judges in four ways. The first visit to Systems
+scores every item, so that page is asked for twice. Nothing stays in the database.
 """
 
 import os
@@ -15,7 +15,7 @@ import numpy as np
 JUDGMENTS = 100_000
 # Judges, answers an item, labels.
 DESIGNS = [(5, 3, 2), (1000, 3, 2), (100, 100, 2), (1000, 20, 101)]
-PARTS = ["agreement", "consensus", "systems"]
+PARTS = ["agreement", "consensus", "systems", "systems"]
 
 
 def simulate(judges: int, per_item: int, labels: int) -> list[tuple[str, str, str]]:
@@ -74,11 +74,11 @@ def main() -> None:
     from django.db import transaction
 
     from causalweb.core.progress import silent
-    from causalweb.core.text import default_lexicon
+    from causalweb.runs.management.webserver import warm_up
     from causalweb.web.setup import prepare
 
     prepare(silent)
-    default_lexicon().words("and/or")  # loads spaCy, as `serve` does when it starts
+    warm_up()
     print(f"| Judges | Answers an item | Labels | {' | '.join(PARTS).title()} |")
     print("|---" * (3 + len(PARTS)) + "|")
     for design in DESIGNS:

@@ -9,7 +9,7 @@ from causalweb.core.network import Weights
 from causalweb.core.progress import Progress, silent
 from causalweb.core.systems.protocol import Explanation, Scores, System, TermPair
 
-_BATCH = 2000
+_BATCH = 10_000
 _SLOW_BATCH = 32
 
 

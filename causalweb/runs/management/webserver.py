@@ -1,12 +1,13 @@
 """waitress, set up for a site of judges."""
 
+import gc
 import socket
-import threading
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 from waitress.server import create_server
 
 from causalweb.core.text import default_lexicon
@@ -34,6 +35,8 @@ def web_server(listener: socket.socket) -> Any:
 
 
 def warm_up() -> None:
-    """Load in the background what the first request to read a text would wait seconds for."""
+    """Load what the first requests would wait seconds for: spaCy, and every view."""
     needs_spacy = "and/or"
-    threading.Thread(target=lambda: default_lexicon().words(needs_spacy), daemon=True).start()
+    default_lexicon().words(needs_spacy)
+    reverse("healthz")
+    gc.freeze()  # or each full collection walks all of that again, while every request waits

@@ -1,11 +1,12 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
 from annotate.models import Judgment, Score
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.progress import silent
-from causalweb.core.systems import system_classes
+from causalweb.core.systems import predict, system_classes
 from causalweb.evaluation.actions import start_evaluation
 from causalweb.evaluation.models import AnswerFile
 from causalweb.evaluation.plans import Plan
@@ -48,6 +49,21 @@ def test_a_system_is_set_against_each_judge(findings):
     assert findings.rows("systems", "system-confusion-1")[0] == {
         **{"answer": "first → second", "answer_1": 45, "answer_2": 15}
     }
+
+
+def test_a_later_visit_scores_only_the_items_judged_since(findings):
+    study = study_of("12--", "12--")
+    with patch("annotate.findings.predictions.predict", wraps=predict) as scoring:
+        first = findings.rows("systems", "systems")
+        assert findings.rows("systems", "systems") == first
+        for judge in study.judges.all():
+            task = study.tasks.get(item__key="2")
+            Judgment.objects.create(task=task, judge=judge, answer="1", blind=True)
+        assert findings.rows("systems", "systems")[0]["items"] == 3
+    assert [[item.key for item in call.args[1]] for call in scoring.mock_calls] == [
+        ["0", "1"],
+        ["2"],
+    ]
 
 
 def test_an_uploaded_system_is_surer_where_people_are(findings):

@@ -1,5 +1,6 @@
 import os
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import Any
@@ -53,7 +54,7 @@ class Command(BaseCommand):
             with nullcontext() if no_worker else supervised_worker():
                 self.stdout.write(f"causalweb is running at {settings.PUBLIC_URL}/\n{invitation}")
                 self.stdout.flush()
-                warm_up()
+                threading.Thread(target=warm_up, daemon=True).start()
                 server.run()
 
 
