@@ -80,7 +80,9 @@ def test_a_killed_postgres_comes_back_with_what_was_committed(python, keeper_too
     ask(user, f"CREATE TABLE kept_{keeper_too} AS SELECT 'rain' AS term; SELECT 1")
     killed = postgres_in(python.home)
     if keeper_too:
-        killed.parent().kill()
+        keeper = killed.parent()
+        assert keeper in descendants(user)
+        keeper.kill()
     killed.kill()
     eventually(lambda: not living([killed]))
 
