@@ -11,16 +11,34 @@ from django.db import connection
 @contextmanager
 def scratch_database(options=""):
     """Point Django's connection at a new and empty database."""
-    own, name = connection.settings_dict["NAME"], f"scratch_{uuid.uuid4().hex}"
+    name = create_database(options)
+    try:
+        with connected_to(name):
+            yield
+    finally:
+        drop_database(name)
+
+
+def create_database(options=""):
+    name = f"scratch_{uuid.uuid4().hex}"
     with connection._nodb_cursor() as cursor:
         cursor.execute(f"CREATE DATABASE {name} {options}")
+    return name
+
+
+def drop_database(name):
+    with connection._nodb_cursor() as cursor:
+        cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def connected_to(name):
+    own = connection.settings_dict["NAME"]
     _switch_to(name)
     try:
         yield
     finally:
         _switch_to(own)
-        with connection._nodb_cursor() as cursor:
-            cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def _switch_to(name):

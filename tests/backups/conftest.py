@@ -1,10 +1,9 @@
 import pytest
 from django.core.management import call_command
-from django.db import connection
 
 from causalweb.accounts.models import User
 from causalweb.networks.actions import store_network
-from tests.databases import scratch_database
+from tests.databases import connected_to, create_database, drop_database, scratch_database
 from tests.factories import network_of
 
 AWKWARD = 'λ \\N\t"tab"\r\n\\.\n😀'
@@ -20,14 +19,14 @@ def empty(django_db_blocker, settings, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def template(django_db_blocker):
-    with django_db_blocker.unblock(), scratch_database():
+    with django_db_blocker.unblock(), connected_to(name := create_database()):
         call_command("migrate", verbosity=0)
         User.objects.create(username="researcher", is_staff=True, first_name=AWKWARD)
         User.objects.create(username="deleted").delete()
         store_network(network_of(), "weather", report={"note": AWKWARD, "share": 0.1 + 0.2})
-        name = connection.settings_dict["NAME"]
-        connection.close()
-        yield name
+    yield name
+    with django_db_blocker.unblock():
+        drop_database(name)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.urls import reverse
@@ -67,7 +68,7 @@ def test_two_systems_are_tested_and_show_what_only_one_gets_right(results, staff
     assert found["counts"] == {"all": 5, "only-first": 1, "only-second": 3, "disagree": 2}
     assert [row["key"] for row in listed] == ["wrong", "tie", "silent"]
     page = staff_client.get("/evaluations/compare/", asked).text
-    assert "-20.0%" in page
+    assert re.search(r"<b>-20\.0 \(.*\) points of accuracy", page)
     assert "may well be chance" in page
     assert "&lt;b&gt;100%" in page
 

@@ -12,6 +12,7 @@ ROUTES = [
     "terms/flood/compare/?other=weather",
     "edges/rain/flood/",
     "edges/rain/flood/statements/",
+    "edges/rain/flood/nearest/",
     "pairs/",
     "chains/?cause=storm&effect=damage",
     f"scores/?{TEXTS}",
@@ -22,6 +23,7 @@ ADDRESSES = [
     *(f"/explore/prose/{page}" for page in [*PAGES, "search/?q=rain"]),
     *(f"/api/v1/networks/prose/{route}" for route in ROUTES),
 ]
+STARTING_RUNS = [f"/explore/prose/try/slow/?{TEXTS}", "/api/v1/networks/prose/slow-scores/"]
 
 
 def statuses(client):
@@ -29,7 +31,7 @@ def statuses(client):
 
 
 def test_these_tests_reach_every_page_and_route(client, prose, weather):
-    reached = {client.get(address).resolver_match.func for address in ADDRESSES}
+    reached = {client.get(address).resolver_match.func for address in ADDRESSES + STARTING_RUNS}
     assert reached == {pattern.callback for pattern in urls.in_network + api_urls.in_network}
 
 
@@ -39,6 +41,12 @@ def test_a_network_is_for_staff_until_published(client, staff_client, prose, wea
     change_network(prose, published=False)
     assert statuses(client) == dict.fromkeys(ADDRESSES, 404)
     assert statuses(staff_client) == answered
+
+
+def test_a_visitor_starts_no_run(client, prose):
+    page, route = (client.post(address, {"system": "lm"}) for address in STARTING_RUNS)
+    assert page.url.startswith("/account/")
+    assert route.status_code == 401
 
 
 def test_no_other_network_gives_an_unpublished_one_away(client, staff_client, prose, weather):

@@ -38,5 +38,5 @@ def warm_up() -> None:
     """Load what the first requests would wait seconds for: spaCy, and every view."""
     needs_spacy = "and/or"
     default_lexicon().words(needs_spacy)
-    reverse("healthz")
+    reverse("web:healthz")
     gc.freeze()  # or each full collection walks all of that again, while every request waits

@@ -3,9 +3,7 @@ import csv
 import gzip
 import io
 import json
-import os
 import random
-from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pyarrow.parquet
@@ -183,9 +181,8 @@ def test_blocks_lose_nothing_and_cut_no_line(tmp_path_factory, text, length):
 
 
 @pytest.fixture
-def formats():
-    folder = Path(os.environ.get("CAUSALWEB_DATA", "data"), "formats")
-    return folder if folder.is_dir() else pytest.skip("CAUSALWEB_DATA holds no formats/")
+def formats(data):
+    return data / "formats"
 
 
 @pytest.mark.parametrize("name", ["cc_whirlwind.warc.gz", "cc_whirlwind.warc.wet.gz"])

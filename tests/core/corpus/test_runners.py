@@ -67,7 +67,7 @@ def cluster():
 
 
 def test_dask_with_a_worker_killed_midway_gives_the_same_network(cluster, small_batches, write):
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    family = [psutil.Process(), *(psutil.Process(w.pid) for w in cluster.workers.values())]
     sockets = [c for process in family for c in process.net_connections() if c.status == "LISTEN"]
     assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
     paths, victims = [PRACTICE, write("z.txt", "Ice causes falls.")], [cluster.workers[0].pid]
