@@ -23,7 +23,7 @@ class PackedField(models.Field):
     def db_type(self, connection: Any) -> str:
         return "bytea"
 
-    def get_prep_value(self, value: Integers) -> bytes:
+    def get_prep_value(self, value: Any) -> bytes:
         return pack(value)
 
     def from_db_value(self, value: memoryview, expression: Any, connection: Any) -> Integers:
