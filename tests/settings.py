@@ -4,11 +4,13 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 if "CAUSALWEB_TEST_HOME" not in os.environ:
-    # Through the environment, xdist's workers share the home, and so the cluster.
     os.environ["CAUSALWEB_TEST_HOME"] = tempfile.mkdtemp(prefix="causalweb-tests-")
     atexit.register(shutil.rmtree, os.environ["CAUSALWEB_TEST_HOME"], ignore_errors=True)
-os.environ["CAUSALWEB_HOME"] = os.environ["CAUSALWEB_TEST_HOME"]
+# Each of xdist's workers has a home of its own, or two that harvest the same text would meet.
+_worker = os.environ.get("PYTEST_XDIST_WORKER", "")
+os.environ["CAUSALWEB_HOME"] = str(Path(os.environ["CAUSALWEB_TEST_HOME"], _worker))
 
 from causalweb.settings import *  # noqa: F403
