@@ -2,7 +2,7 @@ from itertools import count
 
 from django.db.models import Count, QuerySet, Sum
 
-from annotate import lookups
+from annotate import rows
 from annotate.models import Assignment, Judge, Judgment, Role, State, Study
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
@@ -49,7 +49,7 @@ def get_judge(study: Study, number: int) -> Judge:
 
 
 def judge_with_token(token: str) -> Judge | None:
-    return lookups.JUDGE.first(token_hash=hashed(token))
+    return rows.JUDGE.first(token_hash=hashed(token))
 
 
 def assignments_of(judge: Judge) -> QuerySet[Assignment]:
@@ -60,7 +60,7 @@ def assignments_of(judge: Judge) -> QuerySet[Assignment]:
 
 def get_assignment(judge: Judge, **lookup: int) -> Assignment:
     """One of the judge's own assignments, by `id` or by `number`."""
-    if not (assignment := lookups.ASSIGNMENT.first(judge_id=judge.pk, **lookup)):
+    if not (assignment := rows.ASSIGNMENT.first(judge_id=judge.pk, **lookup)):
         raise NotFound("You have no such assignment. Ask for your next item.")
     assignment.judge = judge
     return assignment

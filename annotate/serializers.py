@@ -97,6 +97,9 @@ class AnswerSerializer(AssignmentSerializer):
         max_value=_LONGEST_PAUSE,
         help_text="The time that the judge took. Without it, the time since the item was served.",
     )
+    with_next = serializers.BooleanField(
+        default=False, help_text="Give the next item in the reply, which saves asking for it."
+    )
 
     def validate_seconds(self, seconds: float | None) -> float | None:
         return None if seconds is None or math.isnan(seconds) else seconds

@@ -50,9 +50,9 @@ Judge = Iterator[None]
 
 
 class Client:
-    def __init__(self, port: int, token: str = "") -> None:
+    def __init__(self, port: int, token: str = "", **headers: str) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=3600)
-        self._headers = {"Authorization": f"Token {token}"} if token else {}
+        self._headers = headers | ({"Authorization": f"Token {token}"} if token else {})
 
     def api(self, path: str, body: object = None) -> Any:
         return json.loads(self._ask(path, body and json.dumps(body), "application/json")[1])
@@ -68,7 +68,9 @@ class Client:
         text = reply.read().decode()
         if reply.status >= 400:
             sys.exit(f"{path} answered {reply.status}: {text[:300]}")
-        return self.page(reply.headers["Location"]) if reply.status == 302 else (path, text)
+        if reply.status == 302:
+            return self.page(reply.headers["Location"])
+        return reply.headers.get("Content-Location", path), text
 
 
 def by_api(port: int, slug: str, invitation: dict[str, str]) -> Judge:
@@ -79,8 +81,18 @@ def by_api(port: int, slug: str, invitation: dict[str, str]) -> Judge:
         client.api(f"{root}/judgments/", {"assignment": sheet["assignment"], "answer": "1"})
 
 
+def by_api_at_once(port: int, slug: str, invitation: dict[str, str]) -> Judge:
+    client, root = Client(port, invitation["token"]), f"/api/v1/studies/{slug}"
+    sheet = client.api(f"{root}/next/")
+    while True:
+        yield
+        answer = {"assignment": sheet["assignment"], "answer": "1", "with_next": True}
+        sheet = client.api(f"{root}/judgments/", answer)["next"]
+
+
 def by_page(port: int, slug: str, invitation: dict[str, str]) -> Judge:
-    client = Client(port)
+    """As the page's script sends it."""
+    client = Client(port, Prefer="return=representation")
     path, html = client.page(urlsplit(invitation["link"]).path, {"begin": "1"})
     while True:
         [assignment] = re.findall(r'name="assignment" value="(\d+)"', html)
@@ -134,9 +146,10 @@ def measure_causalweb(questions: list[Question], folder: Path, port: int) -> Non
 
     (path := folder / "copa.jsonl").write_text("".join(f"{json.dumps(q)}\n" for q in questions))
     cases: list[tuple[str, Callable[..., Judge], str]] = [
-        ("API", by_api, "end"),
-        ("API, with scores", by_api, "after"),
         ("page", by_page, "end"),
+        ("API", by_api_at_once, "end"),
+        ("API, with scores", by_api_at_once, "after"),
+        ("API, two requests", by_api, "end"),
     ]
     with serving([*CAUSALWEB, "serve", "--port", str(port)], environment, port, "/healthz"):
         command("import_items", path, "--name", "copa")

@@ -10,7 +10,8 @@ if "CAUSALWEB_TEST_HOME" not in os.environ:
     os.environ["CAUSALWEB_TEST_HOME"] = tempfile.mkdtemp(prefix="causalweb-tests-")
     atexit.register(shutil.rmtree, os.environ["CAUSALWEB_TEST_HOME"], ignore_errors=True)
 # Each of xdist's workers has a home of its own, or two that harvest the same text would meet.
-_worker = os.environ.get("PYTEST_XDIST_WORKER", "")
-os.environ["CAUSALWEB_HOME"] = str(Path(os.environ["CAUSALWEB_TEST_HOME"], _worker))
+os.environ["CAUSALWEB_HOME"] = str(
+    Path(os.environ["CAUSALWEB_TEST_HOME"], os.environ.get("PYTEST_XDIST_WORKER", ""))
+)
 
 from causalweb.settings import *  # noqa: F403

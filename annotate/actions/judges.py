@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
@@ -27,7 +28,7 @@ class Invitation:
     judge: Judge
     token: str
 
-    @property
+    @cached_property
     def path(self) -> str:
         return reverse("annotate:judge", args=[self.judge.study.slug, self.token])
 

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotate import queries
+from annotate import queries, rows
 from annotate.actions.judges import exclude
-from annotate.actions.serving import locked
+from annotate.actions.serving import locked, serve
 from annotate.assigning import pool
 from annotate.models import Assignment, Judge, Judgment, Reveal, Role, State
 from annotate.questions import check_answer
@@ -28,6 +28,7 @@ class Receipt:
     assignment: Assignment
     judgment: Judgment
     is_new: bool
+    following: Assignment | None
 
 
 @transaction.atomic
@@ -39,14 +40,18 @@ def submit(
     details: Mapping[str, str] | None = None,
     revision: int | None = None,
     seconds: float | None = None,
+    with_next: bool = False,
 ) -> Receipt:
-    """Store an answer. Changing one takes its current `revision`; repeating it stores nothing."""
+    """Store an answer. Changing one takes its current `revision`; repeating it stores nothing.
+
+    `with_next` serves the judge's next item as well, in the same turn at the study's lock.
+    """
     judge, details = locked(judge), dict(details or {})
     served = queries.get_assignment(judge, id=assignment)
     check_answer(judge.study.asks, judge.study.details, answer, details)
     current = queries.current_judgment(served)
     if current and (current.answer, current.details) == (answer, details):
-        return Receipt(served, current, is_new=False)
+        return Receipt(served, current, is_new=False, following=serve(judge) if with_next else None)
     _check_may_answer(judge)
     if seconds is None and served.status == Status.LEASED:
         seconds = round((timezone.now() - served.served_at).total_seconds(), 3)
@@ -58,7 +63,7 @@ def submit(
         _answer(served, judgment)
     if served.task.role == Role.CHECK:
         _stop_if_inattentive(judge)
-    return Receipt(served, judgment, is_new=True)
+    return Receipt(served, judgment, is_new=True, following=serve(judge) if with_next else None)
 
 
 @transaction.atomic
@@ -109,16 +114,16 @@ def _answer(served: Assignment, judgment: Judgment) -> None:
         held = judge.assignments.filter(status=Status.LEASED, task__role=Role.ITEM).count()
         if judge.answered + held >= study.cap:
             raise Conflict(f"A judge may answer {study.cap:,} items, and you have had yours.")
-    judgment.save()
     served.status = Status.ANSWERED
-    served.save(update_fields=["status"])
     judge.answered += task.role == Role.ITEM
     judge.checked += task.role == Role.CHECK
     if study.reveal == Reveal.AFTER and task.role != Role.TRAINING:
         judge.saw_scores_at = judge.saw_scores_at or judgment.created_at
-    judge.save(update_fields=["answered", "checked", "saw_scores_at"])
-    if judge.pk not in task.holders:
+    counted = rows.change(judge, "answered", "checked", "saw_scores_at")
+    rows.create(judgment, rows.change(served, "status"), counted)
+    if task.role == Role.ITEM and study.per_item and judge.pk not in task.holders:
         pool.settle(study, [task.pk])
+        judge.refresh_from_db(fields=["cursor"])
 
 
 def _revise(current: Judgment, judgment: Judgment, revision: int | None) -> None:

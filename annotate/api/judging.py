@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import AnonymousUser
 from drf_spectacular.authentication import TokenScheme
@@ -15,12 +15,13 @@ from rest_framework.views import APIView
 from annotate import queries, serializers, stages
 from annotate.actions import judges, judging, serving
 from annotate.api import replies
-from annotate.models import Judge
+from annotate.models import Assignment, Judge
 from annotate.sheets import sheet_of, sheets_of
-from causalweb.web.parsing import parse
+from causalweb.web.parsing import parse, parser
 
 # Made once, since setting up a serializer's fields takes longer than using them.
 _SHEET, _RECEIPT = replies.SheetSerializer(), replies.ReceiptSerializer()
+_parse_answer = parser(serializers.AnswerSerializer)
 
 
 class JudgeTokenAuthentication(TokenAuthentication):
@@ -80,17 +81,18 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
         if not (assignment := serving.next_assignment(self.judge)):
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(_SHEET.to_representation(sheet_of(assignment, None)))
+        return Response(_unanswered(assignment))
 
     @extend_schema(
         request=serializers.AnswerSerializer,
-        responses={200: replies.ReceiptSerializer, 201: replies.ReceiptSerializer},
+        responses=dict.fromkeys((200, 201), replies.ReceiptWithNextSerializer),
     )
     @action(detail=True, methods=["post"])
     def judgments(self, request: Request, slug: str) -> Response:
         """Answer: 201, or 200 for a repeat. Another answer needs the current revision, or 409."""
-        receipt = judging.submit(self.judge, **parse(serializers.AnswerSerializer, request.data))
+        receipt = judging.submit(self.judge, **_parse_answer(request.data))
         reply = _RECEIPT.to_representation(sheet_of(receipt.assignment, receipt.judgment))
+        reply["next"] = receipt.following and _unanswered(receipt.following)
         return Response(reply, status=201 if receipt.is_new else 200)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses={204: None})
@@ -121,3 +123,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """Reveal scores that wait for the end. The judge's answers become final."""
         judging.reveal_scores(self.judge)
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+def _unanswered(assignment: Assignment) -> dict[str, Any]:
+    return _SHEET.to_representation(sheet_of(assignment, None))

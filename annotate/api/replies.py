@@ -139,3 +139,9 @@ class JudgeStandingSerializer(Serializer):
     consent = CharField()
     instructions = CharField()
     completion_code = CharField(help_text="Empty until it has been earned.")
+
+
+class ReceiptWithNextSerializer(ReceiptSerializer):
+    next = SheetSerializer(
+        allow_null=True, help_text="Null without `with_next`, or when there is nothing to answer."
+    )

@@ -13,31 +13,42 @@ from typing import Any
 from django.db import connection
 from django.utils import timezone
 
+from annotate import rows
 from annotate.assigning.choice import WINDOW, Candidate, pick
-from annotate.models import Judge, Study
+from annotate.models import Judge, Study, Task
+from annotate.statements import Statement, run
 from causalweb.web.locks import Lock
 
+_LOCK = "SELECT pg_advisory_xact_lock(%(kind)s, %(study)s)"
 _CANDIDATES = """
-    SELECT position, holders FROM annotate_task
+    SELECT id, position, holders FROM annotate_task
     WHERE study_id = %(study)s AND free > 0 AND position >= %(cursor)s
         AND NOT %(judge)s = ANY(offered_to)
     ORDER BY position LIMIT %(limit)s
 """
-_TAKE = """
+_MEET = """
     UPDATE annotate_judge SET partners = partners || jsonb_build_object(
         %(judge)s::text, coalesce((partners ->> %(judge)s::text)::int, 0) + 1
-    ) WHERE id = ANY(%(holders)s);
+    ) WHERE id = ANY(%(holders)s)
+"""
+_TAKE = """
     UPDATE annotate_task
     SET free = free - 1, holders = holders || %(judge)s::bigint,
         offered_to = offered_to || %(judge)s::bigint
-    WHERE study_id = %(study)s AND role = 'item' AND position = %(position)s
-    RETURNING id
+    WHERE id = %(task)s
 """
-_LAPSE = """
-    UPDATE annotate_assignment SET status = 'lapsed'
-    WHERE study_id = %s AND status = 'leased' AND judge_id <> %s AND served_at < %s
-        AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
-    RETURNING task_id
+_LEASES = """
+    WITH lapsed AS (
+        UPDATE annotate_assignment SET status = 'lapsed'
+        WHERE study_id = %(study)s AND status = 'leased' AND judge_id <> %(judge)s
+            AND served_at < %(since)s
+            AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
+        RETURNING task_id
+    )
+    SELECT (
+        SELECT id FROM annotate_assignment
+        WHERE study_id = %(study)s AND status = 'leased' AND judge_id = %(judge)s
+    ), ARRAY(SELECT task_id FROM lapsed)
 """
 # Whoever holds a place keeps it. The rest go to the answers that were served first.
 _RECOUNT = """
@@ -71,41 +82,42 @@ _REWIND = """
 """
 
 
+def locking(study_id: int) -> Statement:
+    return Statement(_LOCK, {"kind": Lock.STUDY.value, "study": study_id})
+
+
 def lock(study_id: int) -> None:
     """Wait until nobody else is changing the study, and keep it so until the transaction ends."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [Lock.STUDY.value, study_id])
+    run(locking(study_id))
 
 
-def take_place(judge: Judge) -> int | None:
-    """The id of the task in which the judge now holds a place. The caller saves the judge."""
+def take_place(judge: Judge) -> Task | None:
+    """The task in which the judge now holds a place. The caller saves the judge."""
     study = judge.study
     ids = {"study": study.pk, "judge": judge.pk}
+    limit = WINDOW if study.shuffle_items else 1
+    found = run(Statement(_CANDIDATES, {**ids, "cursor": judge.cursor, "limit": limit}))
+    if not (candidates := [Candidate(position, holders) for _, position, holders in found]):
+        judge.cursor = study.size
+        return None
     partners = Counter({int(other): times for other, times in judge.partners.items()})
-    with connection.cursor() as cursor:
-        limit = WINDOW if study.shuffle_items else 1
-        cursor.execute(_CANDIDATES, {**ids, "cursor": judge.cursor, "limit": limit})
-        if not (candidates := [Candidate(*row) for row in cursor.fetchall()]):
-            judge.cursor = study.size
-            return None
-        chosen = pick(candidates, partners, study.seed, judge.number, judge.served)
-        cursor.execute(_TAKE, {**ids, "position": chosen.position, "holders": chosen.holders})
-        judge.cursor, judge.partners = candidates[0].position, partners + Counter(chosen.holders)
-        return cursor.fetchone()[0]
+    chosen = pick(candidates, partners, study.seed, judge.number, judge.served)
+    judge.cursor, judge.partners = candidates[0].position, partners + Counter(chosen.holders)
+    task_id = found[candidates.index(chosen)][0]
+    values = {**ids, "task": task_id, "holders": chosen.holders}
+    return rows.TASK.get(Statement(_MEET, values), Statement(_TAKE, values), id=task_id)
 
 
-def reclaim(judge: Judge) -> bool:
-    """Take back the leases that other judges have let run out. True if there were any."""
+def review_leases(judge: Judge) -> int | None:
+    """The id of the judge's own lease. Those that other judges have let run out are taken back."""
     study = judge.study
-    if study.per_item is None:
-        return False
-    with connection.cursor() as cursor:
-        since = timezone.now() - timedelta(minutes=study.lease_minutes)
-        cursor.execute(_LAPSE, [study.pk, judge.pk, since])
-        task_ids = [task_id for (task_id,) in cursor.fetchall()]
-    if task_ids:
-        settle(study, task_ids)
-    return bool(task_ids)
+    since = study.per_item and timezone.now() - timedelta(minutes=study.lease_minutes)
+    values = {"study": study.pk, "judge": judge.pk, "since": since}
+    [(held, lapsed)] = run(Statement(_LEASES, values))
+    if lapsed:
+        settle(study, lapsed)
+        judge.refresh_from_db(fields=["cursor"])
+    return held
 
 
 def settle(study: Study, task_ids: Iterable[int]) -> None:

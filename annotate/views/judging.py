@@ -1,6 +1,7 @@
 """The judge's pages. They work as plain forms, and judging.js adds keys and patience."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -21,9 +22,12 @@ from annotate.tallies import tallies
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.core.items import Kind
 from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.parsing import parser
 
 View = Callable[..., HttpResponse]
+
+_parse_answer = parser(serializers.AnswerSerializer)
+_parse_note = parser(serializers.NoteSerializer)
 
 
 def by_link(view: View) -> View:
@@ -71,7 +75,7 @@ def assignment(request: HttpRequest, seat: Invitation, number: int) -> HttpRespo
     if request.method != "POST":
         return _sheet(request, seat, served)
     try:
-        return redirect(_act(request, seat, served))
+        return _go_to(request, seat, _act(request, seat, served))
     except CausalwebError as error:
         served = queries.get_assignment(seat.judge, number=number)
         is_stale = isinstance(error, judging.StaleAnswer)
@@ -95,8 +99,8 @@ def review(request: HttpRequest, seat: Invitation) -> HttpResponse:
     return _page(request, seat, "review", page=page, disputed=disputed, tallies=tallies(compared))
 
 
-def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
-    """Do what the pressed button asks, and give the address to go to."""
+def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> Assignment | str:
+    """Do what the pressed button asks, and give the item or the address to go to."""
     judge, wish = seat.judge, request.POST.get("do", "answer")
     if request.POST.get("assignment") != str(served.pk):
         raise Conflict("The study has changed since that page was shown. Here is your item now.")
@@ -110,22 +114,37 @@ def _act(request: HttpRequest, seat: Invitation, served: Assignment) -> str:
         case "skip":
             judging.skip(judge, served.pk)
         case "answer":
-            answer = parse(serializers.AnswerSerializer, request.POST)
-            served = judging.submit(judge, **answer).assignment
-            if served.task.role == Role.TRAINING or judge.study.reveal == Reveal.AFTER:
-                return request.path
+            stays = served.task.role == Role.TRAINING or judge.study.reveal == Reveal.AFTER
+            answer = _parse_answer(request.POST)
+            answer["with_next"] = not (stays or is_revisit)
+            receipt = judging.submit(judge, **answer)
+            if stays:
+                return receipt.assignment
+            if not is_revisit:
+                return receipt.following or seat.path
     if is_revisit:
         return f"{seat.path}{served.number + 1}/"
     try:
-        following = serving.next_assignment(judge)
+        return serving.next_assignment(judge) or seat.path
     except Conflict:  # the study has been paused, which the judge's home page explains
-        following = None
-    return f"{seat.path}{following.number}/" if following else seat.path
+        return seat.path
+
+
+def _go_to(request: HttpRequest, seat: Invitation, goal: Assignment | str) -> HttpResponse:
+    """A redirect, unless judging.js asks for the item's page at once and so saves a trip."""
+    if isinstance(goal, str):
+        return redirect(goal)
+    path = f"{seat.path}{goal.number}/"
+    if request.headers.get("Prefer") != "return=representation" or goal.judge.excluded:
+        return redirect(path)
+    response = _sheet(request, replace(seat, judge=goal.judge), goal)
+    response["Content-Location"] = path
+    return response
 
 
 def _keep_note(request: HttpRequest, served: Assignment) -> None:
     """Only what was edited on this page is written, so a stale tab wipes out no later note."""
-    sent, seen = parse(serializers.NoteSerializer, request.POST), request.POST
+    sent, seen = _parse_note(request.POST), request.POST
     shown = {"flagged": "was_flagged" in seen, "comment": seen.get("old_comment", "")}
     if edited := {name: sent[name] for name in shown if sent[name] != shown[name]}:
         note = {"flagged": served.flagged, "comment": served.comment, **edited}

@@ -1,9 +1,10 @@
 """Pages read their parameters with the same serializers as the API."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, QueryDict
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import Serializer, ValidationError
 
 from causalweb.core.errors import InputError
 
@@ -13,6 +14,19 @@ def parse(serializer: type[Serializer], data: object, **context: Any) -> dict[st
     if not parsed.is_valid():
         raise InputError(in_words(parsed.errors))
     return parsed.validated_data
+
+
+def parser(serializer: type[Serializer]) -> Callable[[object], dict[str, Any]]:
+    """`parse` for a busy route. It sets the fields up once, so they may depend on no request."""
+    shared = serializer()
+
+    def parse_shared(data: object) -> dict[str, Any]:
+        try:
+            return shared.run_validation(data)
+        except ValidationError:
+            return parse(serializer, data)  # which words the errors
+
+    return parse_shared
 
 
 def in_words(errors: object) -> str:

@@ -6,6 +6,7 @@ import { listenForKeys, refresh } from "./judging-keys.js";
 const TIMEOUT_MS = 15_000;
 const RETRY_MS = 2_000;
 const TOO_MANY_REQUESTS = 429;
+const WITHOUT_REDIRECT = { Prefer: "return=representation" };
 
 const desk = () => document.getElementById("desk");
 const connection = document.getElementById("connection");
@@ -40,9 +41,12 @@ function unsentRequests() {
 async function reach({ url, body }) {
   for (;;) {
     try {
-      const sent = body === undefined ? {} : { method: "POST", body: new URLSearchParams(body) };
+      const sent = body === undefined ? {} : { method: "POST", body: new URLSearchParams(body), headers: WITHOUT_REDIRECT };
       const response = await fetch(url, { ...sent, signal: AbortSignal.timeout(TIMEOUT_MS) });
-      if (response.status < 500 && response.status !== TOO_MANY_REQUESTS) return { url: response.url, html: await response.text() };
+      if (response.status < 500 && response.status !== TOO_MANY_REQUESTS) {
+        const { href } = new URL(response.headers.get("Content-Location") ?? "", response.url);
+        return { url: href, html: await response.text() };
+      }
     } catch {
       // No connection, which is told below.
     }

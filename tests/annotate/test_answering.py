@@ -122,3 +122,32 @@ def test_carma_needs_every_test_that_it_asks(open_study):
     fields = {f"details.{name}": value for name, value in (TESTS | {"chain": "no"}).items()}
     assert ann.press(sheet, answer="none", **fields).status_code == 200
     assert Judgment.objects.get().details == TESTS | {"chain": "no"}
+
+
+def test_an_answer_can_bring_the_next_item_with_it(open_study):
+    _, ann = open_study(2, 1)
+    first = ann.next()
+    second = ann.answer(first, with_next=True).json()["next"]
+    assert second["number"] == 2
+    assert second == ann.next() == ann.answer(first, with_next=True).json()["next"]
+    assert ann.answer(second, with_next=True).json()["next"] is None
+    assert ann.get("me").json()["answered"] == 2
+
+
+def test_an_answer_brings_no_item_unasked_or_during_a_pause(open_study):
+    study, ann, bob = open_study(3, 2)
+    assert ann.answer(ann.next()).json()["next"] is None
+    sheet = bob.next()
+    set_state(study, "paused")
+    reply = bob.answer(sheet, with_next=True)
+    assert (reply.status_code, reply.json()["next"]) == (201, None)
+    assert study.assignments.count() == 2
+
+
+@pytest.mark.parametrize(("reveal", "number"), [("end", 2), ("after", 1)])
+def test_the_pages_script_gets_the_page_that_a_redirect_would_lead_to(open_study, reveal, number):
+    _, ann = open_study(3, 1, reveal=reveal)
+    form = {"assignment": ann.next()["assignment"], "answer": "1"}
+    reply = ann.client.post(f"{ann.path}1/", form, headers={"Prefer": "return=representation"})
+    assert reply["Content-Location"] == f"{ann.path}{number}/"
+    assert reply.text == ann.page(f"{number}/").text

@@ -11,9 +11,9 @@ from django.urls import reverse
 from waitress.server import create_server
 
 from causalweb.core.text import default_lexicon
+from causalweb.runs.management.lanes import Lanes
 from causalweb.runs.management.refusals import ExplainingChannel
 
-THREADS = 8
 MOST_CONNECTIONS = 1000  # each judge's browser keeps several open
 
 
@@ -21,7 +21,7 @@ def web_server(listener: socket.socket) -> Any:
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=THREADS,
+        threads=0,  # the lanes have them
         connection_limit=MOST_CONNECTIONS,
         asyncore_use_poll=True,  # select() stops at 1,024 descriptors
         max_request_header_size=2**22,  # so that a page, not waitress, explains an overlong text
@@ -30,7 +30,7 @@ def web_server(listener: socket.socket) -> Any:
         trusted_proxy=settings.PROXY,
         trusted_proxy_headers={"x-forwarded-for"},
     )
-    server.channel_class = ExplainingChannel
+    server.channel_class, server.task_dispatcher = ExplainingChannel, Lanes()
     return server
 
 
