@@ -7,8 +7,10 @@ class AnnotateConfig(AppConfig):
     def ready(self) -> None:
         from annotate.actions.scoring import SCORING
         from annotate.actions.studies import load_practice_studies
+        from annotate.findings.quick import SCORING_JUDGED
         from causalweb.runs import kinds
         from causalweb.web import setup
 
         kinds.register(SCORING)
+        kinds.register(SCORING_JUDGED)
         setup.register("practice studies", load_practice_studies)

@@ -155,6 +155,10 @@ class Task(models.Model):
         return f"{self.role} {self.position}"
 
 
+def pseudonym(number: int) -> str:
+    return f"J{number}"
+
+
 class Judge(models.Model):
     """A person in one study. Only staff see the name: exports use the pseudonym."""
 
@@ -196,7 +200,7 @@ class Judge(models.Model):
 
     @property
     def pseudonym(self) -> str:
-        return f"J{self.number}"
+        return pseudonym(self.number)
 
     @property
     def has_link(self) -> bool:

@@ -2,8 +2,8 @@
 
 python benchmarks/findings.py
 
-The judgments are spread over items and judges in four ways. The first visit to Systems
-scores every item, so that page is asked for twice. Nothing stays in the database.
+The judgments are spread over items and judges in four ways. The items are scored as the
+Systems page has it done, by a run, which is timed apart. Nothing stays in the database.
 """
 
 import os
@@ -15,7 +15,7 @@ import numpy as np
 JUDGMENTS = 100_000
 # Judges, answers an item, labels.
 DESIGNS = [(5, 3, 2), (1000, 3, 2), (100, 100, 2), (1000, 20, 101)]
-PARTS = ["agreement", "consensus", "systems", "systems"]
+PARTS = ["agreement", "consensus", "systems"]
 
 
 def simulate(judges: int, per_item: int, labels: int) -> list[tuple[str, str, str]]:
@@ -53,19 +53,27 @@ def store(judges: int, per_item: int, labels: int) -> str:
 
 
 def measure(design: tuple[int, int, int]) -> list[float]:
+    from django.core.cache import cache
     from django.test import Client
     from django.urls import reverse
 
+    from annotate.findings.quick import SCORING_JUDGED
     from causalweb.accounts.models import User
+    from causalweb.core.progress import silent
+    from causalweb.runs.models import Run
 
     client, slug, times = Client(headers={"host": "localhost"}), store(*design), []
     client.force_login(User.objects.create(username="findings benchmark", is_staff=True))
+    cache.clear()
+    began = time.perf_counter()
+    SCORING_JUDGED.work(Run(arguments={"study": slug}), silent)
+    scoring = time.perf_counter() - began
     for part in PARTS:
         began = time.perf_counter()
         if (status := client.get(reverse("findings:part", args=[slug, part])).status_code) != 200:
             raise SystemExit(f"The page of {part} answered {status}.")
         times.append(time.perf_counter() - began)
-    return times
+    return [*times, scoring]
 
 
 def main() -> None:
@@ -79,8 +87,8 @@ def main() -> None:
 
     prepare(silent)
     warm_up()
-    print(f"| Judges | Answers an item | Labels | {' | '.join(PARTS).title()} |")
-    print("|---" * (3 + len(PARTS)) + "|")
+    print(f"| Judges | Answers an item | Labels | {' | '.join(PARTS).title()} | The scoring run |")
+    print("|---" * (4 + len(PARTS)) + "|")
     for design in DESIGNS:
         with transaction.atomic():
             cells = [*(f"{n:,}" for n in design), *(f"{t:.2f} s" for t in measure(design))]

@@ -4,11 +4,14 @@ from django.utils import timezone
 
 from annotate.findings.disputes import answers_of
 from annotate.findings.queries import JudgedStudy
+from annotate.findings.quick import SCORING_JUDGED
 from annotate.models import Adjudication, Role, Study, Task
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
+from causalweb.runs.actions import enqueue
+from causalweb.runs.models import Run
 
 # As an answer to "does this cause that?", which is what a pair item's label is.
 _IS_A_CAUSE = dict.fromkeys(("necessary", "sufficient", "both", "neither"), "yes") | {"none": "no"}
@@ -26,6 +29,11 @@ def settle(study: Study, key: str, *, answer: str, note: str, user: User) -> Adj
 
 def reopen(study: Study, key: str) -> None:
     Adjudication.objects.filter(task=_task(study, key)).delete()
+
+
+def score_judged_items(study: Study, *, user: User) -> Run:
+    title = f"Score the judged items of {study.slug}"
+    return enqueue(SCORING_JUDGED, title, {"study": study.slug}, user=user)
 
 
 def freeze(judged: JudgedStudy, name: str) -> Dataset:

@@ -1,12 +1,14 @@
 """How far each system leans toward one answer, item by item."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from annotate.findings.predictions import ByItem, predictions_by_system
+from annotate.findings.predictions import Scored, scored_by_system
 from annotate.findings.queries import JudgedStudy
+from causalweb.core.stats.columns import Floats
+from causalweb.core.systems.prediction import TIE_TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -21,23 +23,25 @@ class Margins:
 
 
 def margins_by_system(judged: JudgedStudy) -> dict[str, Margins]:
-    found = predictions_by_system(judged)
-    return {title: _margins(judged, by_item) for title, by_item in found.items() if by_item}
+    found = {title: _margins(judged, scored) for title, scored in scored_by_system(judged).items()}
+    return {title: margins for title, margins in found.items() if margins.by_item}
 
 
-def _margins(judged: JudgedStudy, predictions: ByItem) -> Margins:
-    first = next(iter(predictions.values()))
-    if len(first.scores) == 2:
-        return Margins(
-            {k: 0 if p.tied else p.scores[0] - p.scores[1] for k, p in predictions.items()}
-        )
-    own = first.threshold
-    scores = {key: prediction.scores[0] for key, prediction in predictions.items()}
-    threshold = _matched_threshold(judged, list(scores.values())) if own is None else own
-    return Margins({key: score - threshold for key, score in scores.items()}, matched=own is None)
+def _margins(judged: JudgedStudy, scored: Scored) -> Margins:
+    if not (is_scored := ~np.isnan(scored.rows[:, 0])).any():
+        return Margins({})
+    keys = compress(judged.ratings.items, is_scored.tolist())
+    first, *others = scored.rows[is_scored].T
+    is_matched = not others and scored.threshold is None
+    if others:
+        margins = first - others[0]
+        margins[abs(margins) <= TIE_TOLERANCE * np.maximum(abs(first), abs(others[0]))] = 0
+    else:
+        margins = first - (_matched_threshold(judged, first) if is_matched else scored.threshold)
+    return Margins(dict(zip(keys, margins.tolist(), strict=True)), is_matched)
 
 
-def _matched_threshold(judged: JudgedStudy, scores: Sequence[float]) -> float:
+def _matched_threshold(judged: JudgedStudy, scores: Floats) -> float:
     """Lets the system say yes as often as the judges did. It sees no item's own answers."""
     labels = judged.ratings.labels
     yes = np.mean(judged.ratings.current[2] == labels.index("yes")) if "yes" in labels else 0

@@ -1,17 +1,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
+import numpy as np
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import QuerySet
+from numpy.typing import ArrayLike
 
 from annotate.findings.judged import Judged, Options
-from annotate.models import Adjudication, Judge, Judgment, Role, Study
+from annotate.models import Adjudication, Judge, Judgment, Role, Study, pseudonym
 from annotate.queries import current_judgments
 from annotate.questions import UNKNOWN
 from causalweb.core.items import AnyItem, ChoiceItem, DirectionItem, Kind
 from causalweb.core.ratings import read_ratings
 from causalweb.core.stats import Level, Ratings
+from causalweb.core.stats.columns import Floats
 from causalweb.datasets.models import Item
 from causalweb.datasets.queries import core_items, tag_counts
 from causalweb.web import uploads
@@ -57,7 +62,7 @@ class JudgedStudy(Judged):
 
     @cached_property
     def gold(self) -> dict[str, str]:
-        labels = self.study.dataset.items.order_by().values_list("key", "label")
+        labels = self.study.dataset.items.exclude(label=None).order_by().values_list("key", "label")
         return {key: label for key, label in labels if label} if self.gives_answers else {}
 
     @cached_property
@@ -66,6 +71,16 @@ class JudgedStudy(Judged):
         rows = _ratings(judgments, self.options, self.study).rows()
         return {key: answer for key, _, answer in rows}
 
+    def in_rows(self, keys: Iterable[str], scores: ArrayLike) -> Floats:
+        """These items' scores, with a row for each item of the ratings: NaN if it has none."""
+        width = 1 if self.kind == Kind.PAIR else 2
+        if (keys := tuple(keys)) == self.ratings.items:
+            return np.reshape(scores, (-1, width))
+        places = np.fromiter(map(self._places.get, keys, repeat(-1)), np.int64)
+        rows = np.full((len(self._places), width), np.nan)
+        rows[places[places >= 0]] = np.reshape(scores, (-1, width))[places >= 0]
+        return rows
+
     def texts(self, keys: Iterable[str]) -> dict[str, str]:
         return {item.key: in_a_line(item) for item in core_items(self._stored(keys))}
 
@@ -73,6 +88,10 @@ class JudgedStudy(Judged):
         if excluded == self.options.excluded:
             return self
         return judged_study(self.study, replace(self.options, excluded=excluded))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {key: place for place, key in enumerate(self.ratings.items)}
 
     def _stored(self, keys: Iterable[str]) -> QuerySet[Item]:
         return self.study.dataset.items.filter(key__in=list(keys))
@@ -123,7 +142,6 @@ def _judgments(study: Study, options: Options) -> QuerySet[Judgment]:
     judgments = current_judgments(study)
     if study.is_imported:  # where an earlier revision is a rating in its own right
         judgments = Judgment.objects.filter(task__study=study, task__role=Role.ITEM)
-        judgments = judgments.order_by("revision")
     if options.blind:
         judgments = judgments.filter(blind=True)
     if not options.excluded:
@@ -134,13 +152,17 @@ def _judgments(study: Study, options: Options) -> QuerySet[Judgment]:
 
 
 def _ratings(judgments: QuerySet[Judgment], options: Options, study: Study) -> Ratings:
-    rows = list(judgments.values_list("task__item__key", "judge", "answer"))
-    pseudonyms = {judge.pk: judge.pseudonym for judge in study.judges.all()}
-    missing = None if options.unknown or study.is_imported else UNKNOWN
-    return Ratings.from_rows(
-        (key, pseudonyms[judge], None if answer == missing else answer)
-        for key, judge, answer in rows
+    # Three arrays arrive several times sooner than their rows would.
+    fields = {"keys": "task__item__key", "judges": "judge", "answers": "answer"}
+    order = "revision" if study.is_imported else ()
+    found = judgments.aggregate(
+        **{name: ArrayAgg(field, order_by=order, default=[]) for name, field in fields.items()}
     )
+    pseudonyms = {pk: pseudonym(number) for pk, number in study.judges.values_list("pk", "number")}
+    answers = found["answers"]
+    if not (options.unknown or study.is_imported):
+        answers = [None if answer == UNKNOWN else answer for answer in answers]
+    return Ratings.from_columns(found["keys"], [pseudonyms[pk] for pk in found["judges"]], answers)
 
 
 def _words(study: Study) -> dict[str, str]:

@@ -11,6 +11,7 @@ _of_a_study = [
     path("queue/", views.queue, name="queue"),
     path("settle/", views.settle, name="settle"),
     path("freeze/", views.freeze, name="freeze"),
+    path("score/", views.score, name="score"),
     path("report.html", views.report, name="report"),
     path("tables.zip", views.tables, name="tables"),
     path("<slug:part>/", views.study_part, name="part"),

@@ -29,8 +29,14 @@ QUEUE_PAGE = 20
 @staff_only
 def study_part(request: StaffRequest, slug: str, part: str = "agreement") -> HttpResponse:
     judged = study_at(request.GET, slug)
-    context = _study_frame(judged, part) | {"sections": parts.write(judged, part)}
+    context = _study_frame(judged, part) | {"sections": parts.write_page(judged, part)}
     return render(request, "annotate/findings/study.html", context)
+
+
+@require_POST
+@staff_only
+def score(request: StaffRequest, slug: str) -> HttpResponse:
+    return redirect(actions.score_judged_items(get_study(slug), user=request.user))
 
 
 @staff_only

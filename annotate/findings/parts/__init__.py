@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from annotate.findings.document import Section, Text
+from annotate.findings import quick
+from annotate.findings.document import Control, Section, Text
 from annotate.findings.judged import Judged
 from annotate.findings.parts import agreement, carma, commonsense, consensus, lean, methods, systems
+from annotate.findings.predictions import unscored
 from annotate.findings.queries import JudgedStudy
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.stats import Level
@@ -67,6 +69,16 @@ def write(judged: Judged, name: str) -> list[Section]:
         advice = "Figures appear as soon as a judge answers an item that the filters let through."
         return [Section("No judgments", [Text(advice, "note")])]
     return list(PARTS[name].write(judged))
+
+
+def write_page(judged: JudgedStudy, name: str) -> list[Section]:
+    """As `write`, but a page does not wait for many items to be scored."""
+    is_large = len(judged.ratings.items) > quick.MOST_IN_A_PAGE
+    count = unscored(judged) if name == "systems" and is_large and _meets_systems(judged) else 0
+    if count > quick.MOST_IN_A_PAGE:
+        form = Control("annotate/findings/_unscored.html", {"unscored": count})
+        return [Section("Does a system judge like a person?", [form])]
+    return write(judged, name)
 
 
 def write_all(judged: Judged) -> list[Section]:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from annotate.findings import charts
 from annotate.findings.document import (
@@ -83,8 +84,9 @@ def _item_table(judged: Judged) -> Table:
         for row, inferred in zip(rows, judged.model.items, strict=True):
             row += [inferred.label, max(inferred.chances.values())]
     columns.append(Column("answers", "Answers"))
+    tally = cache(lambda *counts: judged.tally(dict(counts)))  # few splits of a vote differ
     for row, vote in zip(rows, judged.majority.votes, strict=True):
-        row.append(judged.tally(vote.counts))
+        row.append(tally(*vote.counts.items()))
     return Table("consensus", "Each item's consensus.", columns, rows, folded="Item by item")
 
 

@@ -1,6 +1,7 @@
 """Does the network's lean predict whether people call a cause necessary or sufficient?"""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -17,13 +18,13 @@ from annotate.findings.document import (
     counted,
     p_is,
 )
-from annotate.findings.predictions import network_of
 from annotate.findings.queries import JudgedStudy, in_a_line
 from causalweb.core import stats
 from causalweb.core.evaluation import paired_auc_test
 from causalweb.core.network import Weights
 from causalweb.core.network.counts import UNKNOWN
 from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
 from causalweb.networks.queries import term_for
 
 SIDES = ("necessary", "sufficient")
@@ -63,7 +64,7 @@ def _pieces(judged: JudgedStudy) -> Iterator[Piece]:
     )
     yield Text(
         "The control compares the two terms' total counts, as cause and as effect together. Edges "
-        f"whose terms the network {network_of(judged.study)} lacks in their roles are left out "
+        f"whose terms the network {judged.study.network} lacks in their roles are left out "
         f"({len(judged.items) - len(votes):,}).",
         "note",
     )
@@ -71,7 +72,7 @@ def _pieces(judged: JudgedStudy) -> Iterator[Piece]:
 
 def _predictors(judged: JudgedStudy) -> dict[str, tuple[float, float]]:
     """Each edge's log(necessity / sufficiency), and the log ratio of its terms' total counts."""
-    network = network_of(judged.study)
+    network = cast(Network, judged.study.network)  # or the part would not apply
     counts, found = counts_of(network), {}
     causes, effects = counts.marginals.causes, counts.marginals.effects
     for key, item in judged.items.items():

@@ -72,7 +72,7 @@ def label_marks(item: Ints, label: Ints, count: Floats, *, labels: int) -> Float
     return pool[use.argsort(kind="stable").argsort()]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=12)  # every system meets the same ten judges
 def _draws(size: int, seed: int) -> Floats:
     """How often each resample draws each bundle."""
     drawn = np.random.default_rng(seed).integers(size, size=(RESAMPLES, size))

@@ -11,6 +11,9 @@ MIN_SHARED = 2
 # On fewer items than this, a pair's figure is mostly noise.
 WELL_SHARED = 10
 
+# About how many numbers are worked on at once.
+_GROUP_CELLS = 2**17
+
 
 @dataclass(frozen=True, eq=False)
 class AllPairs:
@@ -33,33 +36,33 @@ def beyond_chance(observed: Floats, chance: Floats) -> Floats:
 def kappa_and_pi(n: Floats, hits: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats]:
     """For each row: two judges' shared items, their agreements, and the label counts of each."""
     across, within = np.vecdot(first, second), np.vecdot(first, first) + np.vecdot(second, second)
-    return (
-        beyond_chance(hits / n, across / n**2),
-        beyond_chance(hits / n, (within + 2 * across) / (2 * n) ** 2),
-    )
+    return _from_products(n, hits, across, within)
 
 
 def compare_all_pairs(judgments: Ints) -> AllPairs:
-    """Takes one judge at a time against all later ones, so only the results grow with the pairs."""
+    """Takes a few judges at a time against all later ones, so only the results grow with pairs."""
     item, judge, label = judgments
-    items, labels = item.max(initial=-1) + 1, label.max(initial=-1) + 1
+    items, judges, labels = (column.max(initial=-1) + 1 for column in judgments)
     # Judgments are sorted by item and then judge, so those of later judges follow directly.
     followers = np.searchsorted(item, item, side="right") - np.arange(len(item)) - 1
     leaders = np.flatnonzero(followers)
     leaders = leaders[judge[leaders].argsort(kind="stable")]
+    meetings = np.bincount(judge, followers)
+    group = (np.minimum(meetings, judges) * labels + meetings + judges).cumsum() // _GROUP_CELLS
     as_partner = judge * labels**2 + label
     figures, gain, lost = [np.empty((3, 0))], np.zeros(items), np.zeros(items)
-    for own in np.split(leaders, np.flatnonzero(np.diff(judge[leaders], prepend=-1)))[1:]:
+    for own in np.split(leaders, np.flatnonzero(np.diff(group[judge[leaders]], prepend=-1)))[1:]:
         counts = followers[own]
         starts = counts.cumsum() - counts
         cells = as_partner[np.repeat(own + 1 - starts, counts) + np.arange(counts.sum())]
-        cells += np.repeat(label[own] * labels, counts)
+        as_leader = (judge[own] - judge[own[0]]) * judges * labels + label[own]
+        cells += np.repeat(as_leader * labels, counts)
         merged, weight, position = _merge(cells)
-        found, gains, losses = _against_partners(merged, weight, labels)
+        found, gains, losses = _within_pairs(merged, weight, labels)
         figures.append(found)
-        gain[item[own]] += np.add.reduceat(gains[position], starts)
+        np.add.at(gain, item[own], np.add.reduceat(gains[position], starts))
         if losses.any():
-            lost[item[own]] += np.add.reduceat(losses[position], starts)
+            np.add.at(lost, item[own], np.add.reduceat(losses[position], starts))
     shared, kappa, pi = np.hstack(figures)
     left = len(kappa) - lost
     return AllPairs(shared, kappa, pi, (kappa.sum() + gain) / np.where(left, left, np.nan))
@@ -74,29 +77,40 @@ def _merge(cells: Ints) -> tuple[Ints, Ints, Ints | slice]:
     return merged, counts[merged], _renumbered(cells, counts)
 
 
-def _against_partners(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Floats, Ints]:
-    """One judge's figures with each partner, from cells of (partner, our label, their label).
+def _within_pairs(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Floats, Floats]:
+    """Each pair's figures, from cells of (pair, the first's label, the second's).
 
     Also, for each cell: what one item fewer in it adds to that κ, and whether it undefines it.
     """
-    partner, ours, theirs = np.unravel_index(cells, (cells.max() // labels**2 + 1, labels, labels))
-    partner, agree = _renumbered(partner, np.bincount(partner)), ours == theirs
-    n, hits = np.bincount(partner, weight), np.bincount(partner, weight * agree)
-    our_cell, their_cell = partner * labels + ours, partner * labels + theirs
+    pair, ours, theirs = np.unravel_index(cells, (cells.max() // labels**2 + 1, labels, labels))
+    pair, agree = _renumbered(pair, np.bincount(pair)), ours == theirs
+    n, hits = np.bincount(pair, weight), np.bincount(pair, weight * agree)
+    our_cell, their_cell = pair * labels + ours, pair * labels + theirs
     first, second = (
-        np.bincount(cell, weight, minlength=len(n) * labels).reshape(-1, labels)
-        for cell in (our_cell, their_cell)
+        np.bincount(cell, weight, minlength=len(n) * labels) for cell in (our_cell, their_cell)
     )
-    kappa, pi = kappa_and_pi(n, hits, first, second)
+    # Sums over cells, which with many labels are far fewer than the pairs' counts of each label.
+    met = second[our_cell]
+    across = np.bincount(pair, weight * met)
+    within = np.bincount(pair, weight * (first[our_cell] + second[their_cell]))
+    kappa, pi = _from_products(n, hits, across, within)
     defined = (n >= MIN_SHARED) & ~np.isnan(kappa)
 
     # κ = 1 - n · disagreements / (n² - Σ first · second), and an item moves each term by a count.
-    room = ((n - 1) ** 2 - np.vecdot(first, second))[partner] - agree
-    room += second.take(our_cell) + first.take(their_cell)
-    stays = (n > MIN_SHARED)[partner] & (room > 0)
-    misses = (n - 1)[partner] * ((n - hits - 1)[partner] + agree)
-    gains = stays * (1 - misses / np.maximum(room, 1)) - np.where(defined, kappa, 0)[partner]
-    return np.stack([n, kappa, pi])[:, defined], gains, 1 * (defined[partner] & ~stays)
+    room = ((n - 1) ** 2 - across)[pair] - agree + met + first[their_cell]
+    stays = (n > MIN_SHARED)[pair] & (room > 0)
+    misses = (n - 1)[pair] * ((n - hits - 1)[pair] + agree)
+    gains = stays * (1 - misses / np.maximum(room, 1)) - np.where(defined, kappa, 0)[pair]
+    return np.stack([n, kappa, pi])[:, defined], gains, 1.0 * (defined[pair] & ~stays)
+
+
+def _from_products(
+    n: Floats, hits: Floats, across: Floats, within: Floats
+) -> tuple[Floats, Floats]:
+    return (
+        beyond_chance(hits / n, across / n**2),
+        beyond_chance(hits / n, (within + 2 * across) / (2 * n) ** 2),
+    )
 
 
 def _renumbered(codes: Ints, counts: Ints) -> Ints:

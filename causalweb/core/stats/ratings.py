@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -42,8 +43,16 @@ class Ratings:
         Where a judge answers an item more than once, the last answer counts.
         """
         rows = list(rows)
-        answered = [row for row in rows if row[2] not in (None, "")]
-        names, codes = zip(*(_encode([row[i] for row in answered]) for i in range(3)), strict=True)
+        return cls.from_columns(*([row[i] for row in rows] for i in range(3)))
+
+    @classmethod
+    def from_columns(cls, *columns: Sequence[str | None]) -> Self:
+        """From the three columns of the rows that `from_rows` takes."""
+        missing = columns[2].count(None) + columns[2].count("")
+        if missing:
+            is_answered = [label not in (None, "") for label in columns[2]]
+            columns = tuple(list(compress(column, is_answered)) for column in columns)
+        names, codes = zip(*map(_encode, columns), strict=True)
         items, judges, labels = names
         if len(labels) > MAX_LABELS:
             raise InputError(
@@ -55,7 +64,7 @@ class Ratings:
         judgments, is_last = np.stack(codes)[:, order], np.diff(cell[order], append=-1) != 0
         current, earlier = (judgments.compress(keep, axis=1) for keep in (is_last, ~is_last))
         current.flags.writeable = earlier.flags.writeable = False
-        return cls(items, judges, labels, current, earlier, len(rows) - len(answered))
+        return cls(items, judges, labels, current, earlier, missing)
 
     def __len__(self) -> int:
         return self.current.shape[1]

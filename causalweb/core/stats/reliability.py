@@ -50,7 +50,7 @@ def dawid_skene(ratings: Ratings) -> DawidSkene:
     item, judge, label = judgments
     answers, right = np.bincount(judge).tolist(), np.bincount(judge, truth[label, item]).tolist()
     tied = (truth > truth.max(axis=0) - 1e-9).sum(axis=0) > 1
-    best = [None if tie else labels[k] for tie, k in zip(tied, truth.argmax(axis=0), strict=True)]
+    best = np.array([*labels, None])[np.where(tied, -1, truth.argmax(axis=0))].tolist()
     chances = (dict(zip(labels, row, strict=True)) for row in truth.T.tolist())
     cells = [(true, given) for true in labels for given in labels]
     return DawidSkene(

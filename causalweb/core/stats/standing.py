@@ -92,7 +92,7 @@ def among_people(
     """
     if positive == negative:
         raise ValueError(f"A system chooses between two labels, but both are {positive!r}.")
-    if not all(item in margins for item in ratings.items):
+    if not all(map(margins.__contains__, ratings.items)):
         ratings = Ratings.from_rows(row for row in ratings.rows() if row[0] in margins)
     [margin] = columns([margins[item] for item in ratings.items])
     labels = list(dict.fromkeys([*ratings.labels, positive, negative]))

@@ -9,6 +9,9 @@ from causalweb.core.network import Weights
 from causalweb.core.progress import Progress, silent
 from causalweb.core.systems.protocol import Explanation, Scores, System, TermPair
 
+# Equal sums, taken in another order, differ in their last digits.
+TIE_TOLERANCE = 1e-12
+
 _BATCH = 10_000
 _SLOW_BATCH = 32
 
@@ -43,8 +46,7 @@ class Prediction:
     @property
     def tied(self) -> bool:
         """Whether both answers have the same score, as they do when there is no evidence."""
-        # Equal sums, taken in another order, differ in their last digits.
-        return len(self.scores) == 2 and math.isclose(*self.scores, rel_tol=1e-12)
+        return len(self.scores) == 2 and math.isclose(*self.scores, rel_tol=TIE_TOLERANCE)
 
     @property
     def answer(self) -> str | None:

@@ -10,6 +10,7 @@ from causalweb.core.systems import predict, system_classes
 from causalweb.evaluation.actions import start_evaluation
 from causalweb.evaluation.models import AnswerFile
 from causalweb.evaluation.plans import Plan
+from causalweb.runs.queries import result_url
 from tests.annotate.findings.conftest import judged_study
 
 # On the weather network, causal strength answers 1 to the even items and 2 to the odd ones.
@@ -53,7 +54,7 @@ def test_a_system_is_set_against_each_judge(findings):
 
 def test_a_later_visit_scores_only_the_items_judged_since(findings):
     study = study_of("12--", "12--")
-    with patch("annotate.findings.predictions.predict", wraps=predict) as scoring:
+    with patch("annotate.findings.quick.predict", wraps=predict) as scoring:
         first = findings.rows("systems", "systems")
         assert findings.rows("systems", "systems") == first
         for judge in study.judges.all():
@@ -64,6 +65,28 @@ def test_a_later_visit_scores_only_the_items_judged_since(findings):
         ["0", "1"],
         ["2"],
     ]
+
+
+def test_many_items_are_scored_by_a_run_and_not_by_the_page(findings, drain, monkeypatch):
+    monkeypatch.setattr("annotate.findings.quick.MOST_IN_A_PAGE", 39)
+    study_of("12" * 20, "12" * 20, "12" * 20)
+    assert "yet to score 40 of the judged items" in findings.page("systems")
+    findings.client.post(f"{findings.root}score/")
+    assert result_url(drain()) == f"{findings.root}systems/"
+    with patch("annotate.findings.quick.predict") as scoring:
+        assert "Causal strength agrees with the judges about as well" in findings.page("systems")
+    assert not scoring.called
+
+
+def test_an_uploaded_system_that_is_replaced_is_scored_afresh(findings):
+    study, verdicts = study_of("1" * 40, "1" * 40, "1" * 40), []
+    for digest, scores in (("right", [1, 0]), ("wrong", [0, 1])):
+        answers = {"digest": digest, "scores": {str(n): scores for n in range(40)}}
+        AnswerFile.objects.update_or_create(dataset=study.dataset, name="mine", defaults=answers)
+        verdicts += [
+            r["verdict"] for r in findings.rows("systems", "systems") if r["system"] == "mine"
+        ]
+    assert verdicts == ["level", "below"]
 
 
 def test_an_uploaded_system_is_surer_where_people_are(findings):
