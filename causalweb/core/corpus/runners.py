@@ -121,4 +121,5 @@ def _hold_on(lifeline: Connection) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(10)  # a judge who waits for a page on this machine comes first
     threading.Thread(target=exit_when_cut, daemon=True).start()
