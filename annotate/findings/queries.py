@@ -154,7 +154,8 @@ def _judgments(study: Study, options: Options) -> QuerySet[Judgment]:
 def _ratings(judgments: QuerySet[Judgment], options: Options, study: Study) -> Ratings:
     # Three arrays arrive several times sooner than their rows would.
     fields = {"keys": "task__item__key", "judges": "judge", "answers": "answer"}
-    order = "revision" if study.is_imported else ()
+    has_repeats = study.is_imported and judgments.filter(revision__gt=1).exists()
+    order = ("revision", "pk") if has_repeats else ()  # with no ties, or the three could differ
     found = judgments.aggregate(
         **{name: ArrayAgg(field, order_by=order, default=[]) for name, field in fields.items()}
     )

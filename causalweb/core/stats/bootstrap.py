@@ -65,9 +65,10 @@ def label_marks(item: Ints, label: Ints, count: Floats, *, labels: int) -> Float
     """A number for each label, which goes by its use and the company it keeps, not by its name."""
     pool = np.random.default_rng(0).random(labels)
     marks = np.ones(labels)
+    squares, weight = np.bincount(item, count**2.0), count**1.5
     for _ in range(3):
-        company = np.bincount(item, count * marks[label]) + np.bincount(item, count**2.0)
-        use = np.bincount(label, count**1.5 * np.sqrt(company[item]), minlength=labels).round(6)
+        company = np.bincount(item, count * marks[label]) + squares
+        use = np.bincount(label, weight * np.sqrt(company)[item], minlength=labels).round(6)
         marks = pool[np.unique(use, return_inverse=True)[1]]
     return pool[use.argsort(kind="stable").argsort()]
 

@@ -93,7 +93,7 @@ def _bootstrap(first: Ints, second: Ints, labels: int, seed: int) -> Bootstrap:
     uses = np.transpose([np.bincount(side, minlength=labels) for side in sides])
     if sorted(uses.tolist()) > sorted(uses[:, ::-1].tolist()):
         rows = rows[::-1]
-    side, item = np.indices(rows.shape).reshape(2, -1)
-    weight = np.sqrt(side + 2)
+    item = np.tile(np.arange(len(second)), len(rows))
+    weight = np.repeat(np.sqrt(np.arange(len(rows)) + 2), len(second))
     marks = label_marks(item, rows.ravel(), weight, labels=labels)
     return Bootstrap(np.bincount(item, weight * marks[rows.ravel()]), seed=seed)

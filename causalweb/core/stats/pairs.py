@@ -82,7 +82,8 @@ def _within_pairs(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Float
 
     Also, for each cell: what one item fewer in it adds to that κ, and whether it undefines it.
     """
-    pair, ours, theirs = np.unravel_index(cells, (cells.max() // labels**2 + 1, labels, labels))
+    pair, head = cells // labels**2, cells // labels
+    ours, theirs = head - pair * labels, cells - head * labels
     pair, agree = _renumbered(pair, np.bincount(pair)), ours == theirs
     n, hits = np.bincount(pair, weight), np.bincount(pair, weight * agree)
     our_cell, their_cell = pair * labels + ours, pair * labels + theirs

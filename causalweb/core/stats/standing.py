@@ -108,12 +108,13 @@ def among_people(
     people = ratings.all_pairs.pi[ratings.all_pairs.shared >= WELL_SHARED]
     pi_by_judge = _pi_by_judge(halves, judge, label, len(labels))
     pi = _mean_pi(pi_by_judge)
+    busiest = {j: np.flatnonzero(judge == j) for j in ratings.busiest(most)}
     return Standing(
         verdict=_verdict(difference),
         difference=difference,
         with_judges={
-            ratings.judges[j]: compare(halves[:, judge == j], label[judge == j], labels, seed=seed)
-            for j in ratings.busiest(most)
+            ratings.judges[j]: compare(halves[:, own], label[own], labels, seed=seed)
+            for j, own in busiest.items()
         },
         confusion=confusion(halves, label, labels),
         pi_by_judge=tuple(pi_by_judge.tolist()),
