@@ -3,14 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from causalweb.core.network import Edges, pair_counts
-from causalweb.core.network.counts import Floats, Integers
+from causalweb.core.network.counts import Counts, Floats, Integers
 from causalweb.core.systems.protocol import Explanation, Resources, System, TermPair, TextPair
 
 Terms = tuple[str, ...]
+
+# The same texts come again at once: for the explanation, the next system, or the next λ of a sweep.
+_last_asked: WeakKeyDictionary[Counts, tuple[list[tuple[Terms, Terms]], Integers]]
+_last_asked = WeakKeyDictionary()
 
 
 class TermwiseSystem(System):
@@ -44,18 +49,27 @@ class TermwiseSystem(System):
     def _parts(self, terms: list[tuple[Terms, Terms]]) -> tuple[Integers, Edges, Floats]:
         """Every edge within a pair of texts: which pair it is in, and what it adds to its score."""
         network = self.resources.counts
-        term_id = network.vocabulary.id
-        triples = [
-            (owner, cause, effect)
-            for owner, (causes, effects) in enumerate(terms)
-            for cause, effect in product(map(term_id, causes), map(term_id, effects))
-        ]
-        owners, causes, effects = np.array(triples, dtype=np.int64).reshape(-1, 3).T
-        counts = pair_counts(network, causes, effects)
+        owners, causes, effects, counts = _term_pairs(network, terms)
         owners = owners[counts > 0]
         edges = Edges(network, causes, effects, counts, self.weights)[counts > 0]
         sizes = np.array([(len(c), len(e)) for c, e in terms], dtype=np.int64).reshape(-1, 2)
         return owners, edges, self.weigh(edges) / self.divisor(*sizes[owners].T)
+
+
+def _term_pairs(network: Counts, terms: list[tuple[Terms, Terms]]) -> Integers:
+    """Four rows: the pair of texts that each pair of terms is in, its two ids, and its count."""
+    if (last := _last_asked.get(network)) and last[0] == terms:
+        return last[1]
+    term_id = network.vocabulary.id
+    triples = [
+        (owner, cause, effect)
+        for owner, (causes, effects) in enumerate(terms)
+        for cause, effect in product(map(term_id, causes), map(term_id, effects))
+    ]
+    ids = np.array(triples, dtype=np.int64).reshape(-1, 3).T
+    found = np.vstack([ids, pair_counts(network, ids[1], ids[2])])
+    _last_asked[network] = terms, found
+    return found
 
 
 def role_counts(resources: Resources, text: str) -> list[tuple[int, int]]:
