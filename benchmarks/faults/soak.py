@@ -3,7 +3,7 @@
 python benchmarks/faults/soak.py CORPUS_FILE [--minutes 10] [--judges 50] [--explorers 10]
 
 The simulated judges use the pages: they think for 3 to 7 s, answer, read the scores for 1 s and go
-on. A click's time includes its redirects. Explorers open a page of `starter` every 1 to 3 s. The
+on. They send what the page's script sends. Explorers open a page of `starter` every 1 to 3 s. The
 corpus is uploaded, and harvested again whenever a harvest ends.
 """
 
@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import numpy as np
 import requests
@@ -39,10 +40,12 @@ class Crowd:
         page = browser.request("POST" if form else "GET", address, data=form, timeout=300)
         self.milliseconds[who].append(1000 * (time.perf_counter() - began))
         page.raise_for_status()
+        page.url = urljoin(page.url, page.headers.get("Content-Location"))
         return page
 
     def judge(self, link: str, draw: random.Random) -> None:
         browser = Client(self.lab.url)
+        browser.headers["Prefer"] = "return=representation"
         self.over.wait(draw.uniform(0, 6))
         page = self.click("judges", browser, link, begin="")
         while not self.over.wait(draw.uniform(3, 7)):
