@@ -4,7 +4,8 @@ python benchmarks/judging.py COPA_DEV_XML [--label-studio PROGRAM] [--sizes N...
 
 COPA's questions are repeated under new ids to make up each size. Each tool starts empty, in a
 scratch folder, as its own start command runs it, and wants three answers for an item. PROGRAM is
-`label-studio` in an environment of its own. The judges are simulated.
+`label-studio` in an environment of its own. The judges are simulated. causalweb has a server for
+each size, on ports from P up.
 """
 
 import argparse
@@ -18,7 +19,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
@@ -47,6 +48,8 @@ LABEL_STUDIO_FORM = """<View>
 Question = dict[str, Any]
 # A judge who holds an item. Each step answers it and gets the next.
 Judge = Iterator[None]
+Way = Callable[[int, str, dict[str, str]], Judge]
+Invite = Callable[[Way, str], list[Judge]]
 
 
 class Client:
@@ -109,9 +112,10 @@ def by_label_studio(client: Client, project: int) -> Judge:
         client.api(f"/api/tasks/{task['id']}/annotations/", answer)
 
 
-def alone(judge: Judge) -> list[float]:
-    """One judge, with no pause."""
-    return [_since(time.perf_counter(), judge) for _ in range(WARM_UP + ALONE)][WARM_UP:]
+def alone(*judges: Judge) -> list[list[float]]:
+    """Each judge's times, with no pause. They take turns, so a slow spell falls on all alike."""
+    turns = [[_since(time.perf_counter(), j) for j in judges] for _ in range(WARM_UP + ALONE)]
+    return np.transpose(turns[WARM_UP:]).tolist()
 
 
 def crowd(judges: Sequence[Judge]) -> list[float]:
@@ -137,29 +141,43 @@ def _since(start: float, judge: Judge) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def measure_causalweb(questions: list[Question], folder: Path, port: int) -> None:
-    environment = {"CAUSALWEB_HOME": str(folder / "home"), "DATABASE_URL": "", "CAUSALWEB_URL": ""}
+@contextmanager
+def causalweb(questions: list[Question], port: int) -> Iterator[Invite]:
+    """A server that holds the questions. It yields a way to open a study and get its judges."""
 
     def command(*arguments: object) -> Any:
         line = [*CAUSALWEB, *map(str, arguments), "--json"]
         return json.loads(subprocess.check_output(line, env=os.environ | environment))
 
-    (path := folder / "copa.jsonl").write_text("".join(f"{json.dumps(q)}\n" for q in questions))
-    cases: list[tuple[str, Callable[..., Judge], str]] = [
+    def invite(way: Way, reveal: str) -> list[Judge]:
+        slug = f"{way.__name__}-{reveal}"
+        options = ["--dataset", "copa", "--reveal", reveal, "--judges", *range(CROWD + 1)]
+        return [way(port, slug, each) for each in command("create_study", slug, *options)["judges"]]
+
+    with TemporaryDirectory() as folder:
+        environment = {"CAUSALWEB_HOME": f"{folder}/home", "DATABASE_URL": "", "CAUSALWEB_URL": ""}
+        path = Path(folder, "copa.jsonl")
+        path.write_text("".join(f"{json.dumps(question)}\n" for question in questions))
+        with serving([*CAUSALWEB, "serve", "--port", str(port)], environment, port, "/healthz"):
+            command("import_items", path, "--name", "copa")
+            yield invite
+
+
+def measure_causalweb(sets: list[list[Question]], first_port: int) -> None:
+    cases: list[tuple[str, Way, str]] = [
         ("page", by_page, "end"),
         ("API", by_api_at_once, "end"),
         ("API, with scores", by_api_at_once, "after"),
         ("API, two requests", by_api, "end"),
     ]
-    with serving([*CAUSALWEB, "serve", "--port", str(port)], environment, port, "/healthz"):
-        command("import_items", path, "--name", "copa")
-        for way, judge, reveal in cases:
-            slug = f"{judge.__name__}-{reveal}"
-            options = ["--dataset", "copa", "--reveal", reveal, "--judges", *range(CROWD + 1)]
-            invited = command("create_study", slug, *options)["judges"]
-            first, *rest = (judge(port, slug, invitation) for invitation in invited)
-            report(f"causalweb {way}", len(questions), 1, alone(first))
-            report(f"causalweb {way}", len(questions), CROWD, crowd(rest))
+    with ExitStack() as stack:
+        servers = [stack.enter_context(causalweb(q, first_port + n)) for n, q in enumerate(sets)]
+        for name, way, reveal in cases:
+            panels = [invite(way, reveal) for invite in servers]
+            for questions, times in zip(sets, alone(*(p.pop() for p in panels)), strict=True):
+                report(f"causalweb {name}", len(questions), 1, times)
+            for questions, panel in zip(sets, panels, strict=True):
+                report(f"causalweb {name}", len(questions), CROWD, crowd(panel))
 
 
 def measure_label_studio(questions: list[Question], folder: Path, port: int, program: Path) -> None:
@@ -174,7 +192,7 @@ def measure_label_studio(questions: list[Question], folder: Path, port: int, pro
         for start in range(0, len(questions), 10_000):
             client.api(f"/api/projects/{project}/import", questions[start : start + 10_000])
         name = f"Label Studio {client.api('/api/version/')['release']} API"
-        report(name, len(questions), 1, alone(by_label_studio(client, project)))
+        report(name, len(questions), 1, *alone(by_label_studio(client, project)))
 
 
 @contextmanager
@@ -220,12 +238,11 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8123)
     options = parser.parse_args()
     print(f"{'ms':30}{'items':>8}{'judges':>8}{'median':>8}{'95%':>8}")
-    for size in options.sizes:
-        questions = copa(options.copa, size)
+    sets = [copa(options.copa, size) for size in options.sizes]
+    measure_causalweb(sets, options.port)
+    for questions in sets if options.label_studio else ():
         with TemporaryDirectory() as folder:
-            measure_causalweb(questions, Path(folder), options.port)
-            if options.label_studio:
-                measure_label_studio(questions, Path(folder), options.port, options.label_studio)
+            measure_label_studio(questions, Path(folder), options.port, options.label_studio)
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 
 
