@@ -3,7 +3,7 @@
 from itertools import cycle, islice, product
 
 from causalweb.core.errors import CausalwebError
-from causalweb.core.experiments.pipeline import find_pipeline
+from causalweb.core.parsing.pipeline import find_pipeline
 from tests.conftest import skip_outside_ci
 
 PEOPLE = ("boy", "girl", "farmer", "doctor", "teacher", "driver", "sailor", "baker", "nurse")

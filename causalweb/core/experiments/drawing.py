@@ -18,7 +18,7 @@ from causalweb.core.corpus import Mapped, Options, map_corpus
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
-from causalweb.core.experiments.pipeline import find_pipeline, load_pipeline, pipeline_name
+from causalweb.core.parsing.pipeline import find_pipeline, load_pipeline, pipeline_name
 from causalweb.core.progress import Progress, silent
 from causalweb.core.text.extractor import LONGEST_SENTENCE
 from causalweb.core.text.sentences import split_sentences

@@ -2,6 +2,7 @@
 
 from causalweb.core.text.choices import TermChoices
 from causalweb.core.text.cues import Cue, CueSet, load_cues
+from causalweb.core.text.documents import Document
 from causalweb.core.text.extractor import Dropped, Extractor, Statement
 from causalweb.core.text.lexicon import (
     Lexicon,
@@ -16,6 +17,7 @@ from causalweb.core.text.stance import Stance
 __all__ = [
     "Cue",
     "CueSet",
+    "Document",
     "Dropped",
     "Extractor",
     "Lexicon",

@@ -3,7 +3,7 @@ import pytest
 from causalweb.core.errors import InputError
 from causalweb.core.experiments.clauses import ByConnective, linked_clauses
 from causalweb.core.experiments.implicit import sample_implicit
-from causalweb.core.experiments.pipeline import load_pipeline
+from causalweb.core.parsing.pipeline import load_pipeline
 from tests import planted
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from causalweb.core.errors import InputError
 from causalweb.core.experiments.events import harvest_events, phrases_of, threshold_for
-from causalweb.core.experiments.pipeline import load_pipeline
 from causalweb.core.network.merging import merge_networks
+from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text import TermChoices, chosen_lexicon, lexicon_for
 from tests import planted
 from tests.factories import edges_of, network_of

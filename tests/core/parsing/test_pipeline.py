@@ -10,8 +10,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from causalweb.core.errors import CausalwebError
-from causalweb.core.experiments import pipeline
 from causalweb.core.files import zstd
+from causalweb.core.parsing import pipeline
 
 
 def conda_package(files):

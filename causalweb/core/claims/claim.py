@@ -1,0 +1,46 @@
+"""What one sentence says of two concepts."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from causalweb.core.text import Document
+
+
+class Relation(StrEnum):
+    """For `NEEDED` the cause is the thing needed, and for `PREVENTS` the thing that prevents."""
+
+    CAUSES = "causes"
+    PREVENTS = "prevents"
+    NEEDED = "needed"
+    ENOUGH = "enough"
+
+
+class ClaimStance(StrEnum):
+    """Only an asserted claim counts. A reported one is somebody else's belief or accusation."""
+
+    ASSERTED = "asserted"
+    DENIED = "denied"
+    ASKED = "asked"
+    REPORTED = "reported"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """`cause` and `effect` are concepts. The phrases and the cue are the sentence's own words,
+    and `cause_first` tells in which order it has them."""
+
+    relation: Relation
+    cause: str
+    effect: str
+    stance: ClaimStance
+    hedged: bool
+    cause_phrase: str
+    cue: str
+    effect_phrase: str
+    cause_first: bool
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class SourcedClaim(Claim):
+    document: Document

@@ -1,0 +1,1 @@
+"""spaCy's pipeline, and what its parses say of phrases and clauses."""
