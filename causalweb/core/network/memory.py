@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from causalweb.core.claims.links import Links
 from causalweb.core.network.counts import Marginals, Role, Row, Vocabulary
 
 
@@ -18,13 +19,14 @@ class Network:
     """Counts with a row for each cause and a column for each effect.
 
     `groups` splits them by the cue group that found them, and is empty where that is not known.
-    `recipe` says how the network was made.
+    `recipe` says how the network was made. `links` is its second layer, if it has one.
     """
 
     vocabulary: Vocabulary
     counts: sparse.csr_array
     groups: Mapping[str, sparse.csr_array]
     recipe: Mapping[str, Any]
+    links: Links | None = None
 
     @classmethod
     def from_matrices(
@@ -34,6 +36,7 @@ class Network:
         counts: sparse.sparray,
         groups: Mapping[str, sparse.sparray] | None = None,
         recipe: Mapping[str, Any] | None = None,
+        links: Links | None = None,
     ) -> Self:
         """Sort the terms and drop the unused ones, so that equal content has one form."""
         used = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
@@ -50,6 +53,7 @@ class Network:
             arranged(counts),
             {name: arranged(matrix) for name, matrix in sorted((groups or {}).items())},
             dict(recipe or {}),
+            links,
         )
 
     @cached_property
@@ -58,10 +62,12 @@ class Network:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the terms and their counts, whatever made or stored them."""
+        """A hash of the terms, their counts and any links, whatever made or stored them."""
         content = hashlib.sha256(json.dumps(self.vocabulary.terms).encode())
         for array in (self.counts.indptr, self.counts.indices, self.counts.data):
             content.update(np.ascontiguousarray(array, dtype="<i8").data)
+        if self.links:
+            content.update(self.links.digest.encode())
         return content.hexdigest()
 
     def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.network.counts import Vocabulary
 from causalweb.core.network.memory import Network
@@ -13,7 +14,7 @@ from causalweb.core.text.choices import TermChoices
 
 
 def merge_networks(parts: Sequence[Network]) -> Network:
-    """Add up the counts. Cue groups are kept if every part has them."""
+    """Add up the counts and unite the links. Cue groups are kept if every part has them."""
     if len({part.digest for part in parts}) < max(len(parts), 2):
         raise InputError("A merge needs two or more networks, each with counts of its own.")
     if len({part.recipe.get("window") for part in parts}) > 1:
@@ -27,7 +28,9 @@ def merge_networks(parts: Sequence[Network]) -> Network:
 
     names = {name for part in parts for name in part.groups if all(p.groups for p in parts)}
     groups = {name: added([part.groups.get(name) for part in parts]) for name in sorted(names)}
-    return Network(vocabulary, added([part.counts for part in parts]), groups, _recipe(parts))
+    counts, linked = added([part.counts for part in parts]), [p.links for p in parts if p.links]
+    links = Links.union(linked) if linked else None
+    return Network(vocabulary, counts, groups, _recipe(parts), links)
 
 
 def _widened(matrix: sparse.csr_array, part: Network, vocabulary: Vocabulary) -> sparse.csr_array:
