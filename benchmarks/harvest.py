@@ -74,7 +74,7 @@ def megabytes_of(data: Path, *, every: int) -> list[str]:
     """An even sample of the corpus, a megabyte at a time."""
     files = sorted((data / "corpus/whole").iterdir())
     batches = (batch for file in files for batch in read_batches(file))
-    return [batch.documents[0] for n, batch in enumerate(batches) if n % every == every // 2]
+    return [batch.entries[0].content for n, batch in enumerate(batches) if n % every == every // 2]
 
 
 def size_of(texts: list[str]) -> float:

@@ -1,5 +1,6 @@
 """The previews of an upload of text to harvest, and of a network to import."""
 
+from itertools import islice
 from typing import Any, cast
 
 from django.http import HttpResponse
@@ -29,10 +30,10 @@ class TextPreview(PreviewPage):
 
     def read(self, match: Match | None, choices: Choices) -> dict[str, Any]:
         batches = [next(read_batches(path, choices)) for path in self.paths[:SHOWN]]
-        starts = (batch.to_text(document) for batch in batches for document in batch.documents[:3])
+        starts = (entry.content for batch in batches for entry in islice(batch.unmarked(), 3))
         return {
             "account": joined([batch.account for batch in batches]),
-            "texts": [text[:400] for text in filter(str.strip, starts)][:SHOWN],
+            "texts": [text[:400] for text in starts][:SHOWN],
         }
 
     def submit(self, choices: Choices) -> HttpResponse:

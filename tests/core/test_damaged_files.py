@@ -37,7 +37,7 @@ def answers(path):
 
 
 def corpus(path):
-    return [batch.read(any_language=False) for batch in read_batches(path)]
+    return [batch.read(path.name, any_language=False) for batch in read_batches(path)]
 
 
 def terms(path):

@@ -129,7 +129,7 @@ def test_the_text_column_is_picked_on_the_page(staff_client, drain):
     assert staff_client.get(url, {"text": "summary"}).context["texts"] == ["Ice causes falls."]
     staff_client.post(url, {"name": "mine", "text": "summary"})
     assert drain().state == "done"
-    assert "Read text from &#x27;summary&#x27;" in staff_client.get("/networks/mine/").text
+    assert "text from &#x27;summary&#x27;" in staff_client.get("/networks/mine/").text
 
 
 def test_tables_may_call_their_text_by_different_usual_names(staff_client, drain):

@@ -3,6 +3,7 @@
 from causalweb.core.corpus.extraction import SourcedStatement
 from causalweb.core.corpus.harvesting import Harvest, Report, harvest
 from causalweb.core.corpus.mapping import Mapped, Options, map_corpus
+from causalweb.core.corpus.readers import Text
 from causalweb.core.corpus.shards import Job, Shard
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Report",
     "Shard",
     "SourcedStatement",
+    "Text",
     "harvest",
     "map_corpus",
 ]

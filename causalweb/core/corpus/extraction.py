@@ -6,15 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from causalweb.core.corpus.readers import Text
+from causalweb.core.corpus.repeats import rank_of
 from causalweb.core.corpus.tally import Ids, Tally, ranges
 from causalweb.core.text import (
     CueSet,
+    Document,
     Dropped,
     Extractor,
     Lexicon,
@@ -32,7 +35,11 @@ class SourcedStatement(Statement):
     """`hash` is a signed 64-bit number that depends on the sentence and the cue's place alone."""
 
     hash: int
-    source: str
+    document: Document
+
+    @property
+    def source(self) -> str:
+        return self.document.source
 
 
 class Side(NamedTuple):
@@ -47,9 +54,13 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """A batch's statements, as arrays with a row for each, so that counting them costs little."""
+    """A batch's statements, as arrays with a row for each, so that counting them costs little.
+
+    `ranks` are those of their documents, and `packed` holds all that counting does not need.
+    """
 
     hashes: NDArray[np.int64]
+    ranks: NDArray[np.int8]
     groups: NDArray[np.int32]
     stances: NDArray[np.int8]
     terms: list[str]
@@ -59,10 +70,11 @@ class Findings:
     dropped: Counter[str]
     lost: Counter[str]
 
-    def statements(self, rows: Ids, source: str) -> Iterator[SourcedStatement]:
-        values, stances, hashes = marshal.loads(self.packed), self.stances.tolist(), self.hashes
-        for row, hashed in zip(rows.tolist(), hashes[rows].tolist(), strict=True):
-            fields: tuple[Any, ...] = *values[row], _STANCES[stances[row]], hashed, source
+    def statements(self, rows: Ids) -> Iterator[SourcedStatement]:
+        values, owners, documents = marshal.loads(self.packed)
+        stances, documents = self.stances.tolist(), list(starmap(Document, documents))
+        for row, hashed in zip(rows.tolist(), self.hashes[rows].tolist(), strict=True):
+            fields = *values[row], _STANCES[stances[row]], hashed, documents[owners[row]]
             yield SourcedStatement(*fields)
 
 
@@ -87,21 +99,35 @@ class Extraction:
             **self.choices.recipe(),
         }
 
-    def __call__(self, text: str) -> Findings:
+    def __call__(self, texts: Sequence[Text]) -> Findings:
+        extractor = _extractor(self)
         spans: list[str] = []
-        findings = list(_extractor(self).findings(text, spans))
-        statements = [found for found in findings if isinstance(found, Statement)]
+        statements: list[Statement] = []
+        documents: list[Document] = []
+        owners: list[int] = []
+        dropped: Counter[str] = Counter()
+        for content, document in texts:
+            for found in extractor.findings(content, spans):
+                if isinstance(found, Statement):
+                    statements.append(found)
+                else:
+                    dropped[found] += 1
+            if new := len(statements) - len(owners):
+                owners += [len(documents)] * new
+                documents.append(document)
+        places = [(d.source, d.id, d.title, d.url) for d in documents]
         groups = {group: number for number, group in enumerate(self.cues.groups)}
         ids: dict[str, int] = defaultdict(count().__next__)
         return Findings(
             hashes=np.frombuffer(b"".join(map(_hash, statements)), ">i8").astype(np.int64),
+            ranks=np.array(list(map(rank_of, documents)), dtype=np.int8)[owners],
             groups=np.array([groups[s.group] for s in statements], dtype=np.int32),
             stances=np.array([_STANCES.index(s.stance) for s in statements], dtype=np.int8),
             causes=_side([s.cause_terms for s in statements], ids),
             effects=_side([s.effect_terms for s in statements], ids),
             terms=list(ids),
-            packed=marshal.dumps(list(map(_values, statements))),
-            dropped=Counter(found for found in findings if isinstance(found, Dropped)),
+            packed=marshal.dumps((list(map(_values, statements)), owners, places)),
+            dropped=dropped,
             lost=Counter(chosen_lexicon(self.choices).lost(" ".join(spans))),
         )
 

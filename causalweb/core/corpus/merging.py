@@ -35,21 +35,22 @@ class Part:
     sieve: Sieve
 
     def sort(self) -> None:
-        self.sieve.sort_part(self.number, (shard.load().hashes for shard in self.shards))
+        findings = (shard.load() for shard in self.shards)
+        self.sieve.sort_part(self.number, ((found.hashes, found.ranks) for found in findings))
 
-    def firsts(self) -> Iterator[tuple[Findings, Ids, str]]:
-        """Each shard's findings, the rows of them that are no repeats, and its source."""
+    def firsts(self) -> Iterator[tuple[Findings, Ids]]:
+        """Each shard's findings, and the rows of them that are no repeats."""
         firsts, start = self.sieve.firsts_in(self.number), 0
         for shard in self.shards:
             findings = shard.load()
             low, high = np.searchsorted(firsts, [start, start + len(findings.hashes)])
-            yield findings, firsts[low:high] - start, shard.source
+            yield findings, firsts[low:high] - start
             start += len(findings.hashes)
 
     def count(self, job: Extraction | Windowing, pairs_at_once: int) -> Path:
         if isinstance(job, Extraction):
             tally = Tally(job.cues.groups, pairs_at_once=pairs_at_once)
-            for findings, rows, _ in self.firsts():
+            for findings, rows in self.firsts():
                 job.count(findings, rows, tally)
         else:
             tally = Tally((), pairs_at_once=pairs_at_once)
@@ -60,9 +61,9 @@ class Part:
         return file
 
     def statements(self, share: float) -> Iterator[SourcedStatement]:
-        for findings, rows, source in self.firsts():
+        for findings, rows in self.firsts():
             if len(chosen := rows[findings.hashes[rows] % 2**32 < share * 2**32]):
-                yield from findings.statements(chosen, source)
+                yield from findings.statements(chosen)
 
     def sample(self, share: float) -> Path:
         save(file := self.sieve.folder / f"sample-{self.number}", list(self.statements(share)))

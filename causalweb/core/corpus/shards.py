@@ -1,12 +1,12 @@
 """The unit of work: one batch of text in, one shard on disk out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from causalweb.core.corpus.readers import Batch, read_batches
+from causalweb.core.corpus.readers import Batch, Text, read_batches
 from causalweb.core.corpus.sources import Source
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
@@ -19,8 +19,8 @@ Result = TypeVar("Result", covariant=True)
 class Job(Protocol[Result]):
     """Work on one batch. It is pickled for each, so it keeps what is large in a module's cache."""
 
-    def __call__(self, text: str) -> Result:
-        """`text` has a passage a line, and an empty line between documents."""
+    def __call__(self, texts: Sequence[Text]) -> Result:
+        """What it makes of a batch's documents, of which there may be none."""
 
     def recipe(self) -> Mapping[str, Any]:
         """All that its results depend on, as JSON. Work resumes only under the same recipe."""
@@ -69,7 +69,7 @@ class Sharder:
     skip_broken: bool
 
     def folder_of(self, source: Source) -> Path:
-        return self.workspace / key_of(source.stamp, source.size)
+        return self.workspace / key_of(source.name, source.stamp, source.size)
 
     def whole(self, source: Source) -> Outcome:
         """Read a source and make all its shards, here."""
@@ -88,19 +88,18 @@ class Sharder:
                 for number, batch in enumerate(read_batches(path, self.choices)):
                     outcome.account = batch.account
                     file = self.folder_of(source) / str(number)
-                    yield (
-                        partial(_note, file) if file.exists() else partial(self._make, file, batch)
-                    )
+                    make = partial(self._make, file, batch, source.name)
+                    yield partial(_note, file) if file.exists() else make
                 outcome.sha256 = sha256(path)
         except InputError as error:
             if not self.skip_broken:
                 raise
             outcome.problem = source.without_address(str(error))
 
-    def _make(self, file: Path, batch: Batch) -> Note:
-        texts, foreign, passed_over = batch.read(any_language=self.any_language)
+    def _make(self, file: Path, batch: Batch, source: str) -> Note:
+        texts, foreign, passed_over = batch.read(source, any_language=self.any_language)
         counts = batch.size, len(texts) + foreign, foreign, dict(passed_over)
-        save(file, counts, self.job("\n\n".join(texts)))
+        save(file, counts, self.job(texts))
         return _note(file)
 
 

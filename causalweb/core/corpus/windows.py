@@ -1,6 +1,7 @@
 """Ordered co-occurrence within a window of words: the baseline that knows nothing of cues."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from causalweb.core.corpus.readers import Text
 from causalweb.core.corpus.tally import Tally, ranges
 from causalweb.core.errors import InputError
 from causalweb.core.text import Lexicon, TermChoices, chosen_lexicon
@@ -41,7 +43,8 @@ class Windowing:
     def recipe(self) -> dict[str, Any]:
         return {"window": self.window, "lexicon": Lexicon.version, **self.choices.recipe()}
 
-    def __call__(self, text: str) -> Passages:
+    def __call__(self, texts: Sequence[Text]) -> Passages:
+        text = "\n\n".join(text.content for text in texts)
         lexicon = chosen_lexicon(self.choices)
         chunks: dict[str, int] = defaultdict(count().__next__)
         split = f"\n{text}".replace("\n", f" {_BREAK} ").split()

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, Unpack
 
-from causalweb.core.corpus import Mapped, Options, map_corpus
+from causalweb.core.corpus import Mapped, Options, Text, map_corpus
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
@@ -148,9 +148,9 @@ class _Sorting:
     def recipe(self) -> dict[str, Any]:
         return {"sentences": getattr(self.sorter, "__name__", repr(self.sorter)), "seed": self.seed}
 
-    def __call__(self, text: str) -> _Found:
+    def __call__(self, texts: Sequence[Text]) -> _Found:
         found = _Found(defaultdict(list))
-        for passage in text.split("\n"):
+        for passage in (line for text in texts for line in text.content.split("\n")):
             sentences = (*split_sentences(passage), "")
             for place, sentence in enumerate(sentences[:-1]):
                 if len(sentence) > LONGEST_SENTENCE:

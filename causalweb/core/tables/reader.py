@@ -59,24 +59,37 @@ def text_opening(path: Path, lines: Lines, header: Header) -> Table:
     return _as_opening(_from_text(path, lines, header, rows=OPENING_ROWS))
 
 
-def stream_rows(opening: Table, columns: Sequence[int]) -> Iterator[Row]:
-    """These columns' cells, in every row of the table."""
+def stream_rows(
+    opening: Table, columns: Sequence[int], *, optional: Sequence[str] = ()
+) -> Iterator[Row]:
+    """These columns' cells, in every row of the table.
+
+    After them come the cells under the `optional` titles, which are empty where a row has none.
+    """
     path, keys = opening.path, [opening.header[column] for column in columns]
     if opening.separator:
-        return select(opening, delimited_rows(path, read_lines(path), opening.separator), columns)
+        rows = delimited_rows(path, read_lines(path), opening.separator)
+        return select(opening, rows, columns, optional)
     if opening.sheet:
-        return select(opening, workbook_rows(path, opening.sheet), columns)
-    return _by_key(path, _records(path, keys) or iter(()), keys)
+        return select(opening, workbook_rows(path, opening.sheet), columns, optional)
+    return _by_key(
+        path, _records(path, list(dict.fromkeys([*keys, *optional]))) or iter(()), keys, optional
+    )
 
 
-def select(opening: Table, rows: Iterable[Row], columns: Sequence[int]) -> Iterator[Row]:
+def select(
+    opening: Table, rows: Iterable[Row], columns: Sequence[int], optional: Sequence[str] = ()
+) -> Iterator[Row]:
     """These columns' cells, in those of the rows that lie under the header and hold something."""
     needed = 0 if opening.sheet else max(columns) + 1  # a sheet's rows end at their last value
+    others = [opening.header.index(t) if t in opening.header else None for t in optional]
+    wanted = [*columns, *others]
     for row in rows:
         if row.line > opening.header_line and any(row.cells) and not _is_header(opening, row):
             if len(row.cells) < needed or any(row.cells[len(opening.header) :]):
                 raise _uneven(opening, row)
-            yield Row(row.line, tuple([_padded(row, opening).cells[c] for c in columns]))
+            cells = _padded(row, opening).cells
+            yield Row(row.line, tuple(["" if c is None else cells[c] for c in wanted]))
 
 
 def sheets_of(path: Path) -> list[str]:
@@ -142,11 +155,14 @@ def _from_records(path: Path, records: Records, rows: int | None) -> Table:
     return _with_rows(Table(path, tuple(map(json_text, keys)), ()), body)
 
 
-def _by_key(path: Path, records: Records, keys: Sequence[str]) -> Iterator[Row]:
+def _by_key(
+    path: Path, records: Records, keys: Sequence[str], optional: Sequence[str]
+) -> Iterator[Row]:
+    wanted = [*keys, *optional]
     for line, record in records:
         if missing := [key for key in keys if key not in record]:
             raise InputError(f"the object has no key {missing[0]!r}.", path=path, line=line)
-        yield Row(line, tuple([json_text(record[key]) for key in keys]))
+        yield Row(line, tuple([json_text(record.get(key)) for key in wanted]))
 
 
 def _from_text(path: Path, lines: Lines, header: Header, rows: int | None) -> Table:

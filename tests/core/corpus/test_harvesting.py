@@ -4,6 +4,7 @@ import hashlib
 import lzma
 import textwrap
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -113,7 +114,8 @@ def test_wrapped_text_gives_the_same_statements(write, small_batches):
     lines = PRACTICE.read_text().splitlines()
     paragraphs = [" ".join(lines[start : start + 7]) for start in range(0, len(lines), 7)]
     wrapped = "\r\n\r\n".join("\r\n".join(textwrap.wrap(text, 70)) for text in paragraphs)
-    assert run(write("practice.txt", wrapped))[2] == run(PRACTICE)[2]
+    ours, theirs = run(write("practice.txt", wrapped))[2], run(PRACTICE)[2]
+    assert [replace(s, document=None) for s in ours] == [replace(s, document=None) for s in theirs]
 
 
 def test_folders_and_compressed_files(write, tmp_path):

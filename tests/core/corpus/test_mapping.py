@@ -19,7 +19,8 @@ class Echo:
     version: int = 1
     seen: list = field(default_factory=list)
 
-    def __call__(self, text):
+    def __call__(self, texts):
+        text = "\n".join(text.content for text in texts)
         if len(self.seen) == self.dies_after:
             raise Killed
         self.seen.append(text)

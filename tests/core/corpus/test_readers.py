@@ -143,7 +143,7 @@ def test_a_named_text_column(write):
 def test_the_recipe_says_which_column_was_read(write):
     with harvest([write("a.csv", table()), write("b.parquet", parquet())]) as result:
         read = result.network.recipe["read"]
-    assert (read["columns"], read["unread_columns"]) == ({"text": ["Text", "content"]}, ["id"])
+    assert read["columns"] == {"text": ["Text", "content"], "id": "id"}
 
 
 def test_a_table_with_no_header_keeps_its_first_row(write):
@@ -241,8 +241,8 @@ def formats(data):
 @pytest.mark.parametrize("name", ["cc_whirlwind.warc.gz", "cc_whirlwind.warc.wet.gz"])
 def test_a_real_page_in_aragonese_is_read_and_left_out(formats, name):
     [batch] = read_batches(formats / name)
-    assert "Escopete" in batch.read(any_language=True).texts[0]
-    assert batch.read(any_language=False).texts == []
+    assert "Escopete" in batch.read(name, any_language=True).texts[0].content
+    assert batch.read(name, any_language=False).texts == []
 
 
 def test_a_real_dump_leaves_no_markup(formats):

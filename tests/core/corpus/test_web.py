@@ -35,8 +35,10 @@ def chunked(body):
 def read(write):
     def read(*records):
         [batch] = read_batches(write("a.warc", b"".join(records)))
-        texts, _, passed_over = batch.read(any_language=True)
-        return texts, Counter({Unread(reason): n for reason, n in passed_over.items()})
+        texts, _, passed_over = batch.read("a.warc", any_language=True)
+        return [text.content for text in texts], Counter(
+            {Unread(reason): n for reason, n in passed_over.items()}
+        )
 
     return read
 

@@ -9,21 +9,23 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from causalweb.core.corpus.readers import plain, records, web, wikiextractor, wikipedia, wikitext
+from causalweb.core.corpus.readers import plain, records, web, wikiextractor, wikipedia
+from causalweb.core.corpus.readers.entries import Entry
 from causalweb.core.corpus.readers.language import is_foreign
 from causalweb.core.corpus.readers.unread import Unread, with_counts
 from causalweb.core.errors import InputError
 from causalweb.core.files import check_expansion, ending, open_bytes, open_text
 from causalweb.core.tables import Account, Choices, Match, json_records
 from causalweb.core.tables.account import account_of
+from causalweb.core.text import Document
 from causalweb.core.text.wordlists import word_set
 from causalweb.core.text.wrapping import unwrap
 
 BATCH_CHARACTERS = 1_000_000
 # Shards are kept under it. It changes whenever some file would give other batches, texts or notes.
-VERSION = 2
+VERSION = 3
 
 # Text files go by endings of every sort, so it is the formats known to be something else that
 # are listed. Their markup would be harvested as words, without any sign that something is wrong.
@@ -39,14 +41,21 @@ _UNAIDED = Choices()
 
 class _Reader(NamedTuple):
     account: Account
-    documents: Iterable[Any]
-    to_text: Callable[[Any], str] = str
+    entries: Iterable[Entry | Unread]
+    unmark: Callable[[Entry], Entry] | None = None
+
+
+class Text(NamedTuple):
+    """What a document says, with a passage a line."""
+
+    content: str
+    document: Document
 
 
 class Reading(NamedTuple):
-    """The text of each document that is kept, with a passage a line, and counts of the rest."""
+    """The text of each document that is kept, and counts of the rest."""
 
-    texts: list[str]
+    texts: list[Text]
     foreign: int
     passed_over: Counter[str]
 
@@ -54,19 +63,28 @@ class Reading(NamedTuple):
 @dataclass(frozen=True)
 class Batch:
     account: Account
-    to_text: Callable[[Any], str]
-    documents: list[Any] = field(default_factory=list)
+    unmark: Callable[[Entry], Entry] | None
+    entries: list[Entry] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)
 
     @property
     def size(self) -> int:
-        return sum(map(len, self.documents))
+        return sum(len(entry.content) for entry in self.entries)
 
-    def read(self, *, any_language: bool) -> Reading:
-        texts = [text for text in map(self.to_text, self.documents) if not _is_blank(text)]
-        kept = [unwrap(text) for text in texts if any_language or not is_foreign(text)]
-        empty = Counter({Unread.EMPTY.value: len(self.documents) - len(texts)})
-        return Reading(kept, len(texts) - len(kept), self.passed_over + empty)
+    def unmarked(self) -> Iterator[Entry]:
+        """The entries that hold text once their markup is gone."""
+        entries = map(self.unmark, self.entries) if self.unmark else self.entries
+        return (entry for entry in entries if not _is_blank(entry.content))
+
+    def read(self, source: str, *, any_language: bool) -> Reading:
+        entries = list(self.unmarked())
+        texts = [
+            Text(unwrap(entry.content), entry.document(source))
+            for entry in entries
+            if any_language or not is_foreign(entry.content)
+        ]
+        empty = Counter({Unread.EMPTY.value: len(self.entries) - len(entries)})
+        return Reading(texts, len(entries) - len(texts), self.passed_over + empty)
 
 
 def check_format(path: Path) -> None:
@@ -83,11 +101,11 @@ def read_batches(path: Path, choices: Choices = _UNAIDED) -> Iterator[Batch]:
     check_format(path)
     check_expansion(path)
     batches = _batched(_reader(path, choices))
-    if not (first := next(batches)).documents:
+    if not (first := next(batches)).entries:
         reasons = f" ({with_counts(first.passed_over)})" if first.passed_over else ""
         raise InputError(f"the file is empty, or holds no text{reasons}.", path=path)
     yield first
-    yield from (batch for batch in batches if batch.documents or batch.passed_over)
+    yield from (batch for batch in batches if batch.entries or batch.passed_over)
 
 
 def match_table(path: Path, choices: Choices) -> Match | None:
@@ -101,23 +119,24 @@ def match_table(path: Path, choices: Choices) -> Match | None:
 
 def _reader(path: Path, choices: Choices) -> _Reader:
     if match := match_table(path, choices):
+        match = records.with_provenance(match)
         if wikiextractor.is_its_json(match.table):
             account = match.account() | {"format": "WikiExtractor"}
-            return _Reader(account, records.texts(match), wikiextractor.article_text)
-        return _Reader(match.account(), records.texts(match))
+            return _Reader(account, records.entries(match), wikiextractor.unmark)
+        return _Reader(match.account(), records.entries(match))
     if _is_crawl(path):
-        return _Reader(account_of("a crawl"), web.archived_pages(path), web.page_text)
+        return _Reader(account_of("a crawl"), web.archived_pages(path), web.unmark)
     # The parts of a large dump have endings such as ".xml-p1p41242".
     kind = ending(path).partition("-")[0]
     if kind in (".htm", ".html") or _HTML.match(start := _start(path)):
-        return _Reader(account_of("a web page"), web.saved_page(path), web.page_text)
+        return _Reader(account_of("a web page"), web.saved_page(path), web.unmark)
     if wikiextractor.OPENING_TAG.match(start):
         articles = wikiextractor.articles(path)
-        return _Reader(account_of("WikiExtractor"), articles, wikiextractor.article_text)
+        return _Reader(account_of("WikiExtractor"), articles, wikiextractor.unmark)
     if kind == ".xml" or start.startswith("<mediawiki"):
         pages = wikipedia.articles(path)
-        return _Reader(account_of("a MediaWiki dump"), pages, wikitext.article_text)
-    return _Reader(account_of("plain text"), plain.blocks(path, BATCH_CHARACTERS))
+        return _Reader(account_of("a MediaWiki dump"), pages, wikipedia.unmark)
+    return _Reader(account_of("plain text"), plain.entries(path, BATCH_CHARACTERS))
 
 
 def _is_crawl(path: Path) -> bool:
@@ -132,20 +151,20 @@ def _start(path: Path) -> str:
 
 def _batched(reader: _Reader) -> Iterator[Batch]:
     """Full batches, and then what is left, even if that is nothing."""
-    batch, size = Batch(reader.account, reader.to_text), 0
-    for document in reader.documents:
-        if isinstance(document, Unread):
-            batch.passed_over[document.value] += 1
-        elif _is_blank(document):
+    batch, size = Batch(reader.account, reader.unmark), 0
+    for entry in reader.entries:
+        if isinstance(entry, Unread):
+            batch.passed_over[entry.value] += 1
+        elif _is_blank(entry.content):
             batch.passed_over[Unread.EMPTY.value] += 1
         else:
-            batch.documents.append(document)
-            size += len(document)
+            batch.entries.append(entry)
+            size += len(entry.content)
         if size >= BATCH_CHARACTERS:
             yield batch
-            batch, size = Batch(reader.account, reader.to_text), 0
+            batch, size = Batch(reader.account, reader.unmark), 0
     yield batch
 
 
-def _is_blank(document: object) -> bool:
-    return not document or (isinstance(document, str) and document.isspace())
+def _is_blank(content: object) -> bool:
+    return not content or (isinstance(content, str) and content.isspace())

@@ -9,6 +9,7 @@ from email.message import Message
 from pathlib import Path
 from typing import Any
 
+from causalweb.core.corpus.readers.entries import Entry
 from causalweb.core.corpus.readers.unread import Unread
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
@@ -30,7 +31,7 @@ class Page:
         return len(self.html)
 
 
-def archived_pages(path: Path) -> Iterator[Page | str | Unread]:
+def archived_pages(path: Path) -> Iterator[Entry | Unread]:
     """HTML as a `Page`, and text that the crawler took out of it as `str`."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
@@ -38,7 +39,7 @@ def archived_pages(path: Path) -> Iterator[Page | str | Unread]:
     with open_bytes(path) as stream:
         try:
             for number, record in enumerate(ArchiveIterator(stream), 1):
-                content = list(_content(record))
+                content = list(_content(record, number))
                 if not _is_whole(record):
                     problem = f"record {number:,} is cut off. Fetch or copy the file again."
                     raise InputError(problem, path=path)
@@ -48,22 +49,27 @@ def archived_pages(path: Path) -> Iterator[Page | str | Unread]:
             raise InputError(problem, path=path) from error
 
 
-def saved_page(path: Path) -> Iterator[Page]:
+def saved_page(path: Path) -> Iterator[Entry]:
     with open_bytes(path) as stream:
         page = stream.read(_LONGEST_PAGE)
     if len(page) == _LONGEST_PAGE:
         raise InputError(f"the page reaches the limit of {_LONGEST_PAGE:,} bytes.", path=path)
-    yield Page(page)
+    yield Entry(Page(page))
 
 
-def page_text(page: Page | str) -> str:
-    """A page's main text, without its menus and footers."""
-    if isinstance(page, Page):
+def unmark(entry: Entry) -> Entry:
+    """A page's main text, without its menus and footers, and what its head says of it."""
+    text, id_, title, url = entry
+    if isinstance(entry.content, Page):
         from resiliparse.extract.html2text import extract_plain_text
+        from resiliparse.parse.html import HTMLTree
 
-        html = _decoded(page)
-        page = extract_plain_text(html, main_content=True, list_bullets=False, alt_texts=False)
-    return page.replace("\0", " ")
+        tree = HTMLTree.parse(_decoded(entry.content))
+        title = tree.title or ""
+        link = tree.head and tree.head.query_selector("link[rel=canonical]")
+        url = url or (link and link.getattr("href")) or ""
+        text = extract_plain_text(tree, main_content=True, list_bullets=False, alt_texts=False)
+    return Entry(text.replace("\0", " "), id_, title, url)
 
 
 def _decoded(page: Page) -> str:
@@ -76,7 +82,7 @@ def _decoded(page: Page) -> str:
     return bytes_to_str(page.html, encoding or "utf-8")
 
 
-def _content(record: Any) -> Iterator[Page | str | Unread]:
+def _content(record: Any, number: int) -> Iterator[Entry | Unread]:
     """A record's page, if it has one that can be read, and a reason for whatever is not."""
     http = record.http_headers if record.rec_type == "response" else None
     kind = Message()
@@ -92,7 +98,11 @@ def _content(record: Any) -> Iterator[Page | str | Unread]:
         yield Unread.UNDECODABLE
     else:
         read = body[:_LONGEST_PAGE]
-        yield read.decode(errors="replace") if is_text else Page(read, kind.get_content_charset())
+        yield Entry(
+            read.decode(errors="replace") if is_text else Page(read, kind.get_content_charset()),
+            id=record.rec_headers.get("WARC-Record-ID") or str(number),
+            url=record.rec_headers.get("WARC-Target-URI", ""),
+        )
         if len(body) > _LONGEST_PAGE:
             yield Unread.OVER_LIMIT
         elif record.rec_headers.get("WARC-Truncated"):

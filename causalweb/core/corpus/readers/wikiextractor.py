@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from causalweb.core.corpus.readers.entries import Entry
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, read_lines
 from causalweb.core.tables import Table
@@ -12,6 +13,9 @@ from causalweb.core.text.sentences import ends_in_stop
 
 OPENING_TAG = re.compile(r'<doc id="[^>]*>')
 
+_LONGEST_TAG = 3_000
+# Some releases leave the quotation marks in a title as they are.
+_ATTRIBUTE = re.compile(r' (id|url|title)="(.*?)"(?= \w+="|>\s*$)')
 _TAG = re.compile(r"""</?([a-z]\w*)(?:\s+[\w-]+=(?:"[^"<>]*"|[^\s"<>]+))*\s*/?>""", re.IGNORECASE)
 # It numbers the formulas and the pieces of code that it takes out.
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
@@ -23,19 +27,20 @@ def is_its_json(table: Table) -> bool:
     return bool(re.search(r"\?curid=\d+$", next(addresses, "")))
 
 
-def articles(path: Path) -> Iterator[str]:
+def articles(path: Path) -> Iterator[Entry]:
     """What stands between each <doc> line and its </doc>."""
     lines: list[str] = []
-    opened = size = 0
+    opened, size, tag = 0, 0, ""
     for number, line in read_lines(path):
         if not opened:
             if OPENING_TAG.match(line):
-                opened, lines, size = number, [], 0
+                opened, lines, size, tag = number, [], 0, line[:_LONGEST_TAG]
             elif line.strip():
                 raise InputError("this text stands outside any <doc>.", path=path, line=number)
         elif line.strip() == "</doc>":
             opened = 0
-            yield "".join(lines)
+            given = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
+            yield Entry("".join(lines), **given)
         elif OPENING_TAG.match(line):
             break
         elif (size := size + len(line)) >= MAX_LINE_LENGTH:
@@ -46,6 +51,10 @@ def articles(path: Path) -> Iterator[str]:
     if opened:
         problem = "this <doc> is never closed, so the file may be cut off."
         raise InputError(problem, path=path, line=opened)
+
+
+def unmark(entry: Entry) -> Entry:
+    return entry._replace(content=article_text(entry.content))
 
 
 def article_text(article: str) -> str:

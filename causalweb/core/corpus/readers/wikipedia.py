@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
+from causalweb.core.corpus.readers.entries import Entry
 from causalweb.core.corpus.readers.unread import Unread
+from causalweb.core.corpus.readers.wikitext import article_text
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 
@@ -29,7 +33,7 @@ class _Metered:
         return self.stream.read(size)
 
 
-def articles(path: Path) -> Iterator[str | Unread]:
+def articles(path: Path) -> Iterator[Entry | Unread]:
     """The latest wikitext of each article."""
     with open_bytes(path) as stream:
         try:
@@ -38,20 +42,36 @@ def articles(path: Path) -> Iterator[str | Unread]:
             _, root = next(events)
             if root.tag.rpartition("}")[2] != "mediawiki":
                 raise InputError("the only XML that is read is a MediaWiki dump.", path=path)
-            text = ""
+            text = base = ""
             for element in (element for event, element in events if event == "end"):
-                if element.tag.endswith("revision"):
+                if element.tag.endswith("siteinfo"):
+                    base = element.findtext("{*}base", "")
+                elif element.tag.endswith("revision"):
                     text = element.findtext("{*}text", "")
                     element.clear()
                     metered.held = 0
                 elif element.tag.endswith("page"):
                     if element.findtext("{*}ns") != "0":
                         yield Unread.NOT_AN_ARTICLE
+                    elif element.find("{*}redirect") is not None:
+                        yield Unread.REDIRECT
                     else:
-                        yield text if element.find("{*}redirect") is None else Unread.REDIRECT
+                        yield _entry(element, text, base)
                     root.clear()
         except ParseError as error:
             problem = "the XML is broken here, or the file is cut off."
             raise InputError(problem, path=path, line=error.position[0]) from error
         except DefusedXmlException as error:
             raise InputError("XML that defines entities is not read.", path=path) from error
+
+
+def unmark(entry: Entry) -> Entry:
+    return entry._replace(content=article_text(entry.content))
+
+
+def _entry(page: Element, text: str, base: str) -> Entry:
+    """`base` is the URL of the main page, as in "/wiki/Main_Page" or "?title=Main_Page"."""
+    title = page.findtext("{*}title", "")
+    site, mark, _ = base.rpartition("title=" if "title=" in base else "/")
+    url = site + mark + quote(title.replace(" ", "_"), safe="/:,()") if site and title else ""
+    return Entry(text, page.findtext("{*}id", ""), title, url)
