@@ -1,15 +1,109 @@
 """Claim patterns, and the files that list them."""
 
+import hashlib
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
+
+from causalweb.core.claims.claim import Relation
+from causalweb.core.claims.words import KINDS
+from causalweb.core.errors import InputError, listed, quoted
+from causalweb.core.files import read_lines
+from causalweb.core.text.wordlists import PREPOSITIONS, word_set
+
+MAX_PATTERNS = 1_000
+
+_HEADER = "causalweb patterns 1"
+_STANDARD = Path(__file__).parent / "data" / "standard.patterns"
+_PATTERN = re.compile(r"([AB])(?::(\w+))? (?:(BE|NOT) )?(.+) ([AB])(?::(\w+))?")
+_WORD = re.compile(r"[a-z]+")
+_CONNECTIVES = PREPOSITIONS | word_set("because due owing thanks only following if when unless")
+
+
+class Frame(Enum):
+    """How a pattern's first word is tied to what stands before it."""
+
+    VERB = auto()  # A cause B
+    PREDICATE = auto()  # A BE cause of B
+    CONNECTIVE = auto()  # B because of A
+    NEGATED = auto()  # B NOT without A
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """`words` holds the choices for each word of the cue. A kind is a key of `KINDS`, or empty."""
+
+    relation: Relation
+    frame: Frame
+    words: tuple[tuple[str, ...], ...]
+    cause_first: bool
+    first_kind: str
+    second_kind: str
 
 
 @dataclass(frozen=True, slots=True)
 class PatternSet:
     name: str
-    digest: str
+    patterns: tuple[Pattern, ...]
+
+    @property
+    def digest(self) -> str:
+        """The same for the same patterns, whatever the file's name, comments or spacing."""
+        return hashlib.sha256(repr(self.patterns).encode()).hexdigest()
 
 
 def load_patterns(path: Path | None = None) -> PatternSet:
-    """Ours, and with a `path` those of that file too."""
-    return PatternSet(path.name if path else "standard", "0")
+    """The standard patterns, and with a `path` those of that file too."""
+    standard = list(_read_patterns(_STANDARD))
+    if path is None:
+        return PatternSet("standard", tuple(standard))
+    own = list(_read_patterns(path := Path(path)))
+    if not 0 < len(own) <= MAX_PATTERNS:
+        problem = f'give 1 to {MAX_PATTERNS:,} patterns, such as "A fuel B" under [causes].'
+        raise InputError(problem, path=path)
+    return PatternSet(path.name, tuple(dict.fromkeys(own + standard)))
+
+
+def _read_patterns(path: Path) -> Iterator[Pattern]:
+    lines = ((number, " ".join(line.split("#")[0].split())) for number, line in read_lines(path))
+    entries = ((number, line) for number, line in lines if line)
+    number, header = next(entries, (1, ""))
+    if header.lower() != _HEADER:
+        problem = f'a pattern file starts with the line "{_HEADER}", not {quoted(header)}.'
+        raise InputError(problem, path=path, line=number)
+    relation = None
+    for number, line in entries:
+        try:
+            if heading := re.fullmatch(r"\[ ?(.*?) ?\]", line):
+                relation = _relation(heading[1].lower())
+            else:
+                yield _pattern(line, relation)
+        except ValueError as error:
+            raise InputError(f"{quoted(line)} {error}.", path=path, line=number) from error
+
+
+def _relation(name: str) -> Relation:
+    if name not in list(Relation):
+        raise ValueError(f"is no relation. They are {listed(list(Relation))}")
+    return Relation(name)
+
+
+def _pattern(line: str, relation: Relation | None) -> Pattern:
+    if relation is None:
+        raise ValueError("needs its relation on a line above it, such as [causes]")
+    match = _PATTERN.fullmatch(line)
+    if not match or match[1] == match[5]:
+        raise ValueError('is no pattern. One reads like "A lead to B" or "B BE result of A"')
+    first, first_kind, marker, cue, _, second_kind = match.groups("")
+    words = tuple(tuple(choices.split("/")) for choices in cue.lower().split())
+    if odd := [word for choices in words for word in choices if not _WORD.fullmatch(word)]:
+        raise ValueError(f"holds {quoted(odd[0])}, which is not a word")
+    if unknown := {first_kind, second_kind} - {"", *KINDS}:
+        raise ValueError(
+            f"asks for the kind {quoted(min(unknown))}. They are {listed(list(KINDS))}"
+        )
+    frame = Frame.CONNECTIVE if words[0][0] in _CONNECTIVES else Frame.VERB
+    frame = {"BE": Frame.PREDICATE, "NOT": Frame.NEGATED}.get(marker, frame)
+    return Pattern(relation, frame, words, first == "A", first_kind, second_kind)

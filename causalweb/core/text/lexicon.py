@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, islice, product, zip_longest
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from causalweb.core.text.wordlists import (
     SHORT_TERMS,
     STOP_WORDS,
 )
-from causalweb.core.text.wordnet import WordNet
+from causalweb.core.text.wordnet import WordNet, wordnet
 
 T = TypeVar("T")
 
@@ -226,13 +226,10 @@ def default_lexicon() -> Lexicon:
 
 @lru_cache(maxsize=4)
 def chosen_lexicon(choices: TermChoices) -> Lexicon:
-    return Lexicon(_wordnet(), choices)
+    return Lexicon(wordnet(), choices)
 
 
 def lexicon_for(recipe: Mapping[str, Any], vocabulary: Collection[str]) -> Lexicon:
     """The lexicon that finds a network's terms in a text."""
     lexicon = chosen_lexicon(TermChoices.from_recipe(recipe))
     return lexicon.within(vocabulary, version=recipe.get("lexicon"))
-
-
-_wordnet = cache(WordNet)

@@ -7,6 +7,11 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def listed_words(path: Path) -> frozenset[str]:
+    lines = path.read_text("utf-8").splitlines()
+    return frozenset(line for line in lines if not line.startswith("#"))
+
+
 DETERMINERS = word_set("a an the my your his her its our their thy whose no any every another")
 PREPOSITIONS = word_set("""
     aboard about above according across after against along alongside amid amidst among amongst
@@ -70,11 +75,7 @@ SHORT_TERMS = word_set("ad ax go iq ox pc ph tv uv")
 NOT_TERMS = word_set("mrs messrs sir iii vii viii xii xiii xiv www http html com ibid viz")
 
 # People and places say little about what causes what, and crowd the top of a term's lists.
-NAMES = frozenset(
-    line
-    for line in (Path(__file__).parent / "data" / "names.txt").read_text("utf-8").splitlines()
-    if not line.startswith("#")
-) - word_set("""
+NAMES = listed_words(Path(__file__).parent / "data" / "names.txt") - word_set("""
     sunday venus mars jupiter saturn uranus neptune pluto parkinson huntington hodgkin crohn cushing
     doppler
 """)

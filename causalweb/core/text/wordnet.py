@@ -2,14 +2,23 @@
 
 import gzip
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from causalweb.core.text.wordlists import LEMMAS
+from causalweb.core.text.wordlists import LEMMAS, word_set
 
 # In the order in which their rules are tried.
 _PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
+_PLURAL = re.compile(r"(?<=\w{3}[^siu'])s$")
+# WordNet gives each a singular that means something else, or that few would look for.
+_PLURALS_ONLY = word_set("""
+    aids species news physics mechanics ethics optics statistics genetics politics economics goods
+    odds shingles hives measles mumps rickets bacteria algae data media gas sars mars arms
+""")
 
 
 class WordNet:
@@ -39,6 +48,33 @@ class WordNet:
             return next(iter(self._bases(word, "noun")), word) if word.endswith("s") else word
         return next(self.bases(word), word)
 
+    def singular(self, noun: str) -> str:
+        """A word that WordNet lacks loses a plural -s, and one with no singular stays."""
+        if noun in _PLURALS_ONLY:
+            return noun
+        if bases := self._bases(noun, "noun"):
+            return bases[0]
+        return noun if noun in self._words else _PLURAL.sub("", noun)
+
+    def inflections(self, word: str) -> set[str]:
+        """The word, and every form that it could take as a verb or a noun."""
+        stem = word.removesuffix("e")
+        regular = {word, f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"}
+        if word.endswith("y"):
+            regular |= {f"{word[:-1]}ies", f"{word[:-1]}ied"}
+        return regular.union(self._irregular.get(word, ()))
+
+    def gerund(self, verb: str) -> str:
+        irregular = (form for form in self._irregular.get(verb, ()) if form.endswith("ing"))
+        return next(irregular, re.sub(r"(?<=\w[^eoy])e$", "", verb) + "ing")
+
+    @cached_property
+    def _irregular(self) -> dict[str, list[str]]:
+        forms = defaultdict(list)
+        for form, bases in sorted(self._exceptions["verb"].items()):
+            forms[bases[0]].append(form)
+        return forms
+
     def bases(self, word: str) -> Iterator[str]:
         """Every listed word of which this one could be an inflection, likeliest first."""
         for part in _PARTS:
@@ -53,6 +89,11 @@ class WordNet:
             return []
         rules = self._rules[part]
         return [word.removesuffix(old) + new for old, new in rules if old and word.endswith(old)]
+
+
+@cache
+def wordnet() -> WordNet:
+    return WordNet()
 
 
 def _table(name: str) -> Any:

@@ -1,0 +1,239 @@
+"""The two ends of a cue: what stands for the A and the B of its pattern."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from causalweb.core.claims import words
+from causalweb.core.claims.concepts import concept_named, noun_of
+from causalweb.core.claims.patterns import Frame
+from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at
+from causalweb.core.claims.spotting import Spot
+from causalweb.core.parsing import grammar
+from causalweb.core.parsing.grammar import NOUNS, children, governors, subject_of
+from causalweb.core.text.wordnet import wordnet
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_VERBS = ("VERB", "AUX")
+
+
+class Ends(NamedTuple):
+    """The phrases for the pattern's first letter and its second, and the cue as it is written.
+
+    `predicate` is the word that the sentence affirms or negates to assert or deny the claim.
+    """
+
+    first: list[Phrase]
+    second: list[Phrase]
+    predicate: "Token"
+
+
+def ends_of(spot: Spot, topic: str) -> Ends | None:
+    read = {
+        Frame.VERB: _around_verb,
+        Frame.PREDICATE: _around_predicate,
+        Frame.CONNECTIVE: _around_connective,
+        Frame.NEGATED: _around_negation,
+    }[spot.pattern.frame]
+    return read(spot, topic)
+
+
+def _phrases(tokens: Iterable["Token | None"], topic: str) -> list[Phrase]:
+    return [phrase for t in tokens if t is not None for phrase in phrases_at(t, topic)]
+
+
+def _around_verb(spot: Spot, topic: str) -> Ends | None:
+    verb, last = spot.tokens[0], spot.tokens[-1]
+    if verb.i > 1 and verb.nbor(-1).text == "-":
+        return _around_hyphen(verb) if verb == last else None
+    if verb.pos_ != "VERB":
+        return None
+    if grammar.is_passive(verb):
+        if verb != last:
+            return None
+        agents = _phrases(grammar.agents_of(verb), topic)
+        return Ends(agents, _phrases(_subjects(verb, is_effect=True), topic), verb)
+    subjects = _subjects(verb, is_effect=not spot.pattern.cause_first)
+    return Ends(_phrases(subjects, topic), list(_objects(verb, last, topic)), verb)
+
+
+def _around_hyphen(verb: "Token") -> Ends | None:
+    """ "Drug-induced lupus" and "cancer-causing chemicals"."""
+    before, noun = verb.nbor(-2), verb.head
+    if noun.i < verb.i or noun.pos_ not in NOUNS or before.pos_ not in NOUNS:
+        return None
+    if noun.dep_ in ("compound", "nmod"):
+        noun = noun.head
+    own = [Phrase(concept_named(before.text), before.i, before.i + 1)]
+    named = verb.doc[verb.i + 1 : noun.i + 1]
+    if not 0 < len(named) < 4 or not all(t.is_alpha and t.pos_ in (*NOUNS, "ADJ") for t in named):
+        return None
+    other = [Phrase(concept_named(named.text), named.start, named.end)]
+    if words.EMPTY & {own[0].concept, noun_of(other[0].concept)} or len(before) < 2:
+        return None
+    if verb.lower_.endswith("ing"):
+        return Ends(other, own, verb)
+    return Ends(own, other, verb) if verb.lower_.endswith("ed") else None
+
+
+def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
+    """The subject, and what it is a definition of: "flu" in "flu is a disease caused by..."."""
+    if (subject := subject_of(predicate)) is None:
+        return
+    *_, top = governors(predicate)
+    if subject.pos_ in _VERBS and top.dep_ in ("advcl", "xcomp"):
+        yield from _doers(subject)
+        return
+    if top.dep_ in ("acl", "relcl", "amod"):
+        subject = _antecedent(subject, is_effect=is_effect)
+        yield from _defined_by(subject)
+    yield subject
+
+
+def _doers(verb: "Token") -> Iterator["Token"]:
+    """In "the storm hit the coast, causing floods" it is the storm, and in "the dam broke,
+    causing floods" the whole event."""
+    objects = children(verb, "dobj")
+    if objects and verb.lemma_ in words.STARTING | words.SUFFERING:
+        yield objects[0]
+    elif objects:
+        yield from filter(None, [subject_of(verb)])
+    elif (
+        verb.lemma_ in words.NOUNS_OF_VERBS
+        or verb.lemma_ in words.HAPPENING | words.RISES | words.FALLS
+    ):
+        yield verb
+
+
+def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
+    """The parser ties "caused by" to the nearest noun, as in "inflammation of the lung caused"."""
+    outcomes, token = words.KINDS["outcome"], noun
+    while token.dep_ == "pobj" and token.head.head.pos_ in NOUNS:
+        if wordnet().singular(token.lower_) in outcomes and token.head.lower_ != "of":
+            return token
+        if token.head.lower_ != "of" and not is_effect:
+            break
+        token = token.head.head
+        if wordnet().singular(token.lower_) in outcomes | words.RELATIONAL:
+            return token
+    return noun
+
+
+def _defined_by(noun: "Token") -> Iterator["Token"]:
+    is_indefinite = any(child.lower_ in ("a", "an") for child in noun.lefts) or noun.tag_ == "NNS"
+    if noun.dep_ == "attr" and not children(noun.head, "neg", "expl"):
+        yield from (t for t in children(noun.head, "nsubj") if is_indefinite or t.tag_ == "NN")
+    elif noun.dep_ == "appos" and is_indefinite and noun.tag_ != "NNS":
+        yield noun.head
+
+
+def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
+    """What follows the cue's last word."""
+    if last.tag_ == "TO" and last.head.pos_ in _VERBS and last.head.i > last.i:
+        verb = last.head
+        yield from event_phrases(verb, next(iter(children(verb, "nsubj")), None))
+    elif last != first and last.dep_ != "prt":
+        for token in grammar.objects_after(last):
+            yield from phrases_at(token, topic)
+    else:
+        yield from _direct_objects(first, topic)
+
+
+def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
+    objects = [token for token in children(verb, "dobj") if token.i > verb.i]
+    if not objects and (shared := children(verb, "conj")) and shared[0].i == verb.i + 2:
+        objects = children(shared[0], "dobj")  # "prevents or delays cancer"
+    events = [
+        t
+        for t in children(verb, "ccomp", "xcomp")
+        if t.i > verb.i and t.tag_ == "VB" and children(t, "aux")
+    ]
+    for holder in (verb, *objects):
+        froms = [t for t in holder.rights if t.lower_ == "from" and verb.lemma_ != "cause"]
+        events += [event for word in froms for event in children(word, "pcomp")]
+    if events and (children(events[0], "nsubj") or objects):
+        subject = next(iter(children(events[0], "nsubj") or objects))
+        is_purpose = events[0].dep_ == "xcomp" and verb.lemma_ != "cause"
+        if not is_purpose:
+            yield from event_phrases(events[0], subject)
+            return
+    if objects and not any(t.tag_ == "VB" for t in children(objects[-1], "relcl", "acl")):
+        yield from phrases_at(objects[-1], topic)
+    elif not objects:
+        for token in children(verb, "xcomp", "ccomp"):
+            if token.i == verb.i + 1 and token.tag_ == "VBG":
+                yield from phrases_at(token)
+
+
+def _around_predicate(spot: Spot, topic: str) -> Ends | None:
+    last = spot.tokens[-1]
+    head = next((t for t in spot.tokens if t.head not in spot.tokens), spot.tokens[0])
+    if head.dep_ == "advmod" or (head.pos_ == "VERB" and head.tag_ != "VBN"):
+        return None
+    if head.pos_ in NOUNS:
+        tokens = list(grammar.equals_of(head))
+        if inner := next(grammar.objects_after(last), None):
+            tokens += [t for t in children(inner, "appos") if t.left_edge.nbor(-1).text == ":"]
+        firsts = [
+            p
+            for t in tokens
+            for p in _phrases([t, *(_defined_by(t) if head.dep_ == "appos" else ())], topic)
+        ]
+    else:
+        firsts = _phrases(_subjects(head, is_effect=not spot.pattern.cause_first), topic)
+    predicate = head.head if head.dep_ == "nsubj" else head
+    return Ends(firsts, list(_objects(head, last, topic)), predicate)
+
+
+def _around_connective(spot: Spot, topic: str) -> Ends | None:
+    first, last = spot.tokens[0], spot.tokens[-1]
+    if last.dep_ == "mark" or last.tag_ == "WRB":  # "only if" joins two clauses
+        clause = last.head
+        return Ends(_event(clause.head, topic), _event(clause, topic), clause.head)
+    root = min(spot.tokens, key=lambda token: len(list(token.ancestors)))
+    seconds = _phrases(
+        [t for word in spot.tokens[::-1] for t in children(word, "pobj", "pcomp") if t.i > last.i][
+            :1
+        ],
+        topic,
+    )
+    host = root.head
+    if spot.pattern.first_kind:  # It is a mere preposition, which counts only right after its noun.
+        host = first.nbor(-1) if first.i else host
+        return Ends(_phrases([host], topic), seconds, host) if host.pos_ == "NOUN" else None
+    if host.pos_ in NOUNS:
+        host = _antecedent(host, is_effect=True)
+        return Ends(_phrases([host, *_defined_by(host)], topic), seconds, root)
+    if host.lemma_ == "be" and not [t for t in children(host, "attr", "acomp") if t != root]:
+        return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
+    if host.lemma_ == "be" and children(host, "expl"):
+        return Ends(_phrases(children(host, "attr"), topic), seconds, host)
+    if host.pos_ == "VERB" and not children(host, "neg"):
+        is_named = (
+            host.lemma_ in words.NOUNS_OF_VERBS
+            or host.lemma_ in words.HAPPENING | words.SUFFERING | words.RISES | words.FALLS
+        )
+        return Ends(_event(host, topic), seconds, host) if is_named else None
+    return None
+
+
+def _event(verb: "Token", topic: str) -> list[Phrase]:
+    if children(verb, "expl"):
+        return _phrases(children(verb, "attr"), topic)
+    return list(event_phrases(verb, subject_of(verb))) if verb.pos_ in _VERBS else []
+
+
+def _around_negation(spot: Spot, topic: str) -> Ends | None:
+    """ "Fire cannot burn without oxygen", and "without oxygen there can be no fire"."""
+    word = spot.tokens[-1]
+    verb = next((token for token in word.ancestors if token.pos_ in _VERBS), None)
+    if verb is None:
+        return None
+    helpers = {child.lemma_ for child in children(verb, "aux", "neg", "acomp")}
+    firsts = _event(verb, topic)
+    if not ({"can", "not"} <= helpers or {"could", "not"} <= helpers or "impossible" in helpers):
+        firsts = [phrase for phrase in firsts if phrase.negated]
+    seconds = _phrases([t for t in grammar.objects_after(word) if t.dep_ == "pobj"], topic)
+    return Ends([replace(phrase, negated=False) for phrase in firsts], seconds, verb)

@@ -1,0 +1,150 @@
+"""Finding the cues of patterns: first in raw text, and then in the parse of a sentence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from causalweb.core.claims.patterns import Frame, Pattern, PatternSet
+from causalweb.core.claims.words import KINDS
+from causalweb.core.text.scan import Scanner
+from causalweb.core.text.wordnet import wordnet
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+# Parsing takes time by the word, and the parse of a longer sentence is seldom right.
+LONGEST_SENTENCE = 600
+
+# How many words may stand before the next word of a cue, and between a cue and a word of a kind.
+_GAP, _REACH = 4, 5
+_WORD = re.compile(r"[a-z]+")
+_OPENING = frozenset(("NOUN", "PROPN", "ADJ", "DET", "NUM"))
+_FILLERS = frozenset(("ADV", "DET", "ADJ", "PRON"))
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where a pattern's cue stands: a token for each of its words."""
+
+    pattern: Pattern
+    tokens: Sequence["Token"]
+
+
+@dataclass(frozen=True, slots=True)
+class _Spelling:
+    pattern: Pattern
+    forms: Sequence[frozenset[str]]
+
+
+class Spotter:
+    def __init__(self, patterns: PatternSet) -> None:
+        self._by_first_word: dict[str, list[_Spelling]] = defaultdict(list)
+        for pattern in sorted(patterns.patterns, key=lambda pattern: -len(pattern.words)):
+            spelling = _spelling(pattern)
+            for form in spelling.forms[0]:
+                self._by_first_word[form].append(spelling)
+        self._scanner = Scanner(self._by_first_word)
+        self._kinds = {
+            name: frozenset(
+                form
+                for noun in nouns
+                for form in (noun, f"{noun}s", f"{noun}es", f"{noun[:-1]}ies")
+            )
+            for name, nouns in KINDS.items()
+        }
+
+    def sentences(self, text: str) -> Iterator[str]:
+        """Those in which the words of some pattern stand near each other."""
+        for sentence, hits in self._scanner.sentences(text):
+            if len(sentence) <= LONGEST_SENTENCE and any(self._is_cue(sentence, *h) for h in hits):
+                yield sentence
+
+    def _is_cue(self, sentence: str, start: int, end: int) -> bool:
+        before = _WORD.findall(sentence[max(0, start - 80) : start].lower())
+        after = _WORD.findall(sentence[end : end + 120].lower())
+        spellings = self._by_first_word.get(sentence[start:end].lower(), ())
+        return any(self._could_fit(spelling, before, after) for spelling in spellings)
+
+    def _could_fit(self, spelling: _Spelling, before: list[str], after: list[str]) -> bool:
+        pattern = spelling.pattern
+        for forms in spelling.forms[1:]:
+            near = after[
+                : 1
+                if pattern.frame is Frame.CONNECTIVE and pattern.words[0] == ("only",)
+                else _GAP + 1
+            ]
+            if (place := next((n for n, w in enumerate(near) if w in forms), None)) is None:
+                return False
+            after = after[place + 1 :]
+        if pattern.frame is Frame.NEGATED:
+            return not {"cannot", "can", "could", "impossible", "no", "unable"}.isdisjoint(before)
+        if pattern.frame is Frame.VERB and after[:1] == ["by"]:
+            before, after = after[::-1], before[::-1]
+        reach = 1 if pattern.frame is Frame.CONNECTIVE else _REACH
+        sides = (pattern.first_kind, before[-reach:]), (pattern.second_kind, after[:_REACH])
+        return all(not kind or not self._kinds[kind].isdisjoint(near) for kind, near in sides)
+
+    def spots(self, doc: "Doc") -> Iterator[Spot]:
+        """The longest cue wins, and its words start no other."""
+        taken = -1
+        for token in doc:
+            if token.i > taken and (spellings := self._by_first_word.get(token.lower_)):
+                spots = [spot for spelling in spellings if (spot := _spot(spelling, token))]
+                for spot in spots:
+                    if len(spot.tokens) == len(spots[0].tokens):
+                        yield spot
+                        taken = spot.tokens[-1].i
+
+    def misread_verbs(self, doc: "Doc") -> list["Token"]:
+        """Cues that stand between two phrases as verbs do, and were not parsed as such."""
+        return [spot.tokens[0] for spot in self.spots(doc) if _is_misread(spot)]
+
+
+def _is_misread(spot: Spot) -> bool:
+    verb, last = spot.tokens[0], spot.tokens[-1]
+    if spot.pattern.frame is not Frame.VERB or verb.lower_.endswith(("ed", "ing")):
+        return False
+    if verb.i == 0 or last.i == len(verb.doc) - 1 or last.i - verb.i > 3:
+        return False
+    before, after = verb.nbor(-1), last.nbor()
+    if after.pos_ not in _OPENING and after.tag_ not in ("VBG", "VBN", "VB" * (last != verb)):
+        return False
+    if verb.pos_ == "VERB":
+        return (verb == last and verb.tag_ != "VB" and not any(verb.rights)) or (
+            verb == last and verb.dep_ == "conj" and verb.head.pos_ == "NOUN"
+        )
+    return before.pos_ in ("NOUN", "PROPN") or (
+        before.tag_ in ("VBG", "WDT", "-RRB-")
+        and before.lower_ not in ("leading", "underlying", "contributing", "precipitating")
+    )
+
+
+def _spelling(pattern: Pattern) -> _Spelling:
+    def forms(word: str, place: int) -> set[str]:
+        if place == 0 and pattern.frame is Frame.VERB:
+            return wordnet().inflections(word)
+        return {word, f"{word}s"}
+
+    words = enumerate(pattern.words)
+    return _Spelling(pattern, [frozenset(f for w in ws for f in forms(w, n)) for n, ws in words])
+
+
+def _spot(spelling: _Spelling, first: "Token") -> Spot | None:
+    tokens = [first]
+    for forms in spelling.forms[1:]:
+        if (token := _next_word(tokens[-1], forms)) is None:
+            return None
+        tokens.append(token)
+    return Spot(spelling.pattern, tokens)
+
+
+def _next_word(last: "Token", forms: frozenset[str]) -> "Token | None":
+    """It follows with only modifiers between, or it is the preposition of a verb with an object."""
+    is_near = True
+    for token in last.doc[last.i + 1 : last.i + 2 + _GAP]:
+        if token.lower_ in forms and (is_near or (token.head == last and last.pos_ == "VERB")):
+            return token
+        is_near &= token.pos_ in _FILLERS or token.dep_ in ("poss", "case", "amod", "neg")
+    return None

@@ -1,0 +1,153 @@
+"""The word lists that claims are read with. A change to any is a new `ClaimExtractor.version`."""
+
+from functools import cache
+from pathlib import Path
+
+from causalweb.core.text.wordlists import word_set
+
+
+@cache
+def _from_wordnet() -> dict[str, frozenset[str]]:
+    text = (Path(__file__).parent / "data" / "nouns.txt").read_text("utf-8")
+    sections = (section.partition("]\n") for section in text.split("\n[")[1:])
+    return {name: frozenset(entries.splitlines()) for name, _, entries in sections}
+
+
+_NOUNS = _from_wordnet()
+
+# Heads that only count or classify what follows "of": "a number of diseases" are diseases.
+CONTAINERS = word_set("""
+    one some most many much all any each both either several few half part percent percentage
+    proportion majority minority number lot deal plenty host variety range series array multitude
+    combination mixture couple handful dozen hundred thousand million billion type kind sort form
+    class subtype case instance episode bout spell period wave round spate day week month year hour
+    decade century minute presence existence occurrence development onset appearance emergence
+    incidence prevalence progression recurrence outbreak feeling sense state effect impact influence
+    action process phenomenon problem issue act practice habit history sign symptom risk chance
+    likelihood probability possibility odds %
+""")
+# "Cancer risk" is read as "the risk of cancer" is.
+RISKS = word_set("risk chance likelihood probability odds incidence prevalence")
+# These too pass on to what follows "of", unless they are said to be high or low.
+AMOUNTS = word_set("""
+    level amount quantity concentration dose dosage degree rate volume mg gram cup glass ton tonne
+    inch
+""")
+# Heads that mean nothing without a complement. A claim with one alone is dropped.
+EMPTY = (
+    CONTAINERS - word_set("wave")
+    | AMOUNTS
+    | word_set("""
+    thing factor cause reason result consequence outcome complication event situation circumstance
+    matter way mean method mechanism aspect element feature example item other fact time end term
+    lack absence increase decrease reduction rise fall drop excess use consumption exposure intake
+    imbalance access ability inability need step measure approach effort attempt something anything
+    nothing everything agent trigger contributor source role point side area place idea question
+    rest latter former following difference basis sake purpose order
+""")
+)
+# Heads that keep a complement with any of `LINKING`. All others keep one with "of".
+RELATIONAL = EMPTY | word_set("""
+    damage injury change mutation defect deficiency abnormality reaction response resistance
+    sensitivity allergy contact infection decline variation shift disturbance blockage disruption
+    pressure pain difficulty trouble alteration error failure addiction dependence demand
+    improvement growth delay fluctuation trauma
+""")
+LINKING = word_set("of in to with on between for")
+
+# Modifiers that point or count, and so say nothing of what kind of thing is meant.
+IDLE = word_set("""
+    other such many several various certain numerous multiple same similar different specific
+    particular possible potential likely probable subsequent resulting resultant ensuing consequent
+    following previous recent current present further additional main primary principal chief
+    common uncommon rare typical usual unusual characteristic so-called own latter former first
+    second third last next only actual real very most few much whole entire overall general said
+    known unknown underlying associated related apparent obvious eventual initial final ultimate
+    important notable famous well-known aforementioned respective single occasional new later
+    earlier even just about approximately estimated countless more enough sufficient adequate proper
+    necessary relevant appropriate corresponding total
+""")
+# Modifiers of degree and duration. The concept keeps them, and a list looks past them.
+DEGREES = word_set("""
+    severe serious mild moderate slight minor major heavy intense extreme strong great big large
+    huge massive enormous considerable significant substantial extensive widespread chronic acute
+    persistent prolonged long-term short-term temporary permanent sudden rapid gradual progressive
+    frequent recurrent repeated constant continuous continued ongoing regular sustained fatal
+    deadly life-threatening catastrophic devastating disastrous torrential violent terrible bad
+    worse worst dangerous harmful profound marked dramatic irreversible transient early premature
+    immediate direct indirect complete partial local localized small untreated uncontrolled
+    large-scale unexpected powerful painful sharp
+""")
+MORE = word_set("increased increasing higher high elevated raised rising growing greater")
+LESS = word_set("less fewer lower reduced decreased diminished lowered decreasing lesser")
+# After "lower", these make it a place and not an amount.
+PLACES = word_set("""
+    back limb leg extremity body jaw lip eyelid respiratory abdominal abdomen urinary esophageal
+    motor class house atmosphere gastrointestinal
+""")
+LOW = LESS | word_set("low falling declining")
+RISES = word_set("increase rise elevation surge")
+FALLS = word_set("decrease reduction drop fall decline")
+LACKS = word_set("lack absence deficiency shortage scarcity deprivation deficit insufficiency")
+LACKING = word_set("insufficient inadequate deficient")
+EXCESSIVE = word_set("excess excessive")
+# Heads for taking a thing in: to a list, "alcohol consumption" is a form of "alcohol".
+INTAKES = word_set("use usage consumption intake ingestion exposure")
+
+# Concepts that are no answer by themselves, though "liver damage" and "heart disease" are.
+VAGUE = word_set("""
+    condition disease disorder illness syndrome change activity substance compound material product
+    chemical organism system behavior behaviour response reaction interaction difficulty trouble
+    concern incident decision work policy treatment medication drug medicine therapy abnormality
+    defect variation loss failure damage harm force movement cell protein gene molecule body people
+    human black white life group world nature environment condition process function production
+    formation growth release shift alteration disturbance disruption deficiency shortage
+""")
+
+# What an ailment is said to need. That is its cure, and no prerequisite.
+REMEDIES = word_set("""
+    treatment attention care surgery therapy hospitalization intervention evaluation management
+    medication monitoring repair
+""")
+
+# Verbs that only say that their subject is so: "combustion occurs" is combustion.
+HAPPENING = word_set("""
+    occur happen exist arise develop appear form result start begin proceed continue emerge ensue
+""")
+SUFFERING = word_set("have suffer experience develop get contract catch feel sustain undergo")
+# Verbs whose object is the outcome: what is enough "to start a fire" is enough for fire.
+STARTING = word_set("""
+    cause trigger induce provoke produce start create initiate generate sustain maintain achieve
+    ensure support make
+""")
+NOUNS_OF_VERBS = dict(
+    pair.split(":")
+    for pair in word_set("""
+        die:death kill:death grow:growth survive:survival live:life divide:division fail:failure
+        contract:contraction expand:expansion collapse:collapse explode:explosion erupt:eruption
+        evaporate:evaporation rupture:rupture close:closure cancel:cancellation delay:delay
+        destroy:destruction damage:damage lose:loss move:movement spread:spread crash:crash
+        germinate:germination reproduce:reproduction accumulate:accumulation decay:decay
+        vibrate:vibration rotate:rotation dilate:dilation constrict:constriction erode:erosion
+        condense:condensation decompose:decomposition ignite:ignition migrate:migration
+        succeed:success function:function malfunction:malfunction evacuate:evacuation
+        release:release block:blockage inflame:inflammation infect:infection injure:injury
+        rust:rust flood:flooding relax:relaxation replicate:replication starve:starvation
+    """)
+)
+
+_HARMS = word_set("""
+    death mortality fatality casualty damage harm destruction devastation loss suffering distress
+    stress anxiety fear anger sadness grief panic pollution contamination erosion flood flooding
+    poverty crime violence unemployment inflation extinction famine drought accident fire explosion
+    emission smoke noise fatigue discomfort addiction
+""")
+
+KINDS = {
+    "outcome": _NOUNS["outcome"] | _NOUNS["ailment"] | _HARMS,
+    "harm": _NOUNS["ailment"] | _HARMS,
+    "process": _NOUNS["process"] - _NOUNS["ailment"] | word_set("life survival success"),
+}
+AILMENTS, PERSONS, TIMES = _NOUNS["ailment"], _NOUNS["person"], _NOUNS["time"]
+COMPOUNDS = _NOUNS["compound"]
+SYNONYMS = dict(entry.split("=") for entry in _NOUNS["synonym"])

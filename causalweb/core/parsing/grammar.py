@@ -1,0 +1,169 @@
+"""Who does what to whom in a parse, whatever construction the sentence uses."""
+
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
+
+from causalweb.core.text.wordlists import word_set
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+SUBJECTS = word_set("nsubj nsubjpass csubj csubjpass")
+NOUNS = word_set("NOUN PROPN")
+
+# Words whose subject is also that of their infinitive: "smoking is known to cause".
+_RAISING = word_set("""
+    know think believe show find prove demonstrate report say consider suspect suppose presume
+    hypothesize hypothesise postulate expect predict estimate observe allege claim suggest seem
+    appear tend help continue begin start serve act combine use design give take prescribe
+    recommend administer fail likely unlikely able unable go threaten
+""")
+_COPULAS = word_set("be become remain seem appear prove constitute represent")
+_NAMING = word_set(
+    "identify recognize recognise regard implicate establish cite see view act serve"
+)
+_PARTS = word_set("one some most many two three several example another")
+_LISTING = word_set("be include")
+_BEFORE_EXAMPLES = word_set("especially particularly notably mainly usually mostly typically e.g.")
+
+
+def children(token: "Token", *deps: str) -> list["Token"]:
+    return [child for child in token.children if child.dep_ in deps]
+
+
+def governors(predicate: "Token") -> Iterator["Token"]:
+    """The predicate, and each word above it that has the same subject.
+
+    In "it is not thought to be a cause" those of "cause" are "cause", "be" and "thought".
+    """
+    token: Token | None = predicate
+    while token is not None:
+        yield token
+        token = None if children(token, *SUBJECTS) else _governor(token)
+
+
+def _governor(token: "Token") -> "Token | None":
+    head = token.head
+    match token.dep_:
+        case "conj" | "acomp" | "oprd":
+            return head
+        case "attr" | "prep" if head.lemma_ in _COPULAS:
+            return head
+        case "dobj" if head.lemma_ in _COPULAS:
+            return head
+        case "xcomp" | "ccomp" | "advcl" if head.lemma_ in _RAISING and not is_participle(token):
+            return head if token.tag_ == "VB" else None
+        case "pobj" if head.lower_ == "of" and head.head.lower_ in _PARTS:
+            return head.head
+        case "pobj" if head.lower_ == "among":
+            return head
+        case "pobj" if head.lower_ == "as" and head.head.lemma_ in _NAMING:
+            return head.head
+        case "pcomp" if head.head.pos_ == "ADJ" or head.lower_ == "by":
+            return head.head if head.head.pos_ in ("ADJ", "VERB") else None
+    return None
+
+
+def is_participle(verb: "Token") -> bool:
+    return verb.tag_ == "VBG" and not children(verb, "aux")
+
+
+def subject_of(predicate: "Token") -> "Token | None":
+    """What the predicate is said of. That of "..., causing" may be the verb of another clause."""
+    *_, top = governors(predicate)
+    if subjects := [s for s in children(top, *SUBJECTS) if s.i < top.i]:
+        if not _is_relative(subjects[-1]):
+            return subjects[-1]
+        return top.head if top.dep_ == "relcl" and top.head.pos_ != "VERB" else None
+    if top.dep_ in ("acl", "amod", "appos") and not children(top, "aux"):
+        return top.head
+    if top.dep_ in ("advcl", "xcomp") and is_participle(top) and top.i > top.head.i:
+        return top.head if _follows_comma(top) else None
+    return None
+
+
+def _is_relative(token: "Token") -> bool:
+    return token.tag_ in ("WDT", "WP")
+
+
+def _follows_comma(verb: "Token") -> bool:
+    before = (token for token in reversed(verb.doc[: verb.i]) if token.pos_ != "ADV")
+    return next(before, verb).lower_ in (",", "and")
+
+
+def equals_of(noun: "Token") -> Iterator["Token"]:
+    """What is said to be this: "X" in "X is a cause", "causes include X" and "a cause, X"."""
+    if (subject := subject_of(noun)) is not None:
+        yield subject
+    if noun.head.lower_ == "of" and noun.head.head.lower_ in _PARTS:
+        noun = noun.head.head
+    if noun.dep_ == "nsubj" and noun.head.lemma_ in _LISTING:
+        yield from (t for t in children(noun.head, "attr", "dobj", "xcomp") if t.i > noun.i)
+    yield from examples_of(noun)
+
+
+def is_passive(verb: "Token") -> bool:
+    if children(verb, "auxpass", "agent"):
+        return True
+    if verb.tag_ != "VBN" or children(verb, "dobj", "aux"):
+        return False
+    return verb.dep_ != "conj" or is_passive(verb.head)
+
+
+def agents_of(verb: "Token") -> Iterator["Token"]:
+    for child in verb.rights:
+        if child.lower_ == "by":
+            yield from objects_after(child)
+            return
+
+
+def objects_after(preposition: "Token") -> Iterator["Token"]:
+    """Its object, and those of its repeats: "by heat or by cold"."""
+    for token in (preposition, *preposition.conjuncts):
+        if token.i >= preposition.i and token.lower_ == preposition.lower_:
+            yield from children(token, "pobj", "pcomp")[:1]
+
+
+def coordinated(token: "Token") -> Iterator["Token"]:
+    """The token and those listed after it. The parser takes many a list for appositions."""
+    yield token
+    for child in token.rights:
+        is_listed = child.dep_ == "appos" and children(child, "conj") and not _in_brackets(child)
+        if (child.dep_ == "conj" or is_listed) and _is_thing(child):
+            yield from coordinated(child)
+
+
+def _is_thing(token: "Token") -> bool:
+    if token.pos_ in ("VERB", "AUX"):
+        return is_participle(token) and not children(token, *SUBJECTS)
+    return token.pos_ != "ADP"
+
+
+def _in_brackets(token: "Token") -> bool:
+    return "(" in (token.left_edge.text, token.doc[token.left_edge.i - 1].text)
+
+
+def examples_of(noun: "Token") -> Iterator["Token"]:
+    """What follows "such as", "including", "especially" or "called"."""
+    for child in noun.rights:
+        if child.lower_ in ("including", "like") or _is_such_as(child):
+            yield from objects_after(child)
+        elif child.dep_ == "appos" and child.left_edge.lower_ in _BEFORE_EXAMPLES:
+            yield child
+        elif child.dep_ == "acl" and child.lower_ in ("called", "termed"):
+            yield from children(child, "oprd", "dobj")
+        elif child.dep_ == "acl" and child.lower_ == "known":
+            yield from (
+                t for word in child.rights if word.lower_ == "as" for t in objects_after(word)
+            )
+
+
+def _is_such_as(token: "Token") -> bool:
+    return token.lower_ == "as" and token.nbor(-1).lower_ == "such"
+
+
+def preposition_of(token: "Token", choices: Container[str]) -> "Token | None":
+    """The one that directly follows the token and belongs to it."""
+    following = next(token.rights, None)
+    fits = following is not None and following.i == token.i + 1 and following.lower_ in choices
+    return following if fits else None
