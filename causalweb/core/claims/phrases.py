@@ -15,7 +15,6 @@ from causalweb.core.parsing.grammar import (
     is_participle,
     objects_after,
     preposition_of,
-    subject_of,
 )
 from causalweb.core.text.peoples import names_a_people
 from causalweb.core.text.wordlists import GIVEN_NAMES, NAMES, STOP_WORDS
@@ -330,7 +329,7 @@ def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
     elif subject is None and is_participle(verb):
         yield from _gerund_phrases(verb)
     else:
-        yield from event_phrases(verb, subject or subject_of(verb))
+        yield from event_phrases(verb, subject)
 
 
 def _gerund_phrases(verb: "Token") -> Iterator[Phrase]:

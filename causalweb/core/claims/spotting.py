@@ -21,6 +21,7 @@ LONGEST_SENTENCE = 600
 _GAP, _REACH = 4, 5
 _WORD = re.compile(r"[a-z]+")
 _OPENING = frozenset(("NOUN", "PROPN", "ADJ", "DET", "NUM"))
+_OF_CAUSES = frozenset(("leading", "underlying", "contributing", "precipitating"))
 _FILLERS = frozenset(("ADV", "DET", "ADJ", "PRON"))
 
 
@@ -112,13 +113,9 @@ def _is_misread(spot: Spot) -> bool:
     if after.pos_ not in _OPENING and after.tag_ not in ("VBG", "VBN", "VB" * (last != verb)):
         return False
     if verb.pos_ == "VERB":
-        return (verb == last and verb.tag_ != "VB" and not any(verb.rights)) or (
-            verb == last and verb.dep_ == "conj" and verb.head.pos_ == "NOUN"
-        )
-    return before.pos_ in ("NOUN", "PROPN") or (
-        before.tag_ in ("VBG", "WDT", "-RRB-")
-        and before.lower_ not in ("leading", "underlying", "contributing", "precipitating")
-    )
+        return verb == last and after.head not in (verb, *verb.subtree)
+    is_subject = before.pos_ in ("NOUN", "PROPN") or before.tag_ in ("WDT", "-RRB-")
+    return is_subject or (before.tag_ == "VBG" and before.lower_ not in _OF_CAUSES)
 
 
 def _spelling(pattern: Pattern) -> _Spelling:

@@ -1,4 +1,4 @@
-"""A second parse for a sentence whose verb was taken for a noun, as in "wind and rain cause floods".
+"""A second parse for a sentence whose verb was taken for a noun: "wind and rain cause floods".
 
 The verb gives way to one that can be nothing else, and the sentence takes over that parse.
 """
