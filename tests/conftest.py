@@ -2,12 +2,15 @@ import io
 import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
 from django.core.management import call_command
 from django.test import Client
 from hypothesis import settings
+
+from tests.website import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -66,3 +69,17 @@ def drain(db):
     from causalweb.runs.kinds import KINDS
 
     return lambda: [None, *iter(lambda: execute_next(KINDS), None)][-1]
+
+
+@pytest.fixture
+def slept(monkeypatch):
+    """The seconds that downloads would have slept, one by one."""
+    seconds = []
+    monkeypatch.setattr("causalweb.core.downloads.time", SimpleNamespace(sleep=seconds.append))
+    return seconds
+
+
+@pytest.fixture
+def website(slept):
+    with serving() as site:
+        yield site

@@ -33,11 +33,18 @@ FREE_EXPANSION = 100_000_000
 # A file's encoding is told from this much of its start.
 ENCODING_SAMPLE = 10_000_000
 
+
+def _open_zstd(file: Any, mode: Any) -> Any:
+    """Pushshift's dumps are made with `--long=31`, a window that zstd refuses unless told."""
+    window = zstd.DecompressionParameter.window_log_max
+    return zstd.open(file, mode, options={window: window.bounds()[1]} if mode == "rb" else None)
+
+
 _CODECS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".gz": gzip.open,
     ".xz": lzma.open,
-    ".zst": zstd.open,
+    ".zst": _open_zstd,
 }
 # By charset-normalizer's names, in order of preference: its own ranking takes some UTF-8 for
 # Windows-1252, in which nearly any bytes can be read.

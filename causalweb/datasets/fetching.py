@@ -35,17 +35,18 @@ def _places(file: File) -> list[Path]:
 def _download(file: File) -> Path:
     import pooch  # slow to import, and seldom needed
 
+    from causalweb.core.downloads import DownloadError, for_pooch
+
     pooch.get_logger().disabled = True
     places = _places(file)
     target = places[-1]  # CAUSALWEB_DATA is the user's, and may be read-only
     try:
-        pooch.retrieve(file.url, f"sha256:{file.sha256}", target.name, target.parent)
-    except (OSError, ValueError) as error:
-        reason = (
-            "no connection, or the server refused"
-            if isinstance(error, OSError)
-            else "other bytes arrived than the published ones"
+        pooch.retrieve(
+            file.url, f"sha256:{file.sha256}", target.name, target.parent, downloader=for_pooch
         )
+    except (DownloadError, OSError, ValueError) as error:
+        is_other = isinstance(error, ValueError)
+        reason = "other bytes arrived than the published ones" if is_other else error
         raise InputError(
             f"{target.name} could not be downloaded ({reason}). "
             f"Fetch {file.url} some other way, save it as {places[0]} and try again."

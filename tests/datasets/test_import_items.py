@@ -1,4 +1,5 @@
 import gzip
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError
@@ -6,6 +7,7 @@ from django.core.management import CommandError
 from causalweb.datasets import catalog, queries
 from causalweb.datasets.models import Dataset, Item
 from tests.datasets.conftest import PUBLISHED
+from tests.website import answer, drop
 
 PAIRS = "id,cause,effect,label\n007,null,NA,yes\n8,None,nan,\n"
 
@@ -71,7 +73,7 @@ def test_the_data_folder_comes_before_a_download(command, publisher, write):
 
 
 def test_without_a_connection_it_says_what_to_fetch_and_where_to_put_it(
-    command, publisher, folders
+    command, publisher, folders, slept
 ):
     publisher.shutdown()
     publisher.server_close()
@@ -79,6 +81,19 @@ def test_without_a_connection_it_says_what_to_fetch_and_where_to_put_it(
         command("import_items", "--catalog=mini")
     assert publisher.url in str(failure.value)
     assert str(folders.DATA_FOLDER / "mini/mini.txt") in str(failure.value)
+
+
+def test_a_download_outlasts_a_busy_server_and_names_a_refusal(
+    command, publisher, website, monkeypatch
+):
+    [mini] = catalog.BENCHMARKS
+    file = replace(mini.files[0], url=f"{website.url}/mini.txt")
+    monkeypatch.setattr(catalog, "BENCHMARKS", (replace(mini, files=(file,)),))
+    website.files["/mini.txt"], website.faults = PUBLISHED, [answer(403), answer(503), drop(10)]
+    with pytest.raises(CommandError, match="403 Forbidden"):
+        command("import_items", "--catalog=mini")
+    assert command("import_items", "--catalog=mini")["name"] == "mini"
+    assert website.ranges[-1] == "bytes=10-"
 
 
 def test_a_download_of_other_bytes_is_not_kept(command, publisher, folders):

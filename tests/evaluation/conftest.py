@@ -66,7 +66,7 @@ def evaluate(staff_client, drain):
 def offline(monkeypatch, tmp_path):
     """No benchmark is on this machine, and none can be downloaded."""
 
-    def refuse(*arguments):
+    def refuse(*arguments, **options):
         raise OSError
 
     elsewhere = SimpleNamespace(DATA_FOLDER=None, HOME=tmp_path)

@@ -80,7 +80,7 @@ def map_corpus(
     After an error or a kill they stay in `work_folder`, where the same job under the same `label`
     finds them. With no `workers` given, a corpus of over `worth_workers` bytes takes every core.
     """
-    sources = find_sources(paths)
+    sources = find_sources(paths, progress)
     if not skip_broken:
         for source in sources:
             readers.check_format(source.path)
@@ -102,12 +102,12 @@ def map_corpus(
             progress("Resuming from the shards that are done")
         choices = Choices(columns={"text": text_column} if text_column else {}, sheet=sheet or "")
         sharder = Sharder(job, folder, choices, any_language, skip_broken)
-        outcomes = _shard(sources, sharder, runner, partial(progress, step))
+        outcomes = _shard(sources, sharder, runner, progress, step)
         yield _gathered(outcomes, sharder, runner, recipe)
 
 
 def _shard(
-    sources: Sequence[Source], sharder: Sharder, runner: Runner, report: Callable[[int, int], None]
+    sources: Sequence[Source], sharder: Sharder, runner: Runner, progress: Progress, step: str
 ) -> dict[Source, Outcome]:
     """A worker reads a file by itself, unless it is so large that the others would stand idle."""
     total = sum(source.size for source in sources)
@@ -120,12 +120,13 @@ def _shard(
         # Single batches come last, to fill the gaps that whole files leave.
         for source in sorted(sources, key=lambda source: (source.size > largest, -source.size)):
             if source.size > largest:
-                yield from ((source, task) for task in sharder.tasks(source, outcomes[source]))
+                for task in sharder.tasks(source, outcomes[source], progress):
+                    yield source, task
             else:
                 yield source, partial(sharder.whole, source)
 
     def pulse() -> None:
-        report(done, total)
+        progress(step, done, total)
 
     pulse()
     for source, result in runner.stream(tasks(), pulse):
@@ -136,7 +137,7 @@ def _shard(
             outcomes[source], gain = result, source.size
         behind[source] += gain
         done += gain
-    report(total, total)
+    progress(step, total, total)
     return outcomes
 
 

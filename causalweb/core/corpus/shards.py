@@ -11,6 +11,7 @@ from causalweb.core.corpus.sources import Source
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
 from causalweb.core.files import sha256
+from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account, Choices
 
 Result = TypeVar("Result", covariant=True)
@@ -81,10 +82,12 @@ class Sharder:
             save(done, outcome)
         return outcome
 
-    def tasks(self, source: Source, outcome: Outcome) -> Iterator[Callable[[], Note]]:
+    def tasks(
+        self, source: Source, outcome: Outcome, progress: Progress = silent
+    ) -> Iterator[Callable[[], Note]]:
         """Read a source here, and give a task for each of its shards."""
         try:
-            with source.fetched(self.workspace) as path:
+            with source.fetched(self.workspace, progress) as path:
                 for number, batch in enumerate(read_batches(path, self.choices)):
                     outcome.account = batch.account
                     file = self.folder_of(source) / str(number)

@@ -2,31 +2,43 @@
 
 import glob
 import re
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from os.path import realpath
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
-from causalweb.core.errors import InputError
+from filelock import FileLock
+
+from causalweb.core.corpus.workspace import key_of
+from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.progress import Progress, silent
 
 Given = str | PathLike[str]
 
 # fsspec chains them, as in "zip://*.txt::s3://bucket/books.zip" and "simplecache::s3://bucket".
 _URL = re.compile(r"(?:[a-z]+::)*[a-z][a-z0-9+]+://")
 _LINK = re.compile(r"::(?![^/]*\])")  # and not within an IPv6 address
+_HTTP = re.compile(r"https?://")
 _PATTERN = re.compile(r"[*?[]")
+# What lies beside a corpus and is no part of it: notes, checksums, and the marks of Spark and kin.
+_ASIDE = re.compile(
+    r"""(readme|licen[cs]e|copying|(md5|sha\d+)sums)([.*].*)?
+    | _success | _(common_)?metadata | _(started|committed)_\d+ | _temporary | _delta_log
+    | dataset_infos?\.json | .*\.(crc|md5|sha\d+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, order=True)
 class Source:
     """`name` is for others to read, so it starts below the folder that was given.
 
-    `stamp` changes when the file does.
+    `stamp` changes when the file does. `version` is a web server's own mark of that.
     """
 
     name: str
@@ -34,6 +46,7 @@ class Source:
     size: int
     stamp: str
     is_remote: bool = False
+    version: str = ""
 
     @property
     def path(self) -> Path:
@@ -41,19 +54,41 @@ class Source:
         return Path(self.name if self.is_remote else self.address)
 
     @contextmanager
-    def fetched(self, folder: Path) -> Iterator[Path]:
-        """The file itself or, for as long as the block lasts, a copy of a remote one."""
+    def fetched(self, folder: Path, progress: Progress = silent) -> Iterator[Path]:
+        """The file itself or, until it has been read, a copy of a remote one.
+
+        If the work is stopped, what has come stays in `folder`, for the next call to go on from.
+        """
         if not self.is_remote:
             yield self.path
             return
-        with TemporaryDirectory(dir=folder) as scratch:
-            copy = Path(scratch, self.path.name)
+        place = folder / f"download-{key_of(self.stamp, self.size)}"
+        copy = place / self.path.name
+        with FileLock(f"{place}.lock"):  # A cluster may run one task twice.
+            place.mkdir(exist_ok=True)
+            if not (self.version and copy.exists() and copy.stat().st_size == self.size):
+                self._download(copy, progress)
             try:
-                with _file_system(self.address) as (system, path):
-                    system.get_file(path, str(copy))
                 yield copy
             except InputError as error:
+                shutil.rmtree(place)
                 raise InputError(str(error).replace(str(copy), self.name)) from error
+            shutil.rmtree(place)
+
+    def _download(self, copy: Path, progress: Progress) -> None:
+        from fsspec.callbacks import Callback
+
+        from causalweb.core.downloads import Download
+
+        def watch(done: int) -> None:
+            progress(f"Downloading {self.path.name}", done, self.size or None)
+
+        with _file_system(self.address) as (system, path):
+            if _HTTP.match(self.address):
+                Download(self.address, watch).save(copy, self.version)
+            else:
+                callback = Callback(hooks={"watch": lambda size, done: watch(done)})
+                system.get_file(path, str(copy), callback=callback)
 
     def without_address(self, message: str) -> str:
         """A message about this file, fit for a recipe, which visitors read."""
@@ -66,24 +101,26 @@ class Source:
         return message
 
 
-def find_sources(given: Iterable[Given]) -> list[Source]:
+def find_sources(given: Iterable[Given], progress: Progress = silent) -> list[Source]:
     """Each file once, in an order that does not depend on that of `given`.
 
     Only a `str` can be a pattern or a URL. A `Path`, such as an upload's, is taken as it stands.
     """
-    found = sorted(source for entry in given for source in _sources(entry))
+    found = sorted(source for entry in given for source in _sources(entry, progress))
     if not found:
         raise InputError("There is nothing to harvest. Give a text file, or a folder of them.")
     return sorted({s.address if s.is_remote else realpath(s.address): s for s in found}.values())
 
 
-def _sources(entry: Given) -> list[Source]:
+def _sources(entry: Given, progress: Progress) -> list[Source]:
     if isinstance(entry, str) and _URL.match(entry):
-        return _remote_sources(entry)
+        return _remote_sources(entry, progress)
     path = Path(entry)
     if isinstance(entry, str) and _PATTERN.search(entry) and not path.exists():
         matches = [Path(match) for match in glob.glob(entry, recursive=True)]  # noqa: PTH207
         root = next(parent for parent in path.parents if not _PATTERN.search(str(parent)))
+        pattern = path.relative_to(root).as_posix()
+        matches = [m for m in matches if not _is_aside(m.relative_to(root).as_posix(), pattern)]
         problem = "no file matches this pattern."
     else:
         matches, root = [path], path if path.is_dir() else path.parent
@@ -108,7 +145,7 @@ def _local(file: Path, root: Path) -> Source:
 
 
 def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
-    """Follows links and passes over hidden entries. `rglob` would skip what it cannot read."""
+    """Follows links and passes over what is aside. `rglob` would skip what it cannot read."""
     if not path.is_dir():
         if path.exists() and not path.is_file():
             raise InputError("this is a pipe or a device. Save the text to a file.", path=path)
@@ -116,26 +153,47 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
     elif path.resolve() not in visited:
         visited.add(path.resolve())
         for entry in sorted(path.iterdir()):
-            if not entry.name.startswith("."):
+            if not (entry.name.startswith(".") or _is_aside(entry.name)):
                 yield from _walk(entry, visited)
 
 
-def _remote_sources(url: str) -> list[Source]:
-    with _file_system(url) as (system, path):
+def _is_aside(found: str, pattern: str = "") -> bool:
+    """Whether a path below a folder is no part of its corpus. `*/README.md` does ask for those."""
+    is_asked_for = any(map(_ASIDE.fullmatch, pattern.split("/")))
+    return not is_asked_for and any(map(_ASIDE.fullmatch, found.split("/")))
+
+
+def _remote_sources(url: str, progress: Progress) -> list[Source]:
+    def pulse(done: int = 0) -> None:
+        progress("Finding the files")
+
+    pulse()
+    sources = []
+    with _file_system(url, pulse) as (system, path):
         if "*" in path:
-            entries = system.glob(path, detail=True)
+            entries = _of_the_corpus(system.glob(path, detail=True), path)
         elif (details := system.info(path))["type"] == "directory":
-            entries = system.find(path, detail=True)
+            entries = _of_the_corpus(system.find(path, detail=True), path)
         else:
             entries = {path: details}
-        sources = [
-            _remote(_with_first(url, system.unstrip_protocol(file)), details)
-            for file, details in entries.items()
-            if details["type"] == "file" and not PurePosixPath(file).name.startswith(".")
-        ]
+        for file, listed in entries.items():
+            pulse()
+            details = listed if "size" in listed else system.info(file)  # A page gives only names.
+            sources.append(_remote(_with_first(url, system.unstrip_protocol(file)), details))
     if not sources:
         raise InputError(f"{_public(url)}: no file is there.")
     return sources
+
+
+def _of_the_corpus(entries: dict[str, dict[str, Any]], given: str) -> dict[str, dict[str, Any]]:
+    root = given[: given.partition("*")[0].rfind("/") + 1] if "*" in given else given
+    return {
+        file: details
+        for file, details in entries.items()
+        if details["type"] == "file"
+        and not PurePosixPath(file).name.startswith(".")
+        and not _is_aside(file.removeprefix(root), given.removeprefix(root))
+    }
 
 
 def _first(url: str) -> str:
@@ -155,7 +213,8 @@ def _remote(url: str, details: dict[str, Any]) -> Source:
     name = _public(_first(url))
     if name.startswith("file://"):
         name = PurePosixPath(name).name
-    return Source(name, url, details["size"] or 0, f"{url} {version}", is_remote=True)
+    size, tag = details["size"] or 0, details.get("ETag", "") if _HTTP.match(url) else ""
+    return Source(name, url, size, f"{url} {version}", is_remote=True, version=tag)
 
 
 def _public(url: str) -> str:
@@ -170,13 +229,22 @@ def _public_link(link: str) -> str:
 
 
 @contextmanager
-def _file_system(url: str) -> Iterator[tuple[Any, str]]:
-    import fsspec
+def _file_system(
+    url: str, watch: Callable[[int], None] = lambda done: None
+) -> Iterator[tuple[Any, str]]:
+    import fsspec  # These three are slow to import, and seldom needed.
+
+    from causalweb.core.corpus.websites import Website, through_website
+    from causalweb.core.downloads import DownloadError
 
     try:
-        yield fsspec.url_to_fs(url)
+        yield (Website(watch), url) if _HTTP.match(url) else fsspec.url_to_fs(through_website(url))
+    except DownloadError as error:
+        raise InputError(f"{_public(url)}: cannot be fetched ({error}).") from error
+    except CausalwebError:
+        raise  # such as a cancel
     except FileNotFoundError as error:
-        raise InputError(f"{_public(url)}: no such file, or its server does not answer.") from error
+        raise InputError(f"{_public(url)}: no such file.") from error
     except Exception as error:  # Each protocol's library has errors of its own.
         reason = str(error).rstrip(".") or type(error).__name__
         for link in _LINK.split(url):
