@@ -1,4 +1,4 @@
-"""The job of a harvest by cues: a batch's statements, and then their pairs of terms."""
+"""The job of a harvest by cues: a batch's statements and claims, and then its pairs of terms."""
 
 import hashlib
 import marshal
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from causalweb.core.corpus.claiming import Claiming
 from causalweb.core.corpus.readers import Text
 from causalweb.core.corpus.repeats import rank_of
 from causalweb.core.corpus.tally import Ids, Tally, ranges
@@ -57,6 +58,7 @@ class Findings:
     """A batch's statements, as arrays with a row for each, so that counting them costs little.
 
     `ranks` are those of their documents, and `packed` holds all that counting does not need.
+    `claims` is what `Claiming` made of the batch.
     """
 
     hashes: NDArray[np.int64]
@@ -69,6 +71,7 @@ class Findings:
     packed: bytes
     dropped: Counter[str]
     lost: Counter[str]
+    claims: bytes
 
     def statements(self, rows: Ids) -> Iterator[SourcedStatement]:
         values, owners, documents = marshal.loads(self.packed)
@@ -84,6 +87,7 @@ class Extraction:
     span_length: int
     choices: TermChoices
     count_unasserted: bool
+    claiming: Claiming | None
 
     def __post_init__(self) -> None:
         Extractor.check_span_length(self.span_length)
@@ -97,6 +101,7 @@ class Extraction:
             "extractor": Extractor.version,
             "lexicon": Lexicon.version,
             **self.choices.recipe(),
+            **(self.claiming.recipe() if self.claiming else {}),
         }
 
     def __call__(self, texts: Sequence[Text]) -> Findings:
@@ -129,6 +134,7 @@ class Extraction:
             packed=marshal.dumps((list(map(_values, statements)), owners, places)),
             dropped=dropped,
             lost=Counter(chosen_lexicon(self.choices).lost(" ".join(spans))),
+            claims=self.claiming(texts) if self.claiming else b"",
         )
 
     def count(self, findings: Findings, rows: Ids, tally: Tally) -> None:

@@ -1,20 +1,25 @@
 """The harvest: a job is mapped over the corpus, and its shards are merged into a network."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
+from causalweb.core.claims import ClaimStance, PatternSet, SourcedClaim, load_patterns
+from causalweb.core.claims.links import Links
+from causalweb.core.corpus.buckets import REPEATED
+from causalweb.core.corpus.claiming import Claiming
 from causalweb.core.corpus.extraction import Extraction
-from causalweb.core.corpus.mapping import Mapped, Options, map_corpus
-from causalweb.core.corpus.merging import Statements, merge
+from causalweb.core.corpus.mapping import WORTH_PARSERS, WORTH_WORKERS, Mapped, Options, map_corpus
+from causalweb.core.corpus.merging import Statements, merge, merge_claims
 from causalweb.core.corpus.readers.unread import with_counts
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.tally import Tally
 from causalweb.core.corpus.windows import Windowing
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.network import Network
-from causalweb.core.progress import Progress, silent
+from causalweb.core.parsing.pipeline import find_pipeline, pipeline_name
+from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.text import CueSet, Dropped, Stance, TermChoices, load_cues
 
 DEFAULT_MEMORY_MB = 256
@@ -28,6 +33,7 @@ class Report:
 
     `dropped_words` are the commonest words that would have been paired, were they terms.
     `passed_over` holds, by reason, the records and rows of the files that gave no text.
+    `claims` counts those kept by stance, and is empty if none were looked for.
     """
 
     statements: int
@@ -38,16 +44,20 @@ class Report:
     other_language: int
     dropped_words: Sequence[tuple[str, int]]
     passed_over: Mapping[str, int] = field(default_factory=dict)
+    claims: Mapping[str, int] = field(default_factory=dict)
+    repeated_claims: int = 0
 
 
 @dataclass(frozen=True)
 class Harvest:
     """`statements()` gives every one kept, denied and asked ones too, by source name and then in
-    text order. It can be called any number of times until the `with` block ends."""
+    text order. `claims()` gives every one kept, of every stance, a link at a time. Both can be
+    called any number of times until the `with` block ends."""
 
     network: Network
     report: Report
     statements: Statements
+    claims: Callable[[], Iterator[SourcedClaim]]
 
 
 @contextmanager
@@ -59,30 +69,60 @@ def harvest(
     count_unasserted: bool = False,
     window: int | None = None,
     choices: TermChoices | None = None,
+    claims: bool = False,
+    patterns: PatternSet | None = None,
     memory_mb: int = DEFAULT_MEMORY_MB,
     progress: Progress = silent,
     **options: Unpack[Options],
 ) -> Iterator[Harvest]:
-    """Harvest by the paper's cues or those given or, with a `window`, by nearness alone."""
+    """Harvest by the paper's cues or those given or, with a `window`, by nearness alone.
+
+    With `claims`, the same pass reads claims too, by our patterns or those given.
+    """
     if memory_mb < 1:
         raise InputError(f"A harvest cannot run in {memory_mb} MB. Give 1 or more.")
+    if claims and window is not None:
+        raise InputError("A window pairs words by nearness, so it gives no claims. Choose one.")
+    claiming = None
+    if claims:
+        find_pipeline(progress)
+        claiming = Claiming(patterns or load_patterns(), pipeline_name())
     job: Extraction | Windowing
     choices = choices or TermChoices()
     if window is None:
-        job = Extraction(cues or load_cues("paper"), span_length, choices, count_unasserted)
+        job = Extraction(
+            cues or load_cues("paper"), span_length, choices, count_unasserted, claiming
+        )
+        step = "Finding statements and claims" if claims else "Finding statements"
     else:
-        job = Windowing(window, choices)
-    step = "Finding statements" if window is None else "Finding terms"
+        job, step = Windowing(window, choices), "Finding terms"
+    memory, worth = memory_mb * 10**6, WORTH_PARSERS if claims else WORTH_WORKERS
     mapped: Mapped[Any]
-    with map_corpus(job, paths, step=step, progress=progress, **options) as mapped:
-        tally, statements = merge(job, mapped, memory=memory_mb * 10**6, progress=progress)
+    with map_corpus(
+        job, paths, step=step, progress=progress, worth_workers=worth, **options
+    ) as mapped:
+        tally, statements = merge(job, mapped, memory=memory, progress=progress)
         report = _report(tally, mapped, count_unasserted=count_unasserted)
-        network = tally.network(mapped.recipe)
+        result = Harvest(tally.network(mapped.recipe), report, statements, lambda: iter(()))
         del tally
-        if network.counts.nnz:
-            yield Harvest(network, report, statements)
+        if claims:
+            result = _with_claims(result, mapped, memory, progress)
+        if result.network.counts.nnz or result.report.claims.get(ClaimStance.ASSERTED):
+            yield result
             return
-    raise _nothing_found(report, mapped.recipe)
+    raise _nothing_found(result.report, mapped.recipe)
+
+
+def _with_claims(result: Harvest, mapped: Mapped[Any], memory: int, progress: Progress) -> Harvest:
+    counts, buckets = merge_claims(mapped, memory=memory, progress=progress)
+    kept = {stance.value: counts[stance] for stance in ClaimStance}
+    claims = counted(buckets.claims(), progress, "Linking claims", sum(kept.values()))
+    return Harvest(
+        replace(result.network, links=Links.from_claims(claims)),
+        replace(result.report, claims=kept, repeated_claims=counts[REPEATED]),
+        result.statements,
+        buckets.claims,
+    )
 
 
 def _report(tally: Tally, mapped: Mapped[Any], *, count_unasserted: bool) -> Report:
@@ -106,6 +146,8 @@ def _nothing_found(report: Report, recipe: Mapping[str, Any]) -> InputError:
         problem = "no two terms stand within a window of each other"
     else:
         problem = f"the cue set {quoted(recipe['cues'])} finds no causal statement to count"
+    if report.claims:
+        problem += ", and no claim is asserted"
     tallies = {
         "documents in another language": report.other_language,
         "broken files": len(recipe.get("skipped", ())),
@@ -113,6 +155,7 @@ def _nothing_found(report: Report, recipe: Mapping[str, Any]) -> InputError:
         **report.dropped,
         "denied": report.denied,
         "asked": report.asked,
+        **{f"{stance} claims": count for stance, count in report.claims.items()},
     }
     if reasons := with_counts(tallies):
         problem += f" ({reasons})"

@@ -24,8 +24,9 @@ Result = TypeVar("Result")
 
 # About what English text compresses by. It only paces the progress, and tells a small corpus.
 _COMPRESSION = 3.5
-# Less text than this is harvested before workers would have started.
-_WORTH_WORKERS = 10_000_000
+# Less text than this is harvested, or parsed, before workers would have started.
+WORTH_WORKERS = 10_000_000
+WORTH_PARSERS = 500_000
 
 
 class Options(TypedDict, total=False):
@@ -65,7 +66,7 @@ def map_corpus(
     *,
     step: str,
     progress: Progress = silent,
-    worth_workers: int = _WORTH_WORKERS,
+    worth_workers: int = WORTH_WORKERS,
     text_column: str | None = None,
     sheet: str | None = None,
     any_language: bool = False,

@@ -1,6 +1,7 @@
-"""From shards to one tally. Every step is a task for the workers, and passes files to the next."""
+"""From shards to a tally and claims. Each step is a task, and passes files to the next."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from causalweb.core.corpus.buckets import Buckets
 from causalweb.core.corpus.extraction import Extraction, Findings, SourcedStatement
 from causalweb.core.corpus.mapping import Mapped
 from causalweb.core.corpus.repeats import Sieve
@@ -23,6 +25,8 @@ from causalweb.core.progress import Progress
 # What each costs while it is being sorted: a pair of terms, and the hashes in a byte of shard.
 _BYTES_A_PAIR = 64
 _BYTES_A_SHARD_BYTE = 0.5
+# As Python's objects, were a shard all claims.
+_CLAIM_BYTES_A_SHARD_BYTE = 6
 _TALLIES_A_SUM = 4
 
 
@@ -105,15 +109,36 @@ def merge(
     return load(files[0]), Statements(with_statements, mapped.runner, progress)
 
 
+def merge_claims(
+    mapped: Mapped[Findings], *, memory: int, progress: Progress
+) -> tuple[Counter[str], Buckets]:
+    """The counts that `Buckets.sift` gives, and where the claims lie."""
+    runs = _runs(mapped, memory / _CLAIM_BYTES_A_SHARD_BYTE)
+    buckets = Buckets(_emptied(mapped.folder / "claims"), len(runs))
+    dealing = [partial(buckets.deal, number, run) for number, run in enumerate(runs)]
+    mapped.runner.run(dealing, progress, "Sorting claims")
+    sifting = [partial(buckets.sift, number) for number in range(buckets.count)]
+    return sum(mapped.runner.run(sifting, progress, "Finding repeated claims"), Counter()), buckets
+
+
 def _parts(mapped: Mapped[Any], memory: int) -> list[Part]:
-    folder = mapped.folder / "merge"
+    runs = _runs(mapped, memory / _BYTES_A_SHARD_BYTE)
+    sieve = Sieve(_emptied(mapped.folder / "merge"), len(runs))
+    return [Part(number, run, sieve) for number, run in enumerate(runs)]
+
+
+def _runs(mapped: Mapped[Any], largest: float) -> list[list[Shard[Any]]]:
+    """The shards in runs of about `largest` bytes at most, and enough of those for every worker."""
+    sizes = [shard.size for shard in mapped.shards]
+    size = min(largest, sum(sizes) / mapped.runner.workers)
+    placed = zip(accumulate(sizes, initial=0), mapped.shards, strict=False)
+    return [[shard for _, shard in run] for _, run in groupby(placed, lambda p: p[0] // size)]
+
+
+def _emptied(folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    sizes = [shard.size for shard in mapped.shards]
-    size = min(memory / _BYTES_A_SHARD_BYTE, sum(sizes) / mapped.runner.workers)
-    placed = zip(accumulate(sizes, initial=0), mapped.shards, strict=False)
-    runs = [[shard for _, shard in run] for _, run in groupby(placed, lambda p: p[0] // size)]
-    return [Part(number, run, Sieve(folder, len(runs))) for number, run in enumerate(runs)]
+    return folder
 
 
 def _add_up(files: Sequence[Path]) -> Path:

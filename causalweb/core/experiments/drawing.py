@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, Unpack
 
 from causalweb.core.corpus import Mapped, Options, Text, map_corpus
+from causalweb.core.corpus.mapping import WORTH_PARSERS
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
@@ -33,7 +34,6 @@ BATCH_SENTENCES = 250
 
 # A few seconds of parsing, which is as much as a stop loses and as long as a cancel waits.
 _SENTENCES_A_TASK = 1000
-_WORTH_WORKERS = 500_000
 
 
 class Sorter(Protocol):
@@ -110,7 +110,7 @@ def draw(
         raise InputError(f"A sample cannot be {size:,} sentences. Give 1 to {LARGEST_SAMPLE:,}.")
     job, step = _Sorting(sorter, seed), "Reading sentences"
     with map_corpus(
-        job, paths, step=step, progress=progress, worth_workers=_WORTH_WORKERS, **options
+        job, paths, step=step, progress=progress, worth_workers=WORTH_PARSERS, **options
     ) as mapped:
         lowest: dict[str, _Lowest] = defaultdict(partial(_Lowest, size))
         found: Counter[str] = Counter()

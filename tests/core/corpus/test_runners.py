@@ -15,6 +15,7 @@ from causalweb.core.corpus import harvest
 from causalweb.core.corpus.runners import on_this_machine
 from causalweb.core.errors import CausalwebError
 from causalweb.core.progress import silent
+from tests import planted
 
 PRACTICE = Path(causalweb.__file__).parent / "networks" / "data" / "practice.txt"
 
@@ -83,6 +84,16 @@ def test_dask_with_a_worker_killed_midway_gives_the_same_network(cluster, small_
         assert not victims
         assert (there.network.digest, there.report) == (here.network.digest, here.report)
         assert list(there.statements()) == list(here.statements())
+
+
+def test_dask_gives_the_same_claims(cluster, write):
+    planted.need_pipeline()
+    paths = write("a.txt", "Ice causes falls."), write("b.txt", "Smoking causes cancer.")
+    with (
+        harvest(paths, claims=True, scheduler=cluster.scheduler_address) as there,
+        harvest(paths, claims=True) as here,
+    ):
+        assert list(there.claims()) == list(here.claims()) != []
 
 
 def test_a_scheduler_that_is_no_address():
