@@ -14,8 +14,9 @@ CORE = Path(__file__).parent.parent / "causalweb" / "core"
 CREDIT = "From WordNet 3.0 (Princeton University). Written by benchmarks/wordnet_lists.py."
 
 # The numbers of WordNet's files of nouns.
-ACT, EVENT, FEELING, LOCATION, PERSON, PHENOMENON, PROCESS = 4, 11, 12, 15, 18, 19, 22
-BODY, FOOD, STATE, SUBSTANCE, TIME = 8, 13, 26, 27, 28
+ACT, ANIMAL, ARTIFACT, ATTRIBUTE, BODY, COGNITION, COMMUNICATION, EVENT, FEELING = range(4, 13)
+FOOD, GROUP, LOCATION, MOTIVE, OBJECT, PERSON, PHENOMENON, PLANT, POSSESSION = range(13, 22)
+PROCESS, QUANTITY, RELATION, SHAPE, STATE, SUBSTANCE, TIME = range(22, 29)
 OUTCOMES = {EVENT, FEELING, PHENOMENON, PROCESS, STATE}
 AILMENTS = "pathological state", "symptom", "disorder", "injury", "pain"
 
@@ -53,7 +54,11 @@ class WordNet:
 
     def common_nouns(self) -> Iterator[tuple[str, list[Synset]]]:
         for word, senses in self.senses.items():
-            if word.isalpha() and (common := [s for s in senses if word in s.words]):
+            if (
+                word.count(" ") < 2
+                and word.replace(" ", "").isalpha()
+                and (common := [s for s in senses if word in s.words])
+            ):
                 yield word, common
 
     def _sense(self, root: str) -> Synset:
@@ -106,16 +111,24 @@ def peoples(wordnet: WordNet) -> set[str]:
 def kinds(wordnet: WordNet) -> dict[str, set[str]]:
     """Nouns by what their two commonest senses are. Any sense makes an ailment."""
     ailments = wordnet.below(*AILMENTS)
+    sensed = wordnet.below("sound", "sound#4", "smell#2", "smell")
     nouns = dict(wordnet.common_nouns())
 
-    def having(*files: int, among: int = 2) -> set[str]:
-        return {w for w, senses in nouns.items() if any(s.file in files for s in senses[:among])}
+    def having(*files: int, among: int = 2, phrases: bool = False) -> set[str]:
+        found = {w for w, senses in nouns.items() if any(s.file in files for s in senses[:among])}
+        return found if phrases else set(filter(str.isalpha, found))
 
     return {
         "ailment": {word for word, senses in nouns.items() if ailments.intersection(senses[:3])},
-        "outcome": having(*OUTCOMES),
+        "outcome": having(*OUTCOMES, phrases=True),
         "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1),
+        "phenomenon": having(PHENOMENON, among=1)
+        | {w for w, s in nouns.items() if s[0] in sensed and w.isalpha()},
+        "feeling": having(FEELING, among=1),
         "person": having(PERSON, among=1),
+        "collective": having(GROUP, LOCATION, among=1),
+        "thing": having(ANIMAL, ARTIFACT, BODY, FOOD, PLANT, among=1) - having(ACT),
+        "abstraction": having(COGNITION, COMMUNICATION, QUANTITY, RELATION, SHAPE, among=1),
         "time": having(TIME, among=1),
     }
 
@@ -142,7 +155,12 @@ def synonyms(wordnet: WordNet) -> Iterator[str]:
     for word, senses in wordnet.common_nouns():  # "flooding" is a flood, and "smoking" no smoke
         gerund = word.removesuffix("e") + "ing"
         is_outcome = senses[0].file == PHENOMENON or senses[0] in ailments
-        if is_outcome and wordnet.uses[f"{word}%2"] and not wordnet.uses[f"{gerund}%1"]:
+        if (
+            is_outcome
+            and word.isalpha()
+            and wordnet.uses[f"{word}%2"]
+            and not wordnet.uses[f"{gerund}%1"]
+        ):
             yield f"{gerund}={word}"
 
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, noun_of
 from causalweb.core.claims.patterns import Frame
-from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at
+from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at, singular
 from causalweb.core.claims.spotting import Spot
 from causalweb.core.parsing import grammar
 from causalweb.core.parsing.grammar import NOUNS, children, governors, subject_of
-from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _VERBS = ("VERB", "AUX")
+_TAKING_CLAUSES = ("cause", "induce", "trigger", "prompt", "prevent", "inhibit", "provoke")
 
 
 class Ends(NamedTuple):
@@ -48,7 +48,7 @@ def _around_verb(spot: Spot, topic: str) -> Ends | None:
     verb, last = spot.tokens[0], spot.tokens[-1]
     if verb.i > 1 and verb.nbor(-1).text == "-":
         return _around_hyphen(verb) if verb == last else None
-    if verb.pos_ != "VERB":
+    if verb.pos_ != "VERB" or verb.dep_ == "amod":
         return None
     if grammar.is_passive(verb):
         if verb != last:
@@ -73,9 +73,9 @@ def _around_hyphen(verb: "Token") -> Ends | None:
     other = [Phrase(concept_named(named.text), named.start, named.end)]
     if words.EMPTY & {own[0].concept, noun_of(other[0].concept)} or len(before) < 2:
         return None
-    if verb.lower_.endswith("ing"):
-        return Ends(other, own, verb)
-    return Ends(own, other, verb) if verb.lower_.endswith("ed") else None
+    first, second = (other, own) if verb.lower_.endswith("ing") else (own, other)
+    is_outcome = noun_of(second[0].concept) in words.KINDS["outcome"]
+    return Ends(first, second, verb) if is_outcome and verb.lower_.endswith(("ed", "ing")) else None
 
 
 def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
@@ -88,8 +88,24 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
         return
     if top.dep_ in ("acl", "relcl", "amod"):
         subject = _antecedent(subject, is_effect=is_effect)
+        if _may_mean_clause(top, subject):
+            return
         yield from _defined_by(subject)
     yield subject
+
+
+def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
+    """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
+    subjects = children(verb, "nsubj")
+    if not subjects or subjects[0].lower_ != "which" or subjects[0].nbor(-1).text != ",":
+        return False
+    if (
+        antecedent.dep_ in ("nsubj", "nsubjpass", "attr", "appos", "dobj")
+        and singular(antecedent) not in words.THINGS
+    ):
+        return False
+    is_event = singular(antecedent) in words.KINDS["outcome"] - words.KINDS["phenomenon"]
+    return antecedent.head.dep_ != "agent" and (antecedent.dep_ == "conj" or not is_event)
 
 
 def _doers(verb: "Token") -> Iterator["Token"]:
@@ -99,7 +115,9 @@ def _doers(verb: "Token") -> Iterator["Token"]:
     if objects and verb.lemma_ in words.STARTING | words.SUFFERING:
         yield objects[0]
     elif objects:
-        yield from filter(None, [subject_of(verb)])
+        subject = subject_of(verb)
+        if subject is not None and singular(subject) not in words.AGENTS | words.ABSTRACTIONS:
+            yield subject
     elif (
         verb.lemma_ in words.NOUNS_OF_VERBS
         or verb.lemma_ in words.HAPPENING | words.RISES | words.FALLS
@@ -111,12 +129,14 @@ def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
     """The parser ties "caused by" to the nearest noun, as in "inflammation of the lung caused"."""
     outcomes, token = words.KINDS["outcome"], noun
     while token.dep_ == "pobj" and token.head.head.pos_ in NOUNS:
-        if wordnet().singular(token.lower_) in outcomes and token.head.lower_ != "of":
+        if singular(token) in outcomes and token.head.lower_ != "of":
             return token
-        if token.head.lower_ != "of" and not is_effect:
+        above = token.head.head
+        if token.head.lower_ != "of" and not is_effect and singular(above) not in words.RELATIONAL:
             break
-        token = token.head.head
-        if wordnet().singular(token.lower_) in outcomes | words.RELATIONAL:
+        token = above
+        is_named = singular(token) in outcomes or singular(token) in words.RELATIONAL
+        if is_named and singular(token) not in words.AMOUNTS:
             return token
     return noun
 
@@ -136,9 +156,23 @@ def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
         yield from event_phrases(verb, next(iter(children(verb, "nsubj")), None))
     elif last != first and last.dep_ != "prt":
         for token in grammar.objects_after(last):
-            yield from phrases_at(token, topic)
+            if not _opens_clause(token):
+                yield from phrases_at(token, topic)
     else:
         yield from _direct_objects(first, topic)
+
+
+def _opens_clause(noun: "Token", *, to: bool = False) -> bool:
+    """As in "leads to cells dying" and "causes the cells of the skin to die"."""
+    after = noun.doc[noun.i + 1 : noun.i + 2]
+    if after and after[0].lower_ in ("being", "becoming", "having"):
+        return True
+    if not to:
+        return bool(after) and after[0].tag_ == "VBG" and singular(noun) not in words.KINDS["harm"]
+    rest = noun.doc[noun.i + 1 : noun.right_edge.i + 3]
+    return singular(noun) not in words.KINDS["harm"] and any(
+        token.tag_ == "TO" or token.lower_ == "from" for token in rest
+    )
 
 
 def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
@@ -159,7 +193,7 @@ def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
         if not is_purpose:
             yield from event_phrases(events[0], subject)
             return
-    if objects and not any(t.tag_ == "VB" for t in children(objects[-1], "relcl", "acl")):
+    if objects and not (verb.lemma_ in _TAKING_CLAUSES and _opens_clause(objects[-1], to=True)):
         yield from phrases_at(objects[-1], topic)
     elif not objects:
         for token in children(verb, "xcomp", "ccomp"):
@@ -205,7 +239,12 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
         return Ends(_phrases([host], topic), seconds, host) if host.pos_ == "NOUN" else None
     if host.pos_ in NOUNS:
         host = _antecedent(host, is_effect=True)
-        return Ends(_phrases([host, *_defined_by(host)], topic), seconds, root)
+        is_outcome = (
+            singular(host) in words.KINDS["outcome"] or singular(host) in words.KINDS["process"]
+        )
+        return (
+            Ends(_phrases([host, *_defined_by(host)], topic), seconds, root) if is_outcome else None
+        )
     if host.lemma_ == "be" and not [t for t in children(host, "attr", "acomp") if t != root]:
         return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
     if host.lemma_ == "be" and children(host, "expl"):

@@ -35,6 +35,12 @@ def noun_of(concept: str) -> str:
     return _LINK.split(concept)[0].rpartition(" ")[2]
 
 
+def is_among(concept: str, nouns: frozenset[str]) -> bool:
+    """Whether its noun is listed, by itself or with the word before it, as "kidney stone" is."""
+    *modifiers, noun = _LINK.split(concept)[0].split(" ")
+    return noun in nouns or " ".join([*modifiers[-1:], noun]) in nouns
+
+
 def head_of(concept: str) -> str:
     """What a concept shares with all that fall under it."""
     return gist_of(concept)[-1]
@@ -48,6 +54,7 @@ def falls_under(concept: str, broader: str) -> bool:
 
 
 _OPPOSING = frozenset(("low", "no", "non", "anti", "poor", "false"))
+DIRECTIONS = _OPPOSING | {"high"}
 
 
 @lru_cache(maxsize=2**16)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from causalweb.core.claims import words
 from causalweb.core.claims.arguments import ends_of
 from causalweb.core.claims.claim import Claim, ClaimStance, Relation
-from causalweb.core.claims.concepts import concept_named, gist_of, noun_of
+from causalweb.core.claims.concepts import concept_named, gist_of, is_among, noun_of
 from causalweb.core.claims.patterns import Frame, PatternSet
 from causalweb.core.claims.phrases import Phrase
 from causalweb.core.claims.spotting import Spot, Spotter
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 
 BATCH_SENTENCES = 128
 
+_FURTHEST_WORDS = 12
 _LESS_OF = re.compile(
     rf"(?:{'|'.join(words.LESS)}) (?!(?:{'|'.join(words.PLACES)})\b)(.+)"
-    rf"|(?:\S+ )?(?:{'|'.join(words.FALLS)}) (?:in|of) (.+)"
+    rf"|(?:\S+ )?(?:decrease|reduction) (?:in|of) (.+)"
 )
 
 
@@ -73,6 +74,7 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
         return
     firsts = [phrase for phrase in ends.first if _is_of_kind(phrase, pattern.first_kind)]
     seconds = [phrase for phrase in ends.second if _is_of_kind(phrase, pattern.second_kind)]
+    firsts, seconds = (_near(phrases, spot) for phrases in (firsts, seconds))
     if not firsts or not seconds:
         return
     attitude = attitude_to(ends.predicate)
@@ -99,16 +101,34 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
             cause_first=cause.start < effect.start,
             sentence=doc.text,
         )
-        if claim.relation is Relation.NEEDED and noun_of(claim.cause) in words.REMEDIES:
-            continue
-        yield _refined(claim, always=attitude.always)
+        if _makes_sense(claim):
+            yield _refined(claim, always=attitude.always)
+
+
+def _near(phrases: list[Phrase], spot: Spot) -> list[Phrase]:
+    """None if all stand far from the cue, where the parser is more often wrong than right."""
+    start, end = spot.tokens[0].i, spot.tokens[-1].i + 1
+    gaps = (max(start - phrase.end, phrase.start - end) for phrase in phrases)
+    if min(gaps, default=0) > _FURTHEST_WORDS or not phrases:
+        return []
+    return [p for p in phrases if (p.start < start) == (phrases[0].start < start)]
+
+
+def _makes_sense(claim: Claim) -> bool:
+    cause, effect = noun_of(claim.cause), noun_of(claim.effect)
+    is_outcome = is_among(claim.effect, words.KINDS["outcome"])
+    if effect in words.THINGS and not is_outcome:
+        return False
+    if claim.relation is Relation.NEEDED:
+        return cause not in words.REMEDIES and cause not in words.AGENTS
+    return cause not in words.AGENTS or is_outcome
 
 
 def _is_of_kind(phrase: Phrase, kind: str) -> bool:
     noun = noun_of(phrase.concept)
     return (
         not kind
-        or noun in words.KINDS[kind]
+        or is_among(phrase.concept, words.KINDS[kind])
         or (kind == "process" and noun.endswith("ing") and noun not in words.AILMENTS)
     )
 

@@ -1,11 +1,13 @@
 """A concept's default lists: its causes, effects, preventers and prerequisites."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance
+from causalweb.core.claims.concepts import DIRECTIONS, Gist, falls_under, gist_of, is_among
 from causalweb.core.text.peoples import names_a_people
 
 
@@ -30,9 +32,57 @@ class Entry:
 
 
 def default_list(concept: str, mentions: Iterable[Mention]) -> list[Entry]:
-    documents: dict[str, set[int]] = defaultdict(set)
+    """The far ends of the asserted claims, those with the most documents first.
+
+    Wordings of one thing share an entry, and so do the narrower forms of one that is listed too.
+    """
+    by_gist: dict[Gist, list[Mention]] = defaultdict(list)
     for mention in mentions:
-        if mention.stance is ClaimStance.ASSERTED and not names_a_people(mention.other):
-            documents[mention.other].add(mention.document)
-    entries = [Entry(other, len(keys), (other,)) for other, keys in documents.items()]
-    return sorted(entries, key=lambda entry: (-entry.documents, entry.concept))
+        if mention.stance is ClaimStance.ASSERTED and _is_an_answer(mention.other, concept):
+            by_gist[gist_of(mention.other)].append(mention)
+    groups: dict[Gist, list[Mention]] = defaultdict(list)
+    for gist, own in by_gist.items():
+        groups[_broadest(gist, by_gist)] += own
+    ranked = sorted(groups.values(), key=lambda group: _rank(group, concept))
+    return list(map(_entry, ranked))
+
+
+def _is_an_answer(other: str, concept: str) -> bool:
+    gist = gist_of(other)
+    if falls_under(other, concept) or falls_under(concept, other):
+        return False
+    is_vague = len(gist) == 1 and gist[0] in words.VAGUE
+    return not (is_vague or is_among(other, words.AGENTS) or names_a_people(other))
+
+
+def _broadest(gist: Gist, listed: Container[Gist]) -> Gist:
+    """It stops at a term in its own right, so a "heart attack" is not put under "attack"."""
+    broadest = gist
+    for start in range(len(gist) - 1):
+        if " ".join(gist[start:]) in words.COMPOUNDS or gist[start] in DIRECTIONS:
+            break
+        if gist[start + 1 :] in listed:
+            broadest = gist[start + 1 :]
+    return broadest
+
+
+def _documents(mentions: Iterable[Mention]) -> int:
+    return len({mention.document for mention in mentions})
+
+
+def _rank(group: list[Mention], concept: str) -> tuple[int, int, int, int, str]:
+    """Ties go to what was said of the concept itself, more often, and in fewer words."""
+    direct = [mention for mention in group if gist_of(mention.own) == gist_of(concept)]
+    name = min((mention.other for mention in group), key=lambda name: (len(name), name))
+    return -_documents(group), -_documents(direct), -len(group), name.count(" "), name
+
+
+def _entry(group: list[Mention]) -> Entry:
+    """It is named by a form that most of its documents use, or else by its broadest."""
+    by_form: dict[str, list[Mention]] = defaultdict(list)
+    for mention in group:
+        by_form[mention.other].append(mention)
+    forms = sorted(by_form, key=lambda form: (-_documents(by_form[form]), len(form), form))
+    is_usual = 2 * _documents(by_form[forms[0]]) > _documents(group)
+    name = forms[0] if is_usual else min(forms, key=lambda form: len(gist_of(form)))
+    return Entry(name, _documents(group), tuple(forms))

@@ -1,5 +1,6 @@
 """From a word of a parse to the concepts that its phrase names."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 MOST_WORDS = 7
+
+# The tokens of one word: "long", "-" and "term".
+Word = list["Token"]
 
 _MODIFIERS = frozenset(("compound", "amod", "nmod", "nummod", "poss", "npadvmod"))
 
@@ -66,10 +70,11 @@ def _members(token: "Token") -> Iterator["Token"]:
 
 
 def _stands_alone(token: "Token", first: "Token") -> bool:
-    if preposition_of(token, ("of",)) is not None or children(first, "punct"):
-        return True
     outcomes = words.KINDS["outcome"]
-    return _singular(token) in outcomes and _singular(first) not in outcomes
+    if preposition_of(token, ("of",)) is not None:
+        return preposition_of(first, ("of",)) is None
+    is_list = bool(children(first, "punct"))
+    return singular(token) in outcomes and (is_list or singular(first) not in outcomes)
 
 
 def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
@@ -83,7 +88,7 @@ def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
         yield from _clause_phrases(token)
 
 
-def _singular(token: "Token") -> str:
+def singular(token: "Token") -> str:
     return wordnet().singular(token.lower_)
 
 
@@ -95,8 +100,10 @@ def _is_negated(token: "Token") -> bool:
 
 def _is_mistagged_noun(token: "Token") -> bool:
     """The tagger takes many a rare noun for an adjective or a verb."""
+    if token.tag_ == "VBG" and preposition_of(token, ("of",)) is not None:
+        return True
     is_argument = token.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj", "conj", "attr")
-    is_noun = _singular(token) in words.KINDS["harm"] or (
+    is_noun = singular(token) in words.KINDS["harm"] or (
         token.tag_ == "VBG"
         and not children(token, "dobj", "nsubj", "prep", "acomp", "ccomp", "xcomp", "aux", "neg")
     )
@@ -119,7 +126,7 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
 
 
 def _complement(token: "Token") -> "Token | None":
-    choices = words.LINKING if _singular(token) in words.RELATIONAL else ("of",)
+    choices = words.LINKING if singular(token) in words.RELATIONAL else ("of",)
     if (preposition := preposition_of(token, choices)) is None:
         return None
     return next(objects_after(preposition), None)
@@ -127,9 +134,11 @@ def _complement(token: "Token") -> "Token | None":
 
 def _passes_on(token: "Token") -> bool:
     """Whether the phrase only counts or measures its complement."""
-    if preposition_of(token, ("of", "for") if _singular(token) in words.RISKS else ("of",)) is None:
+    if preposition_of(token, ("of", "for") if singular(token) in words.RISKS else ("of",)) is None:
         return False
-    noun, modifiers = _singular(token), {child.lower_ for child in token.lefts}
+    noun, modifiers = singular(token), {child.lower_ for child in token.lefts}
+    if noun in words.WORKINGS:
+        return modifiers <= words.IDLE | words.DEGREES | {"the", "a", "an"}
     if noun in words.AMOUNTS:
         return modifiers.isdisjoint(words.MORE | words.LOW | words.LACKING | words.EXCESSIVE)
     return noun in words.CONTAINERS or token.like_num
@@ -152,12 +161,34 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
     tails = list(_tails(token)) if end == token.i + 1 else []
     for start, kept in _modified(token):
         head = concept_named(_spelled([*kept, *token.doc[token.i : end]]))
-        if _singular(token) in words.RISKS and kept:
+        if singular(token) in words.RISKS and kept:
             head = _without_risk(head)
         for tail in tails:
             yield Phrase(f"{head} {tail.concept}", start, tail.end)
-        if not tails and not _is_empty(head):
+        if not tails and not _is_empty(head) and not _is_fragment(token, head):
             yield Phrase(head, start, end)
+
+
+def _is_fragment(noun: "Token", concept: str) -> bool:
+    """Whether the noun leans on words that the concept lacks: "this idea", "the fall of Rome"."""
+    if singular(noun) in words.KINDS["harm"] - words.VAGUE:
+        return False
+    if not _SAYING_NOTHING.issuperset(concept.split()[:-1]):
+        return False
+    if _complement(noun) is not None:
+        return not _is_event(noun)
+    lefts = {child.lower_ for child in noun.lefts}
+    if lefts & {"this", "these", "such", "that", "those"} and singular(noun) in words.VAGUE:
+        return True
+    return singular(noun) in words.ABSTRACTIONS and bool(
+        lefts or children(noun, "relcl", "acl", "prep")
+    )
+
+
+def _is_event(noun: "Token") -> bool:
+    """Whether it says enough alone, as "eruption" does for "the eruption of Vesuvius"."""
+    word = singular(noun)
+    return word in words.KINDS["outcome"] and word not in words.EMPTY and word not in words.VAGUE
 
 
 def _without_risk(concept: str) -> str:
@@ -172,7 +203,7 @@ _SAYING_NOTHING = words.DEGREES | words.MORE | words.LOW | words.EXCESSIVE | {"t
 def _is_empty(concept: str) -> bool:
     *modifiers, noun = concept.split() or [""]
     return (
-        len(concept) < 2
+        re.fullmatch(r".?|[ivx]+|bc|ad", concept) is not None
         or (noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers))
         or concept in ("risk factor", "side effect")
     )
@@ -194,12 +225,17 @@ def _tails(token: "Token") -> Iterator[Phrase]:
     """The preposition and the complement, for each of "the loss of hair and teeth"."""
     if (complement := _complement(token)) is None:
         return
-    if complement.pos_ == "VERB" and _singular(token) not in words.EMPTY:
+    if complement.pos_ == "VERB" and singular(token) not in words.EMPTY:
         return
     for member in coordinated(complement):
         if member == complement or not _stands_alone(member, complement):
-            for phrase in _own_phrases(member, ""):
-                if noun_of(phrase.concept) not in words.TIMES or _singular(token) in words.EMPTY:
+            phrases = list(_own_phrases(member, ""))
+            if not phrases and member.pos_ == "PROPN" and not _is_event(token):
+                start = min(t.i for t in (member, *children(member, "compound")))
+                name = concept_named(token.doc[start : member.i + 1].text)
+                phrases = [Phrase(name, start, member.i + 1)]
+            for phrase in phrases:
+                if noun_of(phrase.concept) not in words.TIMES or singular(token) in words.EMPTY:
                     yield replace(phrase, concept=f"{token.nbor().lower_} {phrase.concept}")
 
 
@@ -207,7 +243,7 @@ def _is_name(token: "Token") -> bool:
     """That of a person, a place or a body, which says nothing general. A germ's does."""
     if not token.text[0].isupper() or token.text.isupper():
         return False
-    noun = _singular(token)
+    noun = singular(token)
     if noun in words.KINDS["outcome"] and noun not in GIVEN_NAMES:
         return False
     return (
@@ -233,30 +269,30 @@ def _modified(noun: "Token") -> Iterator[tuple[int, list["Token"]]]:
             start = child.i
         elif child.dep_ in _MODIFIERS or child.text == "-":
             start = child.left_edge.i
-        elif child.text != ",":
+        elif child.text != "," or child.nbor(-1).tag_ not in ("JJ", "VBN", "VBG"):
             break
     tokens = list(noun.doc[start : noun.i])
     while tokens and (tokens[0].pos_ in ("DET", "PUNCT") or tokens[0].tag_ == "PRP$"):
         tokens.pop(0)
     start = tokens[0].i if tokens else noun.i
-    choices: list[list[Token]] = [[]]
+    choices: list[list[Word]] = [[]]
     is_list = any(token.pos_ == "CCONJ" for token in tokens)
-    for token in tokens:
-        if is_list and (token.pos_ == "CCONJ" or token.text == ","):
+    for word in _hyphenated(tokens):
+        if is_list and (word[0].pos_ == "CCONJ" or word[0].text == ","):
             choices.append([])
         else:
-            choices[-1].append(token)
+            choices[-1].append(word)
     shared = choices[-1][1:] if len(choices[0]) == 1 else []
     for choice in filter(None, choices[:-1]):
         yield start, _telling([*choice, *shared], noun)
     yield start, _telling(choices[-1], noun)
 
 
-def _telling(tokens: list["Token"], noun: "Token") -> list["Token"]:
+def _telling(modifiers: list[Word], noun: "Token") -> list["Token"]:
     """Those of a noun's modifiers that say what kind of thing it is."""
-    is_ailment = _singular(noun) in words.AILMENTS
+    is_ailment = singular(noun) in words.AILMENTS
     kept: list[Token] = []
-    for word in _hyphenated(tokens):
+    for word in modifiers:
         first, text = word[0], _spelled(word).lower()
         if first.tag_ == "POS":
             if is_ailment and kept and kept[-1].text[0].isupper():
@@ -282,9 +318,9 @@ def _is_proper(token: "Token", noun: "Token") -> bool:
         return True
     if not token.text[0].isupper() or token.text.isupper() or any(map(str.isdigit, token.text)):
         return False
-    if _singular(noun) in ("virus", "bacteria", "gene", "vaccine") or noun.lower_ not in wordnet():
+    if singular(noun) in ("virus", "bacteria", "gene", "vaccine") or noun.lower_ not in wordnet():
         return False
-    is_known = token.lower_ in wordnet() or _singular(token) in wordnet()
+    is_known = token.lower_ in wordnet() or singular(token) in wordnet()
     is_name = token.lower_ in NAMES or token.lower_ in GIVEN_NAMES or names_a_people(token.lower_)
     return (
         is_name or (token.i > 0 and not noun.is_title) or (not is_known and token.pos_ == "PROPN")
@@ -359,11 +395,7 @@ def event_phrases(verb: "Token", subject: "Token | None") -> Iterator[Phrase]:
             yield Phrase("death", verb.i, objects[0].i + 1)
         return
     noun = words.NOUNS_OF_VERBS.get(lemma)
-    is_anyone = (
-        subject is None
-        or subject.pos_ != "NOUN"
-        or _singular(subject) in words.PERSONS | {"people"}
-    )
+    is_anyone = subject is None or subject.pos_ != "NOUN" or singular(subject) in words.PERSONS
     if noun and (noun == "death" and is_anyone):
         yield Phrase(noun, verb.i, verb.i + 1)
     if is_anyone or subject is None:

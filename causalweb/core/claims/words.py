@@ -26,6 +26,8 @@ CONTAINERS = word_set("""
     action process phenomenon problem issue act practice habit history sign symptom risk chance
     likelihood probability possibility odds %
 """)
+# These pass on only if nothing says of what sort they are, as in "the corrosive effect of wind".
+WORKINGS = word_set("effect impact influence action process")
 # "Cancer risk" is read as "the risk of cancer" is.
 RISKS = word_set("risk chance likelihood probability odds incidence prevalence")
 # These too pass on to what follows "of", unless they are said to be high or low.
@@ -43,7 +45,10 @@ EMPTY = (
     lack absence increase decrease reduction rise fall drop excess use consumption exposure intake
     imbalance access ability inability need step measure approach effort attempt something anything
     nothing everything agent trigger contributor source role point side area place idea question
-    rest latter former following difference basis sake purpose order
+    rest latter former following difference basis sake purpose order condition change activity substance
+    compound material product behavior behaviour response reaction interaction incident
+    decision work variation shift alteration production formation release function system
+    alternative version creation
 """)
 )
 # Heads that keep a complement with any of `LINKING`. All others keep one with "of".
@@ -96,12 +101,9 @@ INTAKES = word_set("use usage consumption intake ingestion exposure")
 
 # Concepts that are no answer by themselves, though "liver damage" and "heart disease" are.
 VAGUE = word_set("""
-    condition disease disorder illness syndrome change activity substance compound material product
-    chemical organism system behavior behaviour response reaction interaction difficulty trouble
-    concern incident decision work policy treatment medication drug medicine therapy abnormality
-    defect variation loss failure damage harm force movement cell protein gene molecule body people
-    human black white life group world nature environment condition process function production
-    formation growth release shift alteration disturbance disruption deficiency shortage
+    disease disorder illness syndrome chemical organism difficulty trouble policy treatment therapy
+    abnormality defect loss failure damage harm force movement cell protein gene molecule body black
+    white life nature environment growth disturbance disruption deficiency shortage
 """)
 
 # What an ailment is said to need. That is its cure, and no prerequisite.
@@ -144,10 +146,18 @@ _HARMS = word_set("""
 """)
 
 KINDS = {
-    "outcome": _NOUNS["outcome"] | _NOUNS["ailment"] | _HARMS,
+    "outcome": _NOUNS["outcome"] | _NOUNS["ailment"] | _NOUNS["phenomenon"] | _HARMS,
     "harm": _NOUNS["ailment"] | _HARMS,
+    "feeling": _NOUNS["feeling"],
+    "phenomenon": _NOUNS["phenomenon"],
     "process": _NOUNS["process"] - _NOUNS["ailment"] | word_set("life survival success"),
 }
-AILMENTS, PERSONS, TIMES = _NOUNS["ailment"], _NOUNS["person"], _NOUNS["time"]
+AILMENTS, TIMES = _NOUNS["ailment"], _NOUNS["time"]
+PERSONS = _NOUNS["person"] - KINDS["outcome"] | word_set("people human")
+AGENTS = PERSONS | _NOUNS["collective"] - KINDS["outcome"]
+# None of these happens or comes about, so one that was read as an effect is a part of its phrase.
+THINGS = AGENTS | _NOUNS["thing"] - KINDS["outcome"]
+# Alone and after "the" or "this", one of these only points at something that was said before.
+ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - KINDS["outcome"]
 COMPOUNDS = _NOUNS["compound"]
 SYNONYMS = dict(entry.split("=") for entry in _NOUNS["synonym"])

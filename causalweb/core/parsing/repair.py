@@ -30,6 +30,6 @@ def _with_stand_ins(verbs: Sequence["Token"]) -> "Doc":
     doc = verbs[0].doc
     words = [token.text for token in doc]
     for verb in verbs:
-        stand_in = "contribute" if verb.nbor().tag_ in ("IN", "TO") else "involve"
+        stand_in = "belong" if verb.nbor().tag_ in ("IN", "TO") else "bring"
         words[verb.i] = stand_in + "s" * verb.lower_.endswith("s")
     return Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])
