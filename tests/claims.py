@@ -5,7 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from causalweb.core.claims import ClaimStance, Relation, SourcedClaim
+from causalweb.core.claims.links import Links
+from causalweb.core.network import Network
 from causalweb.core.text import Document
+from tests.factories import WEATHER, network_of
 
 
 def page(title: str) -> Document:
@@ -27,6 +30,10 @@ def claim(cause: str, effect: str, document: Document | str = "Page", **rest: An
         document=page(document) if isinstance(document, str) else document,
     )
     return replace(plain, **rest)
+
+
+def network_with(claims: list[SourcedClaim], edges: dict = WEATHER) -> Network:
+    return replace(network_of(edges), links=Links.from_claims(claims))
 
 
 def random_claims(seed: int, size: int = 300) -> list[SourcedClaim]:

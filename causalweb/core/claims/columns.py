@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 
 from causalweb.core.claims.claim import ClaimStance, Relation, SourcedClaim
 from causalweb.core.text import Document
+from causalweb.core.text.documents import WEB_ADDRESS
 
 MAX_SOURCES = 5
 MAX_CONCEPT_LENGTH = 200
 MAX_PHRASE_LENGTH = 500
 MAX_DOCUMENT_LENGTH = 2000
-WEB_ADDRESS = r"(?i)^https?://"
 
 TEXT = pa.large_string()
 WORDING = ("cause_phrase", "cue", "effect_phrase")
+SOURCES_OWN = ("cause_first", *WORDING)
 DOCUMENT_FIELDS = ("source", "id", "title", "url")
 CLAIMS = pa.schema(
     {
@@ -81,7 +82,7 @@ def arranged(parts: Iterable[Part]) -> Part:
     concepts, (causes, effects) = _sorted_set(concepts, claims["cause"], claims["effect"])
     names, (places,) = _sorted_set(document_names(documents), claims["document"])
     documents = _documents_named(names)
-    claims = _replaced(claims, cause=causes, effect=effects, document=places)
+    claims = replaced(claims, cause=causes, effect=effects, document=places)
     claims = _with_sources(claims, documents)
     order = [(name, "descending" if name == "is_source" else "ascending") for name in CLAIMS.names]
     return concepts, documents, claims.sort_by(order).combine_chunks()
@@ -96,9 +97,27 @@ def document_names(documents: pa.Table) -> pa.Array:
 def as_bytes(column: pa.Array | pa.ChunkedArray) -> bytes:
     """The column's values, whatever its layout in memory. A NUL ends each text."""
     if column.type != TEXT:
-        return bytes(_integers(column).astype("<i8").data)
+        return bytes(integers(column).astype("<i8").data)
     steps = (column.slice(start, 100_000).to_pylist() for start in range(0, len(column), 100_000))
     return b"".join("\0".join([*texts, ""]).encode() for texts in steps)
+
+
+def lacks_wording(claims: pa.Table) -> NDArray[np.bool_]:
+    return np.asarray(np.all([pc.equal(claims[name], "") for name in WORDING], axis=0))
+
+
+def worded_if_source(claims: pa.Table) -> pa.Table:
+    wording = {name: pc.if_else(claims["is_source"], claims[name], "") for name in WORDING}
+    cause_first = pc.if_else(claims["is_source"], claims["cause_first"], True)
+    return replaced(claims, cause_first=cause_first, **wording)
+
+
+def integers(column: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
+    return np.asarray(column.cast(pa.int64()))
+
+
+def replaced(claims: pa.Table, **columns: Any) -> pa.Table:
+    return pa.table([columns.get(name, claims[name]) for name in CLAIMS.names], schema=CLAIMS)
 
 
 def _stacked(parts: Sequence[Part]) -> Part:
@@ -112,7 +131,7 @@ def _stacked(parts: Sequence[Part]) -> Part:
         }
         concepts.append(own_concepts)
         documents.append(own_documents.select(DOCUMENT_FIELDS))
-        claims.append(_replaced(own, **moved))
+        claims.append(replaced(own, **moved))
         concepts_before += len(own_concepts)
         documents_before += len(own_documents)
     return pa.concat_arrays(concepts), pa.concat_tables(documents), pa.concat_tables(claims)
@@ -142,33 +161,30 @@ def _with_sources(claims: pa.Table, documents: pa.Table) -> pa.Table:
     source: one sentence says "necessary but not sufficient". Other documents fill the rest.
     """
     claims = claims.take(_best_first(claims, documents))
-    links = _integers(claims["cause"]) << 32 | _integers(claims["effect"])
-    kinds = _integers(claims["stance"]) * len(Relation) + _integers(claims["relation"])
+    links = integers(claims["cause"]) << 32 | integers(claims["effect"])
+    kinds = integers(claims["stance"]) * len(Relation) + integers(claims["relation"])
     leads = _is_first(links, kinds)
 
     order = np.lexsort((np.where(leads, kinds, len(Relation) * len(ClaimStance)), links))
-    keys = _integers(documents["key"])[_integers(claims["document"])]
+    keys = integers(documents["key"])[integers(claims["document"])]
     eligible = order[leads[order] | _is_first(links[order], keys[order])]
     ranks = np.arange(len(eligible)) - np.searchsorted(links[eligible], links[eligible])
     is_source = np.zeros(len(claims), dtype=bool)
     is_source[eligible[ranks < MAX_SOURCES]] = True
-
-    wording = {name: pc.if_else(is_source, claims[name], "") for name in WORDING}
-    cause_first = pc.or_(claims["cause_first"], ~is_source)
-    return _replaced(claims, is_source=pa.array(is_source), cause_first=cause_first, **wording)
+    return worded_if_source(replaced(claims, is_source=pa.array(is_source)))
 
 
 def _best_first(claims: pa.Table, documents: pa.Table) -> pa.Array:
     """Within a link: what can be quoted, then what can be opened, then what can be named."""
     lacks = {
-        "no_wording": pc.equal(claims["cause_phrase"], ""),
+        "no_wording": lacks_wording(claims),
         "no_url": pc.equal(documents["url"], "").take(claims["document"]),
         "no_title": pc.equal(documents["title"], "").take(claims["document"]),
     }
     # Keys are hashes, so that no one file supplies all sources by coming first in the alphabet.
     keys = {"key": documents["key"].take(claims["document"])}
     table = pa.table(dict(zip(claims.column_names, claims.columns, strict=True)) | lacks | keys)
-    rest = ("document", "relation", "stance", "cause_first", *WORDING)
+    rest = ("document", "relation", "stance", *SOURCES_OWN)
     order = ("cause", "effect", *lacks, "hedged", *keys, *rest)
     return pc.sort_indices(table, [(name, "ascending") for name in order])
 
@@ -180,11 +196,3 @@ def _is_first(links: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np
     first = np.ones(len(order), dtype=bool)
     first[order[1:]] = (links[1:] != links[:-1]) | (values[1:] != values[:-1])
     return first
-
-
-def _integers(column: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
-    return np.asarray(column.cast(pa.int64()))
-
-
-def _replaced(claims: pa.Table, **columns: Any) -> pa.Table:
-    return pa.table([columns.get(name, claims[name]) for name in CLAIMS.names], schema=CLAIMS)

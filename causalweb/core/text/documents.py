@@ -3,6 +3,9 @@
 import hashlib
 from dataclasses import dataclass
 
+# Pages make a link of a document's URL, so no other kind is stored.
+WEB_ADDRESS = "^(?i:https?)://"
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Document:

@@ -3,10 +3,13 @@
 import tarfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
+from causalweb.core.claims import SourcedClaim
+from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import check_expansion, ending, open_bytes, sha256
 from causalweb.core.network.formats import causenet, cwn, edge_tables, graphml, parquet
@@ -22,7 +25,7 @@ ENDINGS = {
     ".tsv": "the paper's cause, effect and count",
     ".parquet": "a table with necessity and sufficiency too",
     ".graphml": "for graph programs",
-    ".cwn": "ours, with the cue groups and the recipe",
+    ".cwn": "ours, with the cue groups, the recipe and the links",
 }
 
 _WRITERS = {
@@ -46,16 +49,25 @@ def read_network(
     if ending(path) == ".cwn":
         return cwn.read(path)
     match, edges = match_network(path, choices or Choices()), EdgeList(path)
+    links = None
     if match is None:
         with _blocks(path, progress) as blocks:
-            causenet.read(blocks, edges)
+            links = Links.from_claims(causenet.read(blocks, path, edges))
     else:
         match.check()
         _read_table(match, edges, progress)
     account = match.account() if match else account_of("causenet")
     sources = [{"name": path.name, "sha256": sha256(path)}]
     progress("Sorting edges")
-    return edges.network({"format": account["format"], "sources": sources, "read": account})
+    recipe = {"format": account["format"], "sources": sources, "read": account}
+    return replace(edges.network(recipe), links=links)
+
+
+def read_sentences(path: Path) -> Iterator[SourcedClaim]:
+    """The claims of a file that has links, with the sentences that only CauseNet gives."""
+    if ending(path) != ".cwn":
+        with _blocks(path, silent) as blocks:
+            yield from causenet.read(blocks, path)
 
 
 def match_network(path: Path, choices: Choices) -> Match | None:
@@ -80,7 +92,14 @@ def write_network(
 ) -> None:
     path = Path(path)
     check_ending(path)
+    if not network.counts.nnz and not holds_links(path):
+        problem = "this format holds word pairs, and the network has only links. Use .cwn."
+        raise InputError(problem, path=path)
     _WRITERS[ending(path)](network, path, progress)
+
+
+def holds_links(path: Path) -> bool:
+    return ending(path) == ".cwn"
 
 
 def check_ending(path: Path) -> None:

@@ -1,9 +1,9 @@
-"""Our own compact format, which also keeps the cue groups and the recipe.
+"""Our own compact format, which also keeps the cue groups, the recipe and the links.
 
 A zip archive. `network.json` holds the version, terms, group names and recipe. Folder `0/`, `1/`
 and so on holds each group's counts (without groups, `0/` holds them all) in three arrays: `lengths`
-of the causes' rows, `gaps` between the effects' ids in a row, and `counts`. An array is 64-bit
-little-endian integers, stored a byte plane at a time, without the high planes that are all zero.
+of the causes' rows, `gaps` between the effects' ids in a row, and `counts`, each stored as in
+`planes`. Version 2 adds the links, as `cwn_links` describes, with their sizes in `network.json`.
 """
 
 import io
@@ -16,14 +16,16 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import open_bytes, write_bytes
 from causalweb.core.network.counts import Integers
 from causalweb.core.network.formats.edge_list import MAX_EDGES, MAX_TERM_LENGTH
+from causalweb.core.network.formats.planes import from_planes, to_planes
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
 
-VERSION = 1
+VERSION = 2
 MAX_HEADER_BYTES = 500_000_000
 
 _UNSTORABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
@@ -39,11 +41,14 @@ def read(path: Path) -> Network:
 
 
 def write(network: Network, path: Path, progress: Progress) -> None:
+    from causalweb.core.network.formats import cwn_links  # slow to import
+
     header = {
-        "version": VERSION,
+        "version": VERSION if network.links else 1,  # so that older releases read what they can
         "terms": network.vocabulary.terms,
         "groups": list(network.groups),
         "recipe": network.recipe,
+        **({"links": cwn_links.sizes(network.links)} if network.links else {}),
     }
     layers = list(network.groups.values()) or [network.counts]
     content = io.BytesIO()
@@ -54,7 +59,9 @@ def write(network: Network, path: Path, progress: Progress) -> None:
             progress("Packing counts", index, len(layers))
             for name, values in _arrays(layer).items():
                 member = zipfile.ZipInfo(f"{index}/{name}")
-                archive.writestr(member, _to_planes(values), zipfile.ZIP_LZMA)
+                archive.writestr(member, to_planes(values), zipfile.ZIP_LZMA)
+        if network.links:
+            cwn_links.write(network.links, archive, progress)
     with write_bytes(path) as stream:
         stream.write(content.getbuffer())
 
@@ -68,13 +75,26 @@ def _read_archive(archive: zipfile.ZipFile, path: Path) -> Network:
     terms, names = header["terms"], header["groups"]
     if not all(map(_is_term, [*terms, *names])) or len(set(terms)) < len(terms):
         raise ValueError("a term is malformed or listed twice")
+    if not _is_storable(header["recipe"]):
+        raise ValueError("the recipe is malformed")
     layers = [_read_layer(archive, index, len(terms)) for index in range(len(names) or 1)]
     return Network.from_matrices(
         terms,
         counts=sum(layers[1:], layers[0]),
         groups=dict(zip(names, layers, strict=False)),
         recipe=header["recipe"],
+        links=_read_links(archive, header["links"], path) if "links" in header else None,
     )
+
+
+def _read_links(archive: zipfile.ZipFile, sizes: dict[str, int], path: Path) -> Links:
+    from causalweb.core.network.formats import cwn_links  # slow to import
+
+    if sizes["claims"] > cwn_links.MAX_CLAIMS:
+        raise InputError(
+            f"the file passes the limit of {cwn_links.MAX_CLAIMS:,} claims.", path=path
+        )
+    return cwn_links.read(archive, sizes)
 
 
 def _check_sizes(archive: zipfile.ZipFile, path: Path) -> None:
@@ -91,6 +111,12 @@ def _is_term(term: object) -> bool:
     )
 
 
+def _is_storable(recipe: object) -> bool:
+    """Whether a database takes it as JSON. NaN and half a surrogate pair raise ValueError."""
+    text = json.dumps(recipe, allow_nan=False, ensure_ascii=False).encode()
+    return isinstance(recipe, dict) and rb"\u0000" not in text.replace(rb"\\", b"")
+
+
 def _arrays(layer: sparse.csr_array) -> dict[str, Integers]:
     lengths = np.diff(layer.indptr)
     firsts = layer.indptr[:-1][lengths > 0]
@@ -100,10 +126,10 @@ def _arrays(layer: sparse.csr_array) -> dict[str, Integers]:
 
 
 def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_array:
-    lengths = _from_planes(archive.read(f"{index}/lengths"), size)
+    lengths = from_planes(archive.read(f"{index}/lengths"), size)
     starts = np.concatenate([[0], lengths.cumsum()])
-    gaps = _from_planes(archive.read(f"{index}/gaps"), starts[-1])
-    counts = _from_planes(archive.read(f"{index}/counts"), starts[-1])
+    gaps = from_planes(archive.read(f"{index}/gaps"), starts[-1])
+    counts = from_planes(archive.read(f"{index}/counts"), starts[-1])
     running = np.concatenate([[0], gaps.cumsum()])
     effects = running[1:] - np.repeat(running[starts[:-1]], lengths)
     layer = sparse.csr_array((counts, effects, starts), shape=(size, size))
@@ -111,15 +137,3 @@ def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_a
     if counts.min(initial=0) < 0:
         raise ValueError("a count is negative")
     return layer
-
-
-def _to_planes(values: Integers) -> bytes:
-    width = np.min_scalar_type(values.max(initial=0)).itemsize
-    return values.astype("<i8").view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes()
-
-
-def _from_planes(content: bytes, size: int) -> Integers:
-    planes = np.frombuffer(content, dtype=np.uint8).reshape(-1 if size else 0, size)
-    padded = np.zeros((size, 8), dtype=np.uint8)
-    padded[:, : len(planes)] = planes.T
-    return padded.view("<i8").ravel()
