@@ -1,19 +1,31 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Model
 
 from causalweb.core import network as core
+from causalweb.core.claims import PatternSet, SourcedClaim
 from causalweb.core.corpus import harvest
-from causalweb.core.errors import Conflict, quoted
+from causalweb.core.errors import CausalwebError, Conflict, quoted
 from causalweb.core.experiments.events import harvest_events
+from causalweb.core.network.formats import read_sentences
+from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.tables import Choices
 from causalweb.networks import catalog
-from causalweb.networks.models import STARTER, Adjacency, Network, Statement
+from causalweb.networks.models import (
+    STARTER,
+    Adjacency,
+    Claim,
+    Concept,
+    Document,
+    Network,
+    Statement,
+)
 from causalweb.networks.preparing import forget_space
 from causalweb.networks.storing import store_counts, store_statements
 from causalweb.web.deleting import delete_unless_used
@@ -30,13 +42,16 @@ def harvest_network(
     paths: Sequence[Path | str],
     name: str,
     *,
+    claims: bool = True,
+    patterns: PatternSet | None = None,
     events: bool = False,
     progress: Progress = silent,
     **options: Any,
 ) -> Network:
     """Harvest text into a new network. The options are those of `core.corpus.harvest`.
 
-    With `events`, they are those of `core.experiments.events.harvest_events`.
+    With `events`, they are those of `core.experiments.events.harvest_events`. A window gives no
+    claims, and without spaCy's pipeline the report has `no_pipeline` in their place.
 
     A `str` may be a pattern or a URL, so nothing that a visitor typed may come as one.
     """
@@ -46,6 +61,10 @@ def harvest_network(
         "work_folder": settings.HOME / "shards",
     }
     options = defaults | {key: value for key, value in options.items() if value is not None}
+    claims = claims and "window" not in options
+    lacks = {"no_pipeline": True} if claims and not _has_pipeline(progress) else {}
+    if claims and not lacks:
+        options |= {"claims": True, "patterns": patterns}
     make = harvest_events if events else harvest
     with make(paths, label=name, progress=progress, **options) as result, transaction.atomic():
         found = result.report.statements
@@ -56,8 +75,9 @@ def harvest_network(
             result.network,
             name,
             progress=progress,
-            report=asdict(result.report),
+            report=asdict(result.report) | lacks,
             statement_share=share,
+            said=result.claims(),
         )
         kept = min(found, settings.MAX_STATEMENTS)
         statements = counted(result.statements(share), progress, "Storing statements", kept)
@@ -71,7 +91,8 @@ def import_network(
 ) -> Network:
     check_free(name)
     network = core.read_network(path, choices, progress=progress)
-    return store_network(network, name, progress=progress, description=catalog.credit_for(path))
+    credit, said = catalog.credit_for(path), read_sentences(path)
+    return store_network(network, name, progress=progress, description=credit, said=said)
 
 
 @transaction.atomic
@@ -83,7 +104,9 @@ def store_network(
     description: str = "",
     report: dict[str, Any] | None = None,
     statement_share: float = 0,
+    said: Iterable[SourcedClaim] = (),
 ) -> Network:
+    """`said` are the network's claims with their sentences, where those are known."""
     groups = [
         {"name": group, "edges": counts.nnz, "evidences": int(counts.sum())}
         for group, counts in network.groups.items()
@@ -100,11 +123,19 @@ def store_network(
             evidences=network.marginals.total,
             groups=groups,
             statement_share=statement_share,
+            claims=network.links.claim_count if network.links else 0,
+            links=network.links.link_count if network.links else 0,
         )
     except IntegrityError as error:
         raise _taken(name) from error
     store_counts(stored, network, progress)
     _analyze(Adjacency)
+    if network.links:
+        from causalweb.networks.links import store_links
+
+        stored.claim_sentences = store_links(stored, network.links, said, progress)
+        stored.save(update_fields=["claim_sentences"])
+        _analyze(Claim, Concept, Document)
     return stored
 
 
@@ -133,6 +164,14 @@ def check_free(name: str) -> None:
         raise _taken(name)
 
 
+def _has_pipeline(progress: Progress) -> bool:
+    try:
+        find_pipeline(progress)
+    except CausalwebError:
+        return False
+    return True
+
+
 def _refuse_for_starter(network: Network, change: str) -> None:
     if network.name == STARTER:
         raise Conflict(f"Commands and pages fall back on {STARTER}, so it cannot be {change}.")
@@ -142,7 +181,7 @@ def _taken(name: str) -> Conflict:
     return Conflict(f"There is already a network called {quoted(name)}. Choose another name.")
 
 
-def _analyze(model: type[Adjacency | Statement]) -> None:
+def _analyze(*models: type[Model]) -> None:
     # Until autovacuum comes round, the planner would take the table for as small as it was.
     with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE {model._meta.db_table}")
+        cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in models)}")

@@ -15,7 +15,7 @@ from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
 from causalweb.core.tables import Choices
 from causalweb.networks import actions, catalog, queries, serializers, uploading
-from causalweb.networks.downloads import edges_download
+from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web import uploads
@@ -99,6 +99,13 @@ def download(request: Request, name: str, ending: str) -> FileResponse:
     return edges_download(queries.get_network(name), ending)
 
 
+@extend_schema(responses={(200, "application/octet-stream"): bytes})
+@api_view()
+def download_links(request: Request, name: str, ending: str) -> FileResponse:
+    """A table with a row for each link and relation. The ending is csv, tsv or parquet."""
+    return links_download(queries.get_network(name), ending)
+
+
 router = SimpleRouter()
 router.register("networks", NetworkViewSet)
 # No name starts with a hyphen, so these never hide a network.
@@ -108,5 +115,6 @@ urlpatterns = [
     path("networks/-/merge/", merge),
     path("networks/-/catalog/", published),
     path("networks/<str:name>/edges.<str:ending>", download),
+    path("networks/<str:name>/links.<str:ending>", download_links),
     *router.urls,
 ]

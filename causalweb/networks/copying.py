@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from django.db import connection
@@ -12,7 +12,11 @@ from django.db.models import Model
 
 from causalweb.networks.packing import pack
 
+if TYPE_CHECKING:
+    from pyarrow import Table
+
 _ROWS_AT_ONCE = 2000
+_TABLE_ROWS_AT_ONCE = 50_000
 
 
 def copy_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -39,6 +43,18 @@ def copy_lines(model: type[Model], fields: Sequence[str], lines: Iterator[str]) 
             sending = sender.submit(cursor.copy_expert, command, batch, size=2**26)
         if sending:
             sending.result()
+
+
+def copy_table(model: type[Model], table: "Table") -> None:
+    """The table's columns are named as the model's."""
+    from pyarrow import csv  # slow to import
+
+    command = f"{_command(model, table.column_names)} (FORMAT csv, HEADER)"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        for batch in table.to_batches(_TABLE_ROWS_AT_ONCE):
+            csv.write_csv(batch, content := io.BytesIO())
+            content.seek(0)
+            cursor.copy_expert(command, content, size=2**20)
 
 
 def escaped(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import starmap
 
@@ -24,7 +25,7 @@ class StoredCounts:
     def __init__(self, network: Network) -> None:
         self._network = network
         table = TermTable.objects.get(network=network)
-        self.vocabulary = Vocabulary(table.terms.split("\n"))
+        self.vocabulary = Vocabulary(table.terms.split("\n") if table.terms else ())
         self.marginals = Marginals(causes=table.as_cause, effects=table.as_effect)
 
     @cached_property
@@ -56,7 +57,7 @@ class StoredCounts:
         )
 
     def load(self, progress: Progress = silent) -> core.Network:
-        """The whole network in memory, with its cue groups and its recipe."""
+        """The word pairs in memory, with their cue groups and the recipe."""
         size = len(self.vocabulary)
         rows = self.rows(range(size), Role.CAUSE)
         causes = counted(rows, progress, f"Loading {self._network}", size)
@@ -69,6 +70,17 @@ class StoredCounts:
         )
         groups = {name: side_by_side[:, n * size : (n + 1) * size] for n, name in enumerate(names)}
         return core.Network(self.vocabulary, counts, groups, self._network.recipe)
+
+
+def load_network(network: Network, progress: Progress = silent) -> core.Network:
+    """Both layers in memory."""
+    pairs = counts_of(network).load(progress)
+    if not network.claims:
+        return pairs
+    from causalweb.networks.links import load_links
+
+    progress(f"Loading the links of {network}")
+    return replace(pairs, links=load_links(network))
 
 
 def counts_of(network: Network) -> StoredCounts:
@@ -85,9 +97,9 @@ def _matrix(
     rows: Iterable[tuple[int, Integers, Integers]], shape: tuple[int, int]
 ) -> sparse.csr_array:
     """From each row's number, columns and values. Rows that are not given are empty."""
-    columns: list[Integers] = [np.zeros(0, dtype=np.int64)] * shape[0]
+    columns: list[Integers] = [np.zeros(0, dtype=np.int64)] * (shape[0] or 1)
     values = columns.copy()
     for number, row_columns, row_values in rows:
         columns[number], values[number] = row_columns, row_values
-    starts = np.cumsum([0, *map(len, columns)])
+    starts = np.cumsum([0, *map(len, columns[: shape[0]])])
     return sparse.csr_array((np.concatenate(values), np.concatenate(columns), starts), shape=shape)

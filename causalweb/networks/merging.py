@@ -10,23 +10,30 @@ from causalweb.core import network as core
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.networks import actions
 from causalweb.networks.copying import copy_rows
-from causalweb.networks.counts import counts_of
+from causalweb.networks.counts import counts_of, load_network
 from causalweb.networks.models import Network, Statement
 
 
 @transaction.atomic
 def merge(parts: Sequence[Network], name: str, *, progress: Progress = silent) -> Network:
-    """Sentences come along only if all of them can, since a count must equal its statements."""
+    """Statements come along only if all of them can, since a count must equal its statements.
+
+    Claims keep their sentences up to the limit.
+    """
+    from causalweb.networks.links import claims_with_sentences
+
     actions.check_free(name)
-    merged = core.merge_networks([counts_of(part).load(progress) for part in parts])
+    merged = core.merge_networks([load_network(part, progress) for part in parts])
     statements = Statement.objects.filter(network__in=parts).count()
-    is_whole = all(p.statement_share == 1 for p in parts) and statements <= settings.MAX_STATEMENTS
+    are_whole = all(part.statement_share == 1 for part in parts if part.edges)
+    is_whole = are_whole and 0 < statements <= settings.MAX_STATEMENTS
     stored = actions.store_network(
         merged,
         name,
         progress=progress,
         description=_description(parts),
         statement_share=int(is_whole),
+        said=(claim for part in parts for claim in claims_with_sentences(part)),
     )
     if is_whole:
         fields = [field.attname for field in Statement._meta.fields if not field.primary_key]

@@ -3,6 +3,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.urls import reverse
 
+from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.network import Role
 from causalweb.core.text import Stance
 from causalweb.networks.packing import PackedField
@@ -10,6 +11,12 @@ from causalweb.web.names import MAX_NAME_LENGTH
 
 STARTER = "starter"
 PRACTICE = "practice"
+NO_PIPELINE = (
+    "This network has word pairs but no claims. Claims need spaCy's English pipeline, which was "
+    "not installed and could not be fetched. To get it, let the server reach conda.anaconda.org, "
+    "or run “python -m spacy download en_core_web_sm” where causalweb is installed. "
+    "Then harvest again."
+)
 
 
 class Network(models.Model):
@@ -26,6 +33,9 @@ class Network(models.Model):
     evidences = models.BigIntegerField(help_text="The sum of the edges' counts.")
     groups = models.JSONField(help_text="Each cue group's name, edges and evidences.")
     statement_share = models.FloatField(help_text="1 with all statements stored, 0 with none.")
+    claims = models.IntegerField(default=0, help_text="Of every stance.")
+    links = models.IntegerField(default=0, help_text="The pairs of concepts that have a claim.")
+    claim_sentences = models.IntegerField(default=0, help_text="Claims with their sentence stored.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -36,6 +46,11 @@ class Network(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("networks:detail", args=[self.name])
+
+    @property
+    def warning(self) -> str:
+        """What its harvest could not make, and how to get it."""
+        return NO_PIPELINE if self.report.get("no_pipeline") else ""
 
 
 class TermTable(models.Model):
@@ -96,6 +111,9 @@ class Statement(models.Model):
     network = models.ForeignKey(Network, models.CASCADE)
     sentence = models.TextField()
     source = models.TextField()
+    document = models.TextField(default="", help_text="The document's id in its source.")
+    title = models.TextField(default="")
+    url = models.TextField(default="")
     cue = models.TextField()
     group = models.TextField()
     stance = models.CharField(max_length=8, choices=[(s.value, s.value) for s in Stance])
@@ -110,3 +128,70 @@ class Statement(models.Model):
 
     def __str__(self) -> str:
         return self.sentence
+
+
+class NumberedRow(models.Model):
+    """A row of the links, which others know by its number within the network.
+
+    No constraint ties them together or to the network: all are written in one transaction and
+    never change, and checking each row would take longer than storing it.
+    """
+
+    network = models.ForeignKey(Network, models.CASCADE, db_index=False, db_constraint=False)
+    number = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Document(NumberedRow):
+    pk = models.CompositePrimaryKey("network", "number")
+    key = models.BigIntegerField(help_text="Copies of one document share it, and count once.")
+    source = models.TextField()
+    identifier = models.TextField()
+    title = models.TextField()
+    url = models.TextField()
+
+    def __str__(self) -> str:
+        return self.title or self.url or self.source
+
+
+class Concept(NumberedRow):
+    pk = models.CompositePrimaryKey("network", "number")
+    name = models.TextField()
+    head = models.TextField(db_collation="C", help_text="Shared with all that fall under it.")
+
+    class Meta:
+        indexes = [models.Index(fields=["network", "head"], name="concept_head")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Claim(NumberedRow):
+    """`cause` and `effect` are numbers of concepts, and `document` is a document's.
+
+    The phrases and the cue are empty unless the claim is a source or has its sentence.
+    """
+
+    # With the cause in the key, it needs no index of its own.
+    pk = models.CompositePrimaryKey("network", "cause", "number")
+    cause = models.IntegerField()
+    effect = models.IntegerField()
+    document = models.IntegerField()
+    document_key = models.BigIntegerField(help_text="Repeated here, so that a count needs no join.")
+    relation = models.CharField(max_length=8, choices=[(r.value, r.value) for r in Relation])
+    stance = models.CharField(max_length=8, choices=[(s.value, s.value) for s in ClaimStance])
+    hedged = models.BooleanField()
+    is_source = models.BooleanField(help_text="One of the five at most that its link shows.")
+    cause_first = models.BooleanField()
+    cause_phrase = models.TextField()
+    cue = models.TextField()
+    effect_phrase = models.TextField()
+    sentence = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["network", "effect"], name="claim_effect")]
+
+    def __str__(self) -> str:
+        return self.sentence or f"Claim {self.number} of network {self.network_id}"

@@ -4,7 +4,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import NotFound, quoted
+from causalweb.core.claims import ClaimStance
+from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.systems import Resources
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network, Statement
@@ -24,6 +25,19 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
     raise NotFound(f"There is no network called {quoted(name)}. The networks are: {names}.")
 
 
+def check_word_pairs(network: Network, advice: str = "Choose another network.") -> None:
+    if not network.edges:
+        raise InputError(f"This needs word pairs, and {network} has only claims. {advice}")
+
+
+def check_claims(network: Network) -> None:
+    if not network.claims:
+        raise NotFound(
+            f"The network {network} has no claims, only word pairs. "
+            "Claims come from a harvest, from CauseNet or from a .cwn file that holds them."
+        )
+
+
 def resources_of(network: Network) -> Resources:
     counts = counts_of(network)
     return Resources(counts=counts, lexicon=counts.lexicon, models=chosen_models())
@@ -37,6 +51,12 @@ def statements_of(network: Network, cause: str, effect: str) -> QuerySet[Stateme
     return network.statement_set.filter(
         cause_terms__contains=[term_id(cause)], effect_terms__contains=[term_id(effect)]
     ).order_by("pk")
+
+
+def claims_by_stance(network: Network) -> list[tuple[str, int]]:
+    """What the harvest found, in an order that the database does not keep."""
+    found = network.report.get("claims") or {}
+    return [(stance, found[stance]) for stance in ClaimStance if stance in found]
 
 
 class CueGroup(NamedTuple):

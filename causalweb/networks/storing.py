@@ -1,6 +1,7 @@
 """Writes a network's edges and statements. `actions.store_network` holds the transaction."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from causalweb.core.corpus import SourcedStatement
 from causalweb.core.network.counts import Integers
 from causalweb.core.network.strength import all_edges
 from causalweb.core.progress import Progress, counted
+from causalweb.core.text import Document
 from causalweb.networks.copying import copy_lines, copy_rows, escaped
 from causalweb.networks.models import (
     Adjacency,
@@ -24,7 +26,7 @@ from causalweb.networks.models import (
 NOTABLE_EDGES = 200_000
 
 _STATEMENT_FIELDS = (
-    *("network_id", "source", "sentence", "cue", "group", "stance"),
+    *("network_id", "source", "document", "title", "url", "sentence", "cue", "group", "stance"),
     *("cue_span", "cause_span", "effect_span", "cause_terms", "effect_terms"),
 )
 _SPANS = "{%d,%d}\t{%d,%d}\t{%d,%d}"
@@ -64,9 +66,13 @@ def store_statements(
         # A term that only denied statements hold is not in the network.
         return ",".join(filter(None, map(ids.get, side)))
 
+    @lru_cache(maxsize=1)  # a document's statements come together
+    def document(d: Document) -> str:
+        return "\t".join(map(escaped, (d.source, d.id, d.title, d.url)))
+
     def line(s: SourcedStatement) -> str:
         return (
-            f"{stored.pk}\t{escaped(s.source)}\t{escaped(s.sentence)}\t{escaped(s.cue)}\t"
+            f"{stored.pk}\t{document(s.document)}\t{escaped(s.sentence)}\t{escaped(s.cue)}\t"
             f"{escaped(s.group)}\t{s.stance}\t"
             f"{_SPANS % (s.cue_span + s.cause_span + s.effect_span)}\t"
             f"{{{terms(s.cause_terms)}}}\t{{{terms(s.effect_terms)}}}\n"

@@ -92,7 +92,8 @@ def _cue_set(arguments: dict[str, Any]) -> CueSet:
 def _finish(run: Run, network: Network) -> dict[str, Any]:
     if upload := run.arguments.get("upload"):
         transaction.on_commit(partial(uploads.discard, upload))
-    return {"id": network.pk, "name": network.name}
+    warning = {"warning": network.warning} if network.warning else {}
+    return {"id": network.pk, "name": network.name, **warning}
 
 
 def _result_url(run: Run) -> str:

@@ -17,6 +17,7 @@ urlpatterns = [
     path("<name>/", views.detail, name="detail"),
     path("<name>/cue-groups.csv", views.groups_csv, name="groups_csv"),
     path("<name>/edges.<ending>", views.download, name="download"),
+    path("<name>/links.<ending>", views.download_links, name="download_links"),
     path("<name>/change/", views.change, name="change"),
     path("<name>/delete/", views.delete, name="delete"),
 ]

@@ -12,7 +12,12 @@ from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_onl
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.tables import in_words
 from causalweb.networks import actions, catalog, charts, queries, serializers, uploading
-from causalweb.networks.downloads import MAX_DOWNLOAD_EDGES, edges_download
+from causalweb.networks.downloads import (
+    MAX_DOWNLOAD_CLAIMS,
+    MAX_DOWNLOAD_EDGES,
+    edges_download,
+    links_download,
+)
 from causalweb.networks.models import STARTER
 from causalweb.web import uploads
 from causalweb.web.downloads import table_download
@@ -39,6 +44,8 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "groups": queries.cue_groups(network),
         "chart": charts.cue_groups(network) if network.groups else None,
         "can_download": network.edges <= MAX_DOWNLOAD_EDGES,
+        "can_download_links": network.claims <= MAX_DOWNLOAD_CLAIMS,
+        "claims_by_stance": queries.claims_by_stance(network),
         "was_read": in_words(network.recipe["read"]) if "read" in network.recipe else [],
         "is_starter": network.name == STARTER,
     }
@@ -56,6 +63,11 @@ def groups_csv(request: HttpRequest, name: str) -> FileResponse:
 @staff_only
 def download(request: StaffRequest, name: str, ending: str) -> FileResponse:
     return edges_download(queries.get_network(name), ending)
+
+
+@staff_only
+def download_links(request: StaffRequest, name: str, ending: str) -> FileResponse:
+    return links_download(queries.get_network(name), ending)
 
 
 @require_POST

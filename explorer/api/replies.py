@@ -134,7 +134,13 @@ class _Statement(Serializer):
 
 class StoredStatement(_Statement):
     def get_fields(self) -> dict:
-        return {**super().get_fields(), "source": CharField()}  # a field's own `source` is taken
+        return {
+            **super().get_fields(),
+            "source": CharField(),  # not an attribute, since a field's own `source` is taken
+            "document": CharField(help_text="The document's id in its source, if it is known."),
+            "title": CharField(),
+            "url": CharField(),
+        }
 
 
 class StoredStatementList(Serializer):

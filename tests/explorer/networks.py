@@ -58,4 +58,6 @@ def prose(folder, text=SENTENCES, **options):
     path = folder / "notes.txt"
     path.write_text(text, encoding="utf-8")
     cues = load_cues("paper")
-    return publish(actions.harvest_network([path], "prose", cues=cues, workers=1, **options))
+    return publish(
+        actions.harvest_network([path], "prose", claims=False, cues=cues, workers=1, **options)
+    )

@@ -72,7 +72,9 @@ def test_an_exported_network_imports_as_the_same(command, text, tmp_path, name):
     harvested = command("harvest", text, "--name", "weather")
     command("export_network", "weather", tmp_path / name)
     imported = command("import_network", tmp_path / name, "--name", "copy")
-    assert imported["digest"] == harvested["digest"] == read_network(tmp_path / name).digest
+    whole, pairs = harvested["digest"], counts_of(Network.objects.get(name="weather")).load().digest
+    assert imported["digest"] == read_network(tmp_path / name).digest
+    assert imported["digest"] == (whole if name == "out.cwn" else pairs)
 
 
 def test_cue_groups_survive_the_database():

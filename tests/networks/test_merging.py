@@ -35,7 +35,9 @@ def test_window_counts_do_not_mix_with_cue_counts():
 def harvested(db, tmp_path):
     def harvest(name, *texts):
         (tmp_path / f"{name}.txt").write_text("\n".join(texts))
-        return actions.harvest_network([tmp_path / f"{name}.txt"], name, cues=load_cues("paper"))
+        return actions.harvest_network(
+            [tmp_path / f"{name}.txt"], name, claims=False, cues=load_cues("paper")
+        )
 
     first, second = "Rain causes mud.", "Acid rain leads to mud and rust."
     return harvest("one", first), harvest("two", second), harvest("both", first, second)

@@ -3,27 +3,36 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from causalweb.core.network import write_network
-from causalweb.core.network.formats import ENDINGS, check_ending
-from causalweb.networks.counts import counts_of
+from causalweb.core.network.formats import ENDINGS, holds_links, link_table
+from causalweb.networks.downloads import export_edges, export_links
 from causalweb.networks.management import shared
 from causalweb.networks.queries import get_network
 from causalweb.web import commands
 
 
 class Command(commands.Command):
-    help = "Write a network's counts to a file. The ending picks the format: .tsv is the paper's."
+    help = "Write a network to a file. The ending picks the format: .tsv is the paper's."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("network")
         parser.add_argument("file", type=Path, help=f"Ends in one of {', '.join(ENDINGS)}.")
+        parser.add_argument(
+            "--links",
+            action="store_true",
+            help=f"Write a table of its links instead, as {', '.join(link_table.ENDINGS)}.",
+        )
 
     def run(self, **options: Any) -> dict[str, Any]:
-        network = get_network(options["network"])
-        check_ending(options["file"])
-        loaded = counts_of(network).load(self.progress)
-        write_network(loaded, options["file"], progress=self.progress)
-        return shared.size_of(network)
+        network, path = get_network(options["network"]), options["file"]
+        (export_links if options["links"] else export_edges)(network, path, self.progress)
+        has_links = options["links"] or holds_links(path)
+        return shared.size_of(network) | {"links_left_out": 0 if has_links else network.links}
 
     def describe(self, result: dict[str, Any]) -> str:
-        return shared.describe_size(result)
+        lines = [shared.describe_size(result)]
+        if left_out := result["links_left_out"]:
+            lines.append(
+                f"This format holds only the word pairs, so the {left_out:,} links are left out. "
+                "A .cwn file holds both, and --links writes a table of them."
+            )
+        return "\n".join(lines)

@@ -1,0 +1,105 @@
+"""A network's links, into the database and out of it.
+
+This imports pyarrow, which is slow, so other modules import it where they use it.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.conf import settings
+from django.db.models import QuerySet
+
+from causalweb.core import text
+from causalweb.core.claims import ClaimStance, Relation, SourcedClaim, columns
+from causalweb.core.claims.concepts import head_of
+from causalweb.core.claims.links import BATCH, RELATIONS, STANCES, Links
+from causalweb.core.claims.quotations import with_sentences
+from causalweb.core.progress import Progress
+from causalweb.networks.copying import copy_table
+from causalweb.networks.models import Claim, Concept, Document, Network
+
+_NAMES = {"relation": pa.array(RELATIONS), "stance": pa.array(STANCES)}
+_DOCUMENTS = pa.schema(
+    {**dict.fromkeys(("source", "identifier", "title", "url"), columns.TEXT), "key": pa.int64()}
+)
+
+
+def store_links(
+    stored: Network, links: Links, said: Iterable[SourcedClaim], progress: Progress
+) -> int:
+    """`said` are the same claims with their sentences. Gives how many of those were stored."""
+    progress("Storing concepts and documents")
+    heads = pa.array((head_of(name.as_py()) for name in links.concepts), columns.TEXT)
+    concepts = pa.table({"name": links.concepts, "head": heads})
+    documents = links.documents.rename_columns(_DOCUMENTS.names)
+    for model, table in ((Concept, concepts), (Document, documents)):
+        numbered = table.append_column("number", pa.array(np.arange(len(table))))
+        copy_table(model, _owned_by(stored, numbered))
+
+    done = sentences = 0
+    for claims in with_sentences(links, said, most=settings.MAX_STATEMENTS):
+        progress("Storing claims", done, len(links))
+        for name, values in _NAMES.items():
+            claims = _with_column(claims, name, values.take(claims[name]))
+        keys = links.documents["key"].take(claims["document"])
+        copy_table(Claim, _owned_by(stored, claims.append_column("document_key", keys)))
+        done += len(claims)
+        sentences += pc.sum(pc.not_equal(claims["sentence"], ""), min_count=0).as_py()
+    return sentences
+
+
+def load_links(network: Network) -> Links:
+    concepts = _table(network.concept_set.all(), pa.schema({"name": columns.TEXT}))
+    documents = _table(network.document_set.all(), _DOCUMENTS)
+    as_stored = pa.schema(
+        field.with_type(pa.string()) if field.name in _NAMES else field for field in columns.CLAIMS
+    )
+    claims = _table(network.claim_set.all(), as_stored)
+    numbers = {name: pc.index_in(claims[name], values) for name, values in _NAMES.items()}
+    return Links(
+        concepts["name"].combine_chunks(),
+        documents.rename_columns([*columns.DOCUMENT_FIELDS, "key"]),
+        columns.worded_if_source(columns.replaced(claims, **numbers)),
+    )
+
+
+def claims_with_sentences(network: Network) -> Iterator[SourcedClaim]:
+    rows = network.claim_set.exclude(sentence="").order_by("pk").iterator()
+    while batch := list(islice(rows, BATCH)):
+        ends = {end for claim in batch for end in (claim.cause, claim.effect)}
+        names = dict(network.concept_set.filter(number__in=ends).values_list("number", "name"))
+        cited = network.document_set.filter(number__in={claim.document for claim in batch})
+        documents = {d.number: text.Document(d.source, d.identifier, d.title, d.url) for d in cited}
+        for claim in batch:
+            yield SourcedClaim(
+                relation=Relation(claim.relation),
+                cause=names[claim.cause],
+                effect=names[claim.effect],
+                stance=ClaimStance(claim.stance),
+                hedged=claim.hedged,
+                cause_phrase=claim.cause_phrase,
+                cue=claim.cue,
+                effect_phrase=claim.effect_phrase,
+                cause_first=claim.cause_first,
+                sentence=claim.sentence,
+                document=documents[claim.document],
+            )
+
+
+def _owned_by(network: Network, table: pa.Table) -> pa.Table:
+    return table.append_column("network_id", pa.repeat(network.pk, len(table)))
+
+
+def _with_column(table: pa.Table, name: str, values: pa.ChunkedArray) -> pa.Table:
+    return table.set_column(table.schema.get_field_index(name), name, values)
+
+
+def _table(stored: QuerySet[Any], schema: pa.Schema) -> pa.Table:
+    rows = stored.order_by("pk").values_list(*schema.names).iterator(BATCH)
+    batches = iter(lambda: list(islice(rows, BATCH)), [])
+    tables = [pa.table(list(zip(*batch, strict=True)), schema=schema) for batch in batches]
+    return pa.concat_tables(tables).combine_chunks()
