@@ -111,6 +111,7 @@ def peoples(wordnet: WordNet) -> set[str]:
 def kinds(wordnet: WordNet) -> dict[str, set[str]]:
     """Nouns by what their two commonest senses are. Any sense makes an ailment."""
     ailments = wordnet.below(*AILMENTS)
+    traits = wordnet.below("bodily property")
     sensed = wordnet.below("sound", "sound#4", "smell#2", "smell")
     nouns = dict(wordnet.common_nouns())
 
@@ -120,7 +121,9 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
 
     return {
         "ailment": {word for word, senses in nouns.items() if ailments.intersection(senses[:3])},
-        "outcome": having(*OUTCOMES, phrases=True),
+        "illness": {word for word, senses in nouns.items() if senses[0] in ailments},
+        "outcome": having(*OUTCOMES, phrases=True)
+        | {w for w, s in nouns.items() if s[0] in traits},
         "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1),
         "phenomenon": having(PHENOMENON, among=1)
         | {w for w, s in nouns.items() if s[0] in sensed and w.isalpha()},

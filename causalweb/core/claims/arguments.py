@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, noun_of
 from causalweb.core.claims.patterns import Frame
-from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at, singular
+from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at
 from causalweb.core.claims.spotting import Spot
 from causalweb.core.parsing import grammar
-from causalweb.core.parsing.grammar import NOUNS, children, governors, subject_of
+from causalweb.core.parsing.grammar import NOUNS, children, governors, singular, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -55,8 +55,27 @@ def _around_verb(spot: Spot, topic: str) -> Ends | None:
             return None
         agents = _phrases(grammar.agents_of(verb), topic)
         return Ends(agents, _phrases(_subjects(verb, is_effect=True), topic), verb)
+    if spot.pattern.first_kind == "process" and (ends := _around_purpose(verb)):
+        return ends
     subjects = _subjects(verb, is_effect=not spot.pattern.cause_first)
     return Ends(_phrases(subjects, topic), list(_objects(verb, last, topic)), verb)
+
+
+def _around_purpose(verb: "Token") -> Ends | None:
+    """In "plants need water to grow", the process is that plants grow."""
+    objects = children(verb, "dobj")
+    for purpose in children(verb, "ccomp", "xcomp", "advcl"):
+        if purpose.tag_ == "VB" and children(purpose, "aux") and _has_a_noun(purpose):
+            firsts = list(event_phrases(purpose, subject_of(verb)))
+            return Ends(firsts, _phrases(objects or children(purpose, "nsubj"), ""), verb)
+    return None
+
+
+def _has_a_noun(verb: "Token") -> bool:
+    return (
+        verb.lemma_ in words.NOUNS_OF_VERBS
+        or verb.lemma_ in words.HAPPENING | words.GOING_ON | words.RISES | words.FALLS
+    )
 
 
 def _around_hyphen(verb: "Token") -> Ends | None:
@@ -89,6 +108,7 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
     if top.dep_ in ("acl", "relcl", "amod"):
         subject = _antecedent(subject, is_effect=is_effect)
         if _may_mean_clause(top, subject):
+            yield from _doers(subject.head) if subject.dep_ == "dobj" else ()
             return
         yield from _defined_by(subject)
     yield subject
@@ -97,15 +117,25 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
     """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
     subjects = children(verb, "nsubj")
-    if not subjects or subjects[0].lower_ != "which" or subjects[0].nbor(-1).text != ",":
+    if not subjects or subjects[0].lower_ != "which":
         return False
+    noun = singular(antecedent)
     if (
-        antecedent.dep_ in ("nsubj", "nsubjpass", "attr", "appos", "dobj")
-        and singular(antecedent) not in words.THINGS
+        antecedent.dep_ in ("nsubj", "nsubjpass", "attr", "appos")
+        or antecedent.head.dep_ == "agent"
     ):
         return False
-    is_event = singular(antecedent) in words.KINDS["outcome"] - words.KINDS["phenomenon"]
-    return antecedent.head.dep_ != "agent" and (antecedent.dep_ == "conj" or not is_event)
+    if subjects[0].nbor(-1).text != ",":
+        return (
+            noun in words.THINGS
+            and antecedent.tag_ == "NN"
+            and any(t.lower_ == "the" for t in antecedent.lefts)
+        )
+    return (
+        antecedent.dep_ == "conj"
+        or noun not in words.KINDS["outcome"]
+        or noun in words.KINDS["phenomenon"]
+    )
 
 
 def _doers(verb: "Token") -> Iterator["Token"]:
@@ -118,10 +148,7 @@ def _doers(verb: "Token") -> Iterator["Token"]:
         subject = subject_of(verb)
         if subject is not None and singular(subject) not in words.AGENTS | words.ABSTRACTIONS:
             yield subject
-    elif (
-        verb.lemma_ in words.NOUNS_OF_VERBS
-        or verb.lemma_ in words.HAPPENING | words.RISES | words.FALLS
-    ):
+    elif _has_a_noun(verb):
         yield verb
 
 
@@ -132,11 +159,16 @@ def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
         if singular(token) in outcomes and token.head.lower_ != "of":
             return token
         above = token.head.head
-        if token.head.lower_ != "of" and not is_effect and singular(above) not in words.RELATIONAL:
+        is_place = (
+            is_effect or singular(token) in words.THINGS or singular(above) in words.RELATIONAL
+        )
+        if token.head.lower_ != "of" and not is_place:
             break
         token = above
         is_named = singular(token) in outcomes or singular(token) in words.RELATIONAL
-        if is_named and singular(token) not in words.AMOUNTS:
+        if (
+            is_named or (singular(noun) in words.THINGS and token.nbor().lower_ != "of")
+        ) and singular(token) not in words.AMOUNTS:
             return token
     return noun
 
@@ -186,39 +218,44 @@ def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
     ]
     for holder in (verb, *objects):
         froms = [t for t in holder.rights if t.lower_ == "from" and verb.lemma_ != "cause"]
-        events += [event for word in froms for event in children(word, "pcomp")]
+        events += [event for word in froms for event in word.rights if event.tag_ == "VBG"]
     if events and (children(events[0], "nsubj") or objects):
         subject = next(iter(children(events[0], "nsubj") or objects))
         is_purpose = events[0].dep_ == "xcomp" and verb.lemma_ != "cause"
         if not is_purpose:
             yield from event_phrases(events[0], subject)
             return
-    if objects and not (verb.lemma_ in _TAKING_CLAUSES and _opens_clause(objects[-1], to=True)):
-        yield from phrases_at(objects[-1], topic)
-    elif not objects:
+    for token in objects:
+        if not (verb.lemma_ in _TAKING_CLAUSES and _opens_clause(token, to=True)):
+            yield from phrases_at(token, topic)
+    if not objects:
         for token in children(verb, "xcomp", "ccomp"):
             if token.i == verb.i + 1 and token.tag_ == "VBG":
                 yield from phrases_at(token)
 
 
 def _around_predicate(spot: Spot, topic: str) -> Ends | None:
-    last = spot.tokens[-1]
-    head = next((t for t in spot.tokens if t.head not in spot.tokens), spot.tokens[0])
-    if head.dep_ == "advmod" or (head.pos_ == "VERB" and head.tag_ != "VBN"):
+    first, last = spot.tokens[0], spot.tokens[-1]
+    head = (
+        spot.tokens[-2]
+        if first.dep_ in ("amod", "compound", "conj") and len(spot.tokens) > 2
+        else first
+    )
+    if head.dep_ == "advmod":
         return None
-    if head.pos_ in NOUNS:
+    if head.pos_ in NOUNS or head.dep_ == "nsubj":
         tokens = list(grammar.equals_of(head))
-        if inner := next(grammar.objects_after(last), None):
-            tokens += [t for t in children(inner, "appos") if t.left_edge.nbor(-1).text == ":"]
-        firsts = [
-            p
-            for t in tokens
-            for p in _phrases([t, *(_defined_by(t) if head.dep_ == "appos" else ())], topic)
-        ]
+        if head.dep_ == "appos":
+            tokens += _defined_by(head.head)
+    elif head.pos_ == "VERB" and not grammar.is_passive(head):
+        tokens = children(head, "dobj") if head.lemma_ in ("blame", "attribute") else []
     else:
-        firsts = _phrases(_subjects(head, is_effect=not spot.pattern.cause_first), topic)
-    predicate = head.head if head.dep_ == "nsubj" else head
-    return Ends(firsts, list(_objects(head, last, topic)), predicate)
+        tokens = list(_subjects(head, is_effect=not spot.pattern.cause_first))
+    if first == last:
+        seconds = [Phrase(topic, first.i, first.i)] if topic else []
+    else:
+        seconds = list(_objects(head, last, topic))
+    return Ends(_phrases(tokens, topic), seconds, head.head if head.dep_ == "nsubj" else head)
 
 
 def _around_connective(spot: Spot, topic: str) -> Ends | None:
@@ -250,10 +287,7 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     if host.lemma_ == "be" and children(host, "expl"):
         return Ends(_phrases(children(host, "attr"), topic), seconds, host)
     if host.pos_ == "VERB" and not children(host, "neg"):
-        is_named = (
-            host.lemma_ in words.NOUNS_OF_VERBS
-            or host.lemma_ in words.HAPPENING | words.SUFFERING | words.RISES | words.FALLS
-        )
+        is_named = _has_a_noun(host) or host.lemma_ in words.SUFFERING
         return Ends(_event(host, topic), seconds, host) if is_named else None
     return None
 

@@ -78,6 +78,12 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
     if not firsts or not seconds:
         return
     attitude = attitude_to(ends.predicate)
+    if (
+        spot.tokens[0].i
+        and spot.tokens[0].nbor(-1).lower_ == "not"
+        and attitude.stance is ClaimStance.ASSERTED
+    ):
+        attitude = replace(attitude, stance=ClaimStance.DENIED)  # "but not sufficient cause of"
     if pattern.frame is Frame.NEGATED and attitude.stance is ClaimStance.DENIED:
         attitude = Attitude(ClaimStance.ASSERTED, hedged=False, always=False)
     doc, last = spot.tokens[0].doc, spot.tokens[-1]
@@ -95,13 +101,13 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
             effect=effect.concept,
             stance=ClaimStance.DENIED if is_denied else attitude.stance,
             hedged=attitude.hedged,
-            cause_phrase=doc[cause.start : cause.end].text,
+            cause_phrase=doc[cause.start : cause.end].text or cause.concept,
             cue=cue,
-            effect_phrase=doc[effect.start : effect.end].text,
+            effect_phrase=doc[effect.start : effect.end].text or effect.concept,
             cause_first=cause.start < effect.start,
             sentence=doc.text,
         )
-        if _makes_sense(claim):
+        if _makes_sense(claim) and _names_are_general(cause, effect):
             yield _refined(claim, always=attitude.always)
 
 
@@ -112,6 +118,13 @@ def _near(phrases: list[Phrase], spot: Spot) -> list[Phrase]:
     if min(gaps, default=0) > _FURTHEST_WORDS or not phrases:
         return []
     return [p for p in phrases if (p.start < start) == (phrases[0].start < start)]
+
+
+def _names_are_general(cause: Phrase, effect: Phrase) -> bool:
+    """A name says nothing general, unless it is that of a germ, a storm or a disease."""
+    if cause.is_name:
+        return is_among(effect.concept, words.KINDS["harm"]) and not effect.is_name
+    return not effect.is_name or noun_of(cause.concept) in words.GERMS
 
 
 def _makes_sense(claim: Claim) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
-from causalweb.core.claims.concepts import concept_named, noun_of
+from causalweb.core.claims.concepts import concept_named, is_among, noun_of
+from causalweb.core.claims.modifiers import is_name, modified
 from causalweb.core.parsing.grammar import (
     NOUNS,
     SUBJECTS,
@@ -16,20 +17,15 @@ from causalweb.core.parsing.grammar import (
     is_participle,
     objects_after,
     preposition_of,
+    singular,
 )
-from causalweb.core.text.peoples import names_a_people
-from causalweb.core.text.wordlists import GIVEN_NAMES, NAMES, STOP_WORDS
+from causalweb.core.text.wordlists import STOP_WORDS
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 MOST_WORDS = 7
-
-# The tokens of one word: "long", "-" and "term".
-Word = list["Token"]
-
-_MODIFIERS = frozenset(("compound", "amod", "nmod", "nummod", "poss", "npadvmod"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +36,7 @@ class Phrase:
     start: int
     end: int
     negated: bool = False
+    is_name: bool = False
 
 
 def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
@@ -88,10 +85,6 @@ def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
         yield from _clause_phrases(token)
 
 
-def singular(token: "Token") -> str:
-    return wordnet().singular(token.lower_)
-
-
 def _is_negated(token: "Token") -> bool:
     lefts = [child.lower_ for child in token.lefts]
     is_scant = lefts[:1] == ["little"] and lefts[1:2] != ["of"]
@@ -127,9 +120,12 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
 
 def _complement(token: "Token") -> "Token | None":
     choices = words.LINKING if singular(token) in words.RELATIONAL else ("of",)
-    if (preposition := preposition_of(token, choices)) is None:
-        return None
-    return next(objects_after(preposition), None)
+    if (preposition := preposition_of(token, choices)) is not None:
+        return next(objects_after(preposition), None)
+    if singular(token) in words.AILMENTS and (place := preposition_of(token, ("in",))) is not None:
+        parts = (t for t in objects_after(place) if singular(t) in words.THINGS - words.AGENTS)
+        return next(parts, None)  # "bleeding in the brain"
+    return None
 
 
 def _passes_on(token: "Token") -> bool:
@@ -155,18 +151,28 @@ def _passed_on(token: "Token") -> Iterator[Phrase]:
 
 
 def _noun_phrases(token: "Token") -> Iterator[Phrase]:
-    if _is_name(token) or token.lower_ in STOP_WORDS or not any(map(str.isalpha, token.text)):
+    if token.lower_ in STOP_WORDS or not any(map(str.isalpha, token.text)):
+        return
+    if is_name(token):
+        yield from _named_phrases(token)
         return
     end = _end_of_noun(token)
     tails = list(_tails(token)) if end == token.i + 1 else []
-    for start, kept in _modified(token):
-        head = concept_named(_spelled([*kept, *token.doc[token.i : end]]))
-        if singular(token) in words.RISKS and kept:
-            head = _without_risk(head)
+    for start, name in modified(token, end):
+        head = _without_risk(name) if singular(token) in words.RISKS else name
         for tail in tails:
-            yield Phrase(f"{head} {tail.concept}", start, tail.end)
+            yield Phrase(f"{head or name} {tail.concept}", start, tail.end)
         if not tails and not _is_empty(head) and not _is_fragment(token, head):
             yield Phrase(head, start, end)
+
+
+def _named_phrases(token: "Token") -> Iterator[Phrase]:
+    """ "Hurricane Katrina" folds into "hurricane". Any other name stays as it is."""
+    name = token.doc[min(t.i for t in (token, *children(token, "compound"))) : token.i + 1]
+    if len(name) > 1 and name[-2].lower_ in words.KINDS["phenomenon"]:
+        yield Phrase(name[-2].lower_, name.start, name.end)
+    elif concept := concept_named(name.text):
+        yield Phrase(concept, name.start, name.end, is_name=True)
 
 
 def _is_fragment(noun: "Token", concept: str) -> bool:
@@ -229,125 +235,10 @@ def _tails(token: "Token") -> Iterator[Phrase]:
         return
     for member in coordinated(complement):
         if member == complement or not _stands_alone(member, complement):
-            phrases = list(_own_phrases(member, ""))
-            if not phrases and member.pos_ == "PROPN" and not _is_event(token):
-                start = min(t.i for t in (member, *children(member, "compound")))
-                name = concept_named(token.doc[start : member.i + 1].text)
-                phrases = [Phrase(name, start, member.i + 1)]
-            for phrase in phrases:
-                if noun_of(phrase.concept) not in words.TIMES or singular(token) in words.EMPTY:
+            for phrase in _own_phrases(member, ""):
+                is_detail = phrase.is_name or noun_of(phrase.concept) in words.TIMES
+                if not is_detail or (token.nbor().lower_ == "of" and not _is_event(token)):
                     yield replace(phrase, concept=f"{token.nbor().lower_} {phrase.concept}")
-
-
-def _is_name(token: "Token") -> bool:
-    """That of a person, a place or a body, which says nothing general. A germ's does."""
-    if not token.text[0].isupper() or token.text.isupper():
-        return False
-    noun = singular(token)
-    if noun in words.KINDS["outcome"] and noun not in GIVEN_NAMES:
-        return False
-    return (
-        token.lower_ in NAMES
-        or token.lower_ in GIVEN_NAMES
-        or (token.pos_ == "PROPN" and token.left_edge.i > 0 and not _is_technical(token))
-    )
-
-
-def _is_technical(token: "Token") -> bool:
-    word = token.lower_
-    return any(map(str.isdigit, word)) or word.endswith(
-        ("us", "um", "ella", "virus", "ine", "ide", "ase", "in", "ol")
-    )
-
-
-def _modified(noun: "Token") -> Iterator[tuple[int, list["Token"]]]:
-    """Where the phrase starts, and the words to keep before the noun: one list for each of "lung
-    and breast cancer"."""
-    start = noun.i
-    for child in reversed(list(noun.lefts)):
-        if child.dep_ == "advmod" and child.lower_ == "too":
-            start = child.i
-        elif child.dep_ in _MODIFIERS or child.text == "-":
-            start = child.left_edge.i
-        elif child.text != "," or child.nbor(-1).tag_ not in ("JJ", "VBN", "VBG"):
-            break
-    tokens = list(noun.doc[start : noun.i])
-    while tokens and (tokens[0].pos_ in ("DET", "PUNCT") or tokens[0].tag_ == "PRP$"):
-        tokens.pop(0)
-    start = tokens[0].i if tokens else noun.i
-    choices: list[list[Word]] = [[]]
-    is_list = any(token.pos_ == "CCONJ" for token in tokens)
-    for word in _hyphenated(tokens):
-        if is_list and (word[0].pos_ == "CCONJ" or word[0].text == ","):
-            choices.append([])
-        else:
-            choices[-1].append(word)
-    shared = choices[-1][1:] if len(choices[0]) == 1 else []
-    for choice in filter(None, choices[:-1]):
-        yield start, _telling([*choice, *shared], noun)
-    yield start, _telling(choices[-1], noun)
-
-
-def _telling(modifiers: list[Word], noun: "Token") -> list["Token"]:
-    """Those of a noun's modifiers that say what kind of thing it is."""
-    is_ailment = singular(noun) in words.AILMENTS
-    kept: list[Token] = []
-    for word in modifiers:
-        first, text = word[0], _spelled(word).lower()
-        if first.tag_ == "POS":
-            if is_ailment and kept and kept[-1].text[0].isupper():
-                kept.append(first)  # Alzheimer's disease
-            else:
-                kept.clear()
-        elif kept and kept[-1].lower_ in ("too", "type", "vitamin", "stage"):
-            kept += word
-        elif len(word) == 1 and (first.like_num or first.is_punct or first.is_currency):
-            continue
-        elif text == "too" or text in words.LESS:
-            kept += word
-        elif text in words.IDLE or (len(word) == 1 and first.pos_ in ("ADV", "DET", "PRON", "ADP")):
-            continue
-        elif is_ailment or not _is_proper(first, noun):
-            kept += word
-    return kept
-
-
-def _is_proper(token: "Token", noun: "Token") -> bool:
-    """As in "the Thera eruption", which folds into "eruption"."""
-    if token.text[0].isdigit():
-        return True
-    if not token.text[0].isupper() or token.text.isupper() or any(map(str.isdigit, token.text)):
-        return False
-    if singular(noun) in ("virus", "bacteria", "gene", "vaccine") or noun.lower_ not in wordnet():
-        return False
-    is_known = token.lower_ in wordnet() or singular(token) in wordnet()
-    is_name = token.lower_ in NAMES or token.lower_ in GIVEN_NAMES or names_a_people(token.lower_)
-    return (
-        is_name or (token.i > 0 and not noun.is_title) or (not is_known and token.pos_ == "PROPN")
-    )
-
-
-def _hyphenated(tokens: list["Token"]) -> list[list["Token"]]:
-    found: list[list[Token]] = []
-    for token in tokens:
-        before = found[-1][-1] if found else None
-        if (
-            before is not None
-            and not before.whitespace_
-            and {"-", "–", "/"} & {before.text, token.text}
-        ):
-            found[-1].append(token)
-        else:
-            found.append([token])
-    return found
-
-
-def _spelled(tokens: list["Token"]) -> str:
-    text = ""
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        is_joined = before is not None and before.i + 1 == token.i and not before.whitespace_
-        text += token.text if is_joined else f" {token.text}"
-    return text.strip().replace("–", "-")
 
 
 def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
@@ -404,17 +295,25 @@ def event_phrases(verb: "Token", subject: "Token | None") -> Iterator[Phrase]:
         whole = (
             replace(phrase, end=max(phrase.end, verb.i + 1)) if verb.i - phrase.end < 4 else phrase
         )
-        if lemma in words.HAPPENING or states in (
-            ["present"],
-            ["available"],
-            ["possible"],
-            ["impossible"],
+        is_outcome = is_among(phrase.concept, words.KINDS["outcome"])
+        if (
+            lemma in words.HAPPENING
+            or (lemma in words.GOING_ON and is_outcome)
+            or states
+            in (
+                ["present"],
+                ["available"],
+                ["possible"],
+                ["impossible"],
+            )
         ):
             yield phrase
         elif lemma in words.RISES:
             yield replace(whole, concept=f"increased {phrase.concept}")
         elif lemma in words.FALLS:
             yield replace(whole, concept=f"reduced {phrase.concept}")
+        elif lemma in words.GOING_ON:
+            yield replace(whole, concept=f"{phrase.concept} {wordnet().gerund(lemma)}")
         elif noun and " of " not in phrase.concept:
             yield replace(whole, concept=f"{phrase.concept} {noun}")
         elif (

@@ -22,7 +22,9 @@ _GAP, _REACH = 4, 5
 _WORD = re.compile(r"[a-z]+")
 _OPENING = frozenset(("NOUN", "PROPN", "ADJ", "DET", "NUM"))
 _OF_CAUSES = frozenset(("leading", "underlying", "contributing", "precipitating"))
-_FILLERS = frozenset(("ADV", "DET", "ADJ", "PRON"))
+_NEGATIONS = frozenset(("cannot", "not", "t", "no", "impossible"))
+_LISTING = frozenset(("include", "includes", "is", "are"))
+_FILLERS = frozenset(("ADV", "DET", "ADJ", "PRON", "CCONJ"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,7 @@ class Spotter:
                 for form in (noun, f"{noun}s", f"{noun}es", f"{noun[:-1]}ies")
             )
             for name, nouns in KINDS.items()
+            if name != "process"  # which a verb can name too
         }
 
     def sentences(self, text: str) -> Iterator[str]:
@@ -70,33 +73,31 @@ class Spotter:
 
     def _could_fit(self, spelling: _Spelling, before: list[str], after: list[str]) -> bool:
         pattern = spelling.pattern
+        if pattern.frame is Frame.PREDICATE and _LISTING.intersection(after[:2]):
+            return len(spelling.forms) == 2 and not before[3:]
         for forms in spelling.forms[1:]:
-            near = after[
-                : 1
-                if pattern.frame is Frame.CONNECTIVE and pattern.words[0] == ("only",)
-                else _GAP + 1
-            ]
-            if (place := next((n for n, w in enumerate(near) if w in forms), None)) is None:
+            near = after[: 2 if pattern.frame is Frame.CONNECTIVE else _GAP + 1]
+            if (place := next((n for n, word in enumerate(near) if word in forms), None)) is None:
                 return False
             after = after[place + 1 :]
         if pattern.frame is Frame.NEGATED:
-            return not {"cannot", "can", "could", "impossible", "no", "unable"}.isdisjoint(before)
+            return not _NEGATIONS.isdisjoint(before or after)
         if pattern.frame is Frame.VERB and after[:1] == ["by"]:
             before, after = after[::-1], before[::-1]
         reach = 1 if pattern.frame is Frame.CONNECTIVE else _REACH
         sides = (pattern.first_kind, before[-reach:]), (pattern.second_kind, after[:_REACH])
-        return all(not kind or not self._kinds[kind].isdisjoint(near) for kind, near in sides)
+        return all(kind not in self._kinds or self._kinds[kind] & {*near} for kind, near in sides)
 
     def spots(self, doc: "Doc") -> Iterator[Spot]:
         """The longest cue wins, and its words start no other."""
-        taken = -1
+        taken: set[Token] = set()
         for token in doc:
-            if token.i > taken and (spellings := self._by_first_word.get(token.lower_)):
+            if token not in taken and (spellings := self._by_first_word.get(token.lower_)):
                 spots = [spot for spelling in spellings if (spot := _spot(spelling, token))]
                 for spot in spots:
                     if len(spot.tokens) == len(spots[0].tokens):
                         yield spot
-                        taken = spot.tokens[-1].i
+                        taken.update(spot.tokens)
 
     def misread_verbs(self, doc: "Doc") -> list["Token"]:
         """Cues that stand between two phrases as verbs do, and were not parsed as such."""
@@ -115,6 +116,7 @@ def _is_misread(spot: Spot) -> bool:
     if verb.pos_ == "VERB":
         return verb == last and after.head not in (verb, *verb.subtree)
     is_subject = before.pos_ in ("NOUN", "PROPN") or before.tag_ in ("WDT", "-RRB-")
+    is_subject |= before.i == 0 and before.tag_ == "VB"
     return is_subject or (before.tag_ == "VBG" and before.lower_ not in _OF_CAUSES)
 
 
@@ -130,6 +132,12 @@ def _spelling(pattern: Pattern) -> _Spelling:
 
 def _spot(spelling: _Spelling, first: "Token") -> Spot | None:
     tokens = [first]
+    if (
+        spelling.pattern.frame is Frame.PREDICATE
+        and len(spelling.forms) == 2
+        and _opens_list(first)
+    ):
+        return Spot(spelling.pattern, tokens)
     for forms in spelling.forms[1:]:
         if (token := _next_word(tokens[-1], forms)) is None:
             return None
@@ -137,11 +145,18 @@ def _spot(spelling: _Spelling, first: "Token") -> Spot | None:
     return Spot(spelling.pattern, tokens)
 
 
+def _opens_list(noun: "Token") -> bool:
+    """As in "causes include", which leaves unsaid of what."""
+    return noun.dep_ == "nsubj" and noun.head.lower_ in _LISTING and not any(noun.rights)
+
+
 def _next_word(last: "Token", forms: frozenset[str]) -> "Token | None":
-    """It follows with only modifiers between, or it is the preposition of a verb with an object."""
+    """It follows with only modifiers between, or it is a preposition that the last word has, as
+    in "protects the skin from" and "a cause and a sign of"."""
     is_near = True
     for token in last.doc[last.i + 1 : last.i + 2 + _GAP]:
-        if token.lower_ in forms and (is_near or (token.head == last and last.pos_ == "VERB")):
+        belongs = token.head in last.conjuncts or (token.head == last and last.pos_ == "VERB")
+        if token.lower_ in forms and (is_near or (belongs and token.pos_ == "ADP")):
             return token
         is_near &= token.pos_ in _FILLERS or token.dep_ in ("poss", "case", "amod", "neg")
     return None

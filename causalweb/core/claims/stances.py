@@ -30,11 +30,12 @@ _ASKING = word_set("ask wonder investigate examine determine test unclear unknow
 _OPINIONS = word_set("""
     myth misconception belief claim allegation rumor rumour superstition legend accusation notion
     idea theory fear concern speculation assertion view argument propaganda assumption hypothesis
+    mythology folklore tradition
 """)
 _REPORTING = word_set("""
     believe think claim allege argue assert insist contend maintain accuse blame fear feel hold
     suppose assume suspect speculate theorize theorise hope worry charge complain imagine say preach
-    teach declare consider
+    teach declare consider attribute
 """)
 _DISTANCING = word_set("allegedly supposedly purportedly reputedly wrongly falsely mistakenly")
 _EXPERTS = word_set("scientist researcher expert doctor study research evidence we i")
@@ -59,7 +60,7 @@ def attitude_to(cue: "Token") -> Attitude:
     hedged |= any(frame.lemma_ in _HEDGING_WORDS for frame in frames)
     if is_question(cue.doc.text) or marks & {"whether", "if", "unless"} or _ask(frames):
         stance = ClaimStance.ASKED
-    elif marks & _DISTANCING or any(map(_reports, [*chain[1:], *frames])):
+    elif marks & _DISTANCING or any(map(_reports, [*chain, *frames, *_settings(chain[-1])])):
         stance = ClaimStance.REPORTED
     elif _is_negated(marks) or lemmas & _DENYING or any(map(_refutes, frames)):
         stance = ClaimStance.DENIED
@@ -73,8 +74,8 @@ def _clause_of(cue: "Token") -> Iterator["Token"]:
     causes" denies nothing, where "does not kill or cause" does."""
     for token in governors(cue):
         yield token
-        if token.dep_ == "conj" and token.pos_ in ("VERB", "AUX"):
-            has_own_tense = token.tag_ not in ("VB", "VBN") or children(token, "aux")
+        if token.dep_ == "conj":
+            has_own_tense = token.tag_ in ("VBZ", "VBP", "VBD") or children(token, "aux")
             if has_own_tense or "but" in (c.lower_ for c in children(token.head, "cc")):
                 return
 
@@ -84,7 +85,7 @@ def _marks(token: "Token") -> Iterator[str]:
     for child in token.children:
         if child.dep_ in ("aux", "mark", "neg", "advmod", "amod", "det", "preconj"):
             yield "not" if child.dep_ == "neg" else child.lower_
-            yield from (word.lower_ for word in child.lefts if word.dep_ in ("neg", "advmod"))
+            yield from (word.lower_ for word in child.children if word.dep_ in ("neg", "advmod"))
         elif child.lower_ == "nor" and child.i < token.i:
             yield "not"
 
@@ -105,6 +106,13 @@ def _frames(top: "Token") -> Iterator["Token"]:
                 yield from children(top, "attr", "acomp", "nsubj")
         else:
             return
+
+
+def _settings(verb: "Token") -> Iterator["Token"]:
+    """The nouns of "according to legend" and "in mythology"."""
+    for word in verb.lefts:
+        if word.lower_ in ("according", "in"):
+            yield from (token for token in word.subtree if token.dep_ == "pobj")
 
 
 def _ask(frames: list["Token"]) -> bool:

@@ -20,7 +20,7 @@ CONTAINERS = word_set("""
     one some most many much all any each both either several few half part percent percentage
     proportion majority minority number lot deal plenty host variety range series array multitude
     combination mixture couple handful dozen hundred thousand million billion type kind sort form
-    class subtype case instance episode bout spell period wave round spate day week month year hour
+    class example subtype case instance episode bout spell period wave round spate day week month year hour
     decade century minute presence existence occurrence development onset appearance emergence
     incidence prevalence progression recurrence outbreak feeling sense state effect impact influence
     action process phenomenon problem issue act practice habit history sign symptom risk chance
@@ -41,7 +41,7 @@ EMPTY = (
     | AMOUNTS
     | word_set("""
     thing factor cause reason result consequence outcome complication event situation circumstance
-    matter way mean method mechanism aspect element feature example item other fact time end term
+    matter way mean method mechanism aspect element feature item other fact time end term
     lack absence increase decrease reduction rise fall drop excess use consumption exposure intake
     imbalance access ability inability need step measure approach effort attempt something anything
     nothing everything agent trigger contributor source role point side area place idea question
@@ -103,7 +103,8 @@ INTAKES = word_set("use usage consumption intake ingestion exposure")
 VAGUE = word_set("""
     disease disorder illness syndrome chemical organism difficulty trouble policy treatment therapy
     abnormality defect loss failure damage harm force movement cell protein gene molecule body black
-    white life nature environment growth disturbance disruption deficiency shortage
+    white life nature environment growth disturbance disruption deficiency shortage energy motion
+    control resource design
 """)
 
 # What an ailment is said to need. That is its cure, and no prerequisite.
@@ -116,6 +117,8 @@ REMEDIES = word_set("""
 HAPPENING = word_set("""
     occur happen exist arise develop appear form result start begin proceed continue emerge ensue
 """)
+# These do so only of an outcome: a fire that burns is a fire, and wood that burns is more.
+GOING_ON = word_set("burn work run operate last persist")
 SUFFERING = word_set("have suffer experience develop get contract catch feel sustain undergo")
 # Verbs whose object is the outcome: what is enough "to start a fire" is enough for fire.
 STARTING = word_set("""
@@ -150,9 +153,11 @@ KINDS = {
     "harm": _NOUNS["ailment"] | _HARMS,
     "feeling": _NOUNS["feeling"],
     "phenomenon": _NOUNS["phenomenon"],
-    "process": _NOUNS["process"] - _NOUNS["ailment"] | word_set("life survival success"),
+    "process": _NOUNS["process"] - _NOUNS["illness"] | word_set("life survival success"),
 }
-AILMENTS, TIMES = _NOUNS["ailment"], _NOUNS["time"]
+# An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
+AILMENTS, ILLNESSES, TIMES = _NOUNS["ailment"], _NOUNS["illness"], _NOUNS["time"]
+GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")
 PERSONS = _NOUNS["person"] - KINDS["outcome"] | word_set("people human")
 AGENTS = PERSONS | _NOUNS["collective"] - KINDS["outcome"]
 # None of these happens or comes about, so one that was read as an effect is a part of its phrase.

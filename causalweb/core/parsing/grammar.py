@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
 from causalweb.core.text.wordlists import word_set
+from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -31,6 +32,11 @@ def children(token: "Token", *deps: str) -> list["Token"]:
     return [child for child in token.children if child.dep_ in deps]
 
 
+def singular(noun: "Token") -> str:
+    """spaCy's own lemma would turn "diabetes" into "diabete"."""
+    return wordnet().singular(noun.lower_)
+
+
 def governors(predicate: "Token") -> Iterator["Token"]:
     """The predicate, and each word above it that has the same subject.
 
@@ -46,7 +52,13 @@ def _governor(token: "Token") -> "Token | None":
     head = token.head
     match token.dep_:
         case "conj" | "acomp" | "oprd":
-            return head
+            is_finite = token.tag_ in ("VBZ", "VBD") or bool(children(token, "aux"))
+            # In "they cause the kidneys to swell and can harm them", "harm" goes with "cause".
+            return (
+                head.head
+                if is_finite and head.dep_ in ("ccomp", "xcomp") and head.tag_ == "VB"
+                else head
+            )
         case "attr" | "prep" if head.lemma_ in _COPULAS:
             return head
         case "dobj" if head.lemma_ in _COPULAS:
@@ -72,6 +84,8 @@ def subject_of(predicate: "Token") -> "Token | None":
     """What the predicate is said of. That of "..., causing" may be the verb of another clause."""
     *_, top = governors(predicate)
     if subjects := [s for s in children(top, *SUBJECTS) if s.i < top.i]:
+        if subjects[-1].tag_ == "VBD":  # as in "pressure applied to it can", which is misparsed
+            return next(iter(children(subjects[-1], "nsubj")), None)
         if not _is_relative(subjects[-1]):
             return subjects[-1]
         return top.head if top.dep_ == "relcl" and top.head.pos_ != "VERB" else None
@@ -145,6 +159,8 @@ def _in_brackets(token: "Token") -> bool:
 
 def examples_of(noun: "Token") -> Iterator["Token"]:
     """What follows "such as", "including", "especially" or "called"."""
+    if noun.dep_ == "nsubj" and noun.tag_ == "NNS" and noun.head.lemma_ == "include":
+        yield from children(noun.head, "dobj")
     for child in noun.rights:
         if child.lower_ in ("including", "like") or _is_such_as(child):
             yield from objects_after(child)
