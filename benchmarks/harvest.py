@@ -30,10 +30,12 @@ from typing import Any
 
 import django
 
+from causalweb.core.claims import ClaimExtractor, load_patterns
 from causalweb.core.corpus import harvest
 from causalweb.core.corpus.readers import read_batches
 from causalweb.core.errors import InputError
 from causalweb.core.files import write_bytes
+from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text import Extractor, default_lexicon, load_cues
 
 CUE_WORDS = r"\b(because|caus(e|es|ed|ing)|le(ad|ads|d) to|due to|if|thus|therefore|hence|result)\b"
@@ -82,7 +84,7 @@ def size_of(texts: list[str]) -> float:
 
 
 def postgres(data: Path, _scratch: Path) -> None:
-    """The whole command on 2 workers, against a search for the cues' words."""
+    """The whole command with --no-claims on 2 workers, against a search for the cues' words."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
     django.setup()
     from causalweb.networks.models import Network
@@ -91,7 +93,7 @@ def postgres(data: Path, _scratch: Path) -> None:
     prepare()
     corpus, name = data / "corpus/whole", f"benchmark-{uuid.uuid4().hex[:8]}"
     search = f"zstd -dc {shlex.quote(str(corpus))}/*.zst | rg -ic --no-unicode '{CUE_WORDS}'"
-    command = f"-m causalweb harvest --json --workers 2 --name {name}".split()
+    command = f"-m causalweb harvest --no-claims --json --workers 2 --name {name}".split()
     searches = [_timed("sh", "-c", search)[0] for _ in range(5)]
     theirs = sorted(searches, key=lambda watch: watch.clock)[2]
     ours, output = _timed(sys.executable, *command, str(corpus))
@@ -136,26 +138,59 @@ def statements(data: Path, _scratch: Path) -> None:
         print(f"  tokenizer and {name}: {size / theirs:.2f}, ratio: {theirs / ours.cpu:.1f} by CPU")
 
 
+def claims(data: Path, scratch: Path) -> None:
+    """Both layers of a tenth of the text on 2 workers, against spaCy on its sentences with cues."""
+    (path := scratch / "tenth.txt").write_text("".join(megabytes_of(data, every=10)), "utf-8")
+    extractor = ClaimExtractor(load_patterns())
+    texts = (text for batch in read_batches(path) for text in batch.read("", any_language=False)[0])
+    sentences = [sentence for text in texts for sentence in extractor.sentences(text.content)]
+    # Both sides start their workers, and load the pipeline in each.
+    spawning = multiprocessing.get_context("spawn")
+    with Watch().running() as theirs, ProcessPoolExecutor(2, spawning) as pool:
+        list(pool.map(_parse, [sentences[::2], sentences[1::2]]))
+    with Watch().running() as ours, harvest([path], claims=True, workers=2) as result:
+        found = sum(result.report.claims.values())
+    print(f"  nlp.pipe, {len(sentences):,} sentences: {theirs}")
+    print(f"  harvest, {path.stat().st_size / 1e6:.0f} MB, {found:,} claims: {ours}")
+    by_clock, by_cpu = theirs.clock / ours.clock, theirs.cpu / ours.cpu
+    print(f"  share of spaCy's speed: {by_clock:.0%} by the clock, {by_cpu:.0%} by CPU")
+
+
+def _parse(sentences: list[str]) -> None:
+    for _ in load_pipeline().pipe(sentences):
+        pass
+
+
 def tenfold(data: Path, scratch: Path) -> None:
     """Ten times the text, with distinct sentences, at --memory 8."""
-    text = "".join(megabytes_of(data, every=10))
+    _tenfold("".join(megabytes_of(data, every=10)), scratch)
+
+
+def tenfold_claims(data: Path, scratch: Path) -> None:
+    """The same with claims, on less text."""
+    _tenfold("".join(megabytes_of(data, every=50)), scratch, claims=True)
+
+
+def _tenfold(text: str, scratch: Path, **options: Any) -> None:
     for copy in range(10):
-        # A number is no term, so the corpus grows and the network's size does not.
+        # A number makes no new term or claim, so the corpus grows and the network does not.
         numbered = re.sub(r"(?=[.!?]*\n|[.!?] )(?<![.!?\n])", f" {copy}", text)
         (scratch / f"{copy}.txt").write_text(numbered, "utf-8")
-    once, once_peak = _apart(scratch / "0.txt")
-    ten_times, ten_times_peak = _apart(scratch)
+    once, once_peak = _apart(scratch / "0.txt", **options)
+    ten_times, ten_times_peak = _apart(scratch, **options)
     print(f"  ratio: {ten_times.against(once)}, {ten_times_peak / once_peak:.2f} by peak memory")
 
 
-def _apart(path: Path) -> tuple[Watch, float]:
+def _apart(path: Path, **options: Any) -> tuple[Watch, float]:
     """In a process that inherits neither caches nor a peak of memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        return pool.submit(_on_one_core, path, memory_mb=8).result()
+        return pool.submit(_on_one_core, path, memory_mb=8, **options).result()
 
 
 def _on_one_core(path: Path, **options: Any) -> tuple[Watch, float]:
     default_lexicon()
+    if options.get("claims"):
+        load_pipeline()
     with (
         TemporaryDirectory() as work,
         Watch().running() as watch,
@@ -251,7 +286,10 @@ def _refusal(path: Path) -> str:
     return f"{watch}: {message}"
 
 
-ROWS = {row.__name__: row for row in (postgres, statements, tenfold, dask, formats, limits)}
+ROWS = {
+    row.__name__: row
+    for row in (postgres, statements, claims, tenfold, tenfold_claims, dask, formats, limits)
+}
 
 
 def main() -> None:
