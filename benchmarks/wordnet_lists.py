@@ -127,6 +127,7 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1),
         "phenomenon": having(PHENOMENON, among=1)
         | {w for w, s in nouns.items() if s[0] in sensed and w.isalpha()},
+        "quality": having(ATTRIBUTE, among=1),
         "feeling": having(FEELING, among=1),
         "person": having(PERSON, among=1),
         "collective": having(GROUP, LOCATION, among=1),

@@ -85,6 +85,8 @@ def _around_hyphen(verb: "Token") -> Ends | None:
         return None
     if noun.dep_ in ("compound", "nmod"):
         noun = noun.head
+    if before.i and (before.nbor(-1).text == "-" or before.nbor(-1).pos_ in NOUNS):
+        return None
     own = [Phrase(concept_named(before.text), before.i, before.i + 1)]
     named = verb.doc[verb.i + 1 : noun.i + 1]
     if not 0 < len(named) < 4 or not all(t.is_alpha and t.pos_ in (*NOUNS, "ADJ") for t in named):
@@ -154,21 +156,15 @@ def _doers(verb: "Token") -> Iterator["Token"]:
 
 def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
     """The parser ties "caused by" to the nearest noun, as in "inflammation of the lung caused"."""
-    outcomes, token = words.KINDS["outcome"], noun
-    while token.dep_ == "pobj" and token.head.head.pos_ in NOUNS:
-        if singular(token) in outcomes and token.head.lower_ != "of":
+    token = noun
+    while token.dep_ == "pobj" and (above := token.head.head).pos_ in NOUNS:
+        is_of, is_thing = token.head.lower_ == "of", singular(token) in words.THINGS
+        if not is_of and singular(token) in words.KINDS["event"] - words.AMOUNTS:
             return token
-        above = token.head.head
-        is_place = (
-            is_effect or singular(token) in words.THINGS or singular(above) in words.RELATIONAL
-        )
-        if token.head.lower_ != "of" and not is_place:
+        if not (is_of or is_effect or is_thing or singular(above) in words.RELATIONAL):
             break
         token = above
-        is_named = singular(token) in outcomes or singular(token) in words.RELATIONAL
-        if (
-            is_named or (singular(noun) in words.THINGS and token.nbor().lower_ != "of")
-        ) and singular(token) not in words.AMOUNTS:
+        if singular(token) in words.KINDS["event"] - words.AMOUNTS or (is_thing and not is_of):
             return token
     return noun
 
@@ -271,7 +267,7 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
         topic,
     )
     host = root.head
-    if spot.pattern.first_kind:  # It is a mere preposition, which counts only right after its noun.
+    if len(spot.tokens) == 1:  # It is a mere preposition, which counts only right after its noun.
         host = first.nbor(-1) if first.i else host
         return Ends(_phrases([host], topic), seconds, host) if host.pos_ == "NOUN" else None
     if host.pos_ in NOUNS:

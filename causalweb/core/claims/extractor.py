@@ -16,6 +16,7 @@ from causalweb.core.claims.spotting import Spot, Spotter
 from causalweb.core.claims.stances import Attitude, attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.parsing.repair import parse_as_verbs
+from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -138,12 +139,13 @@ def _makes_sense(claim: Claim) -> bool:
 
 
 def _is_of_kind(phrase: Phrase, kind: str) -> bool:
+    if not kind or is_among(phrase.concept, words.KINDS[kind]):
+        return True
     noun = noun_of(phrase.concept)
-    return (
-        not kind
-        or is_among(phrase.concept, words.KINDS[kind])
-        or (kind == "process" and noun.endswith("ing") and noun not in words.AILMENTS)
-    )
+    is_gerund = noun.endswith("ing") or phrase.concept.partition(" ")[0].endswith("ing")
+    if kind == "event":
+        return is_gerund or (noun not in wordnet() and noun[0].isalpha())
+    return kind == "process" and is_gerund and noun not in words.ILLNESSES
 
 
 def _refined(claim: Claim, *, always: bool) -> Claim:

@@ -42,6 +42,8 @@ def modified(noun: "Token", end: int) -> Iterator[tuple[int, str]]:
 
 def is_name(token: "Token") -> bool:
     """That of a person, a place or a body. Some events and all acronyms have capitals too."""
+    if token.i and set(token.text) <= set("IVX") and is_name(token.nbor(-1)):
+        return True
     if not _has_capital(token):
         return False
     if token.lower_ in NAMES or token.lower_ in GIVEN_NAMES:
@@ -86,13 +88,16 @@ def _listed(modifiers: list["Span"]) -> list[list["Span"]]:
 
 
 def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
-    """Those that say what kind of thing it is. An illness keeps its name, and an event does not."""
-    keeps_names = singular(noun) in words.ILLNESSES or singular(noun) in words.GERMS
+    """Those that say what kind of thing it is. An event loses its name, unless it is an illness."""
+    is_illness = singular(noun) in words.ILLNESSES or singular(noun) in words.GERMS
+    keeps_names = (
+        is_illness or singular(noun) not in words.KINDS["outcome"] | words.KINDS["process"]
+    )
     kept: list[Span] = []
     for word in modifiers:
         text = word.text.lower()
         if word[0].tag_ == "POS":
-            is_eponym = keeps_names and kept and _has_capital(kept[-1][0])
+            is_eponym = is_illness and kept and _has_capital(kept[-1][0])
             kept = [*kept, word] if is_eponym else []
         elif (
             text == "too"
@@ -102,7 +107,7 @@ def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
             kept.append(word)
         elif text in words.IDLE or (len(word) == 1 and word[0].pos_ in _FUNCTION_WORDS):
             continue
-        elif keeps_names or not _is_proper(word[0], noun):
+        elif is_illness or (keeps_names and not text[0].isdigit()) or not _is_proper(word[0], noun):
             kept.append(word)
     return kept
 
@@ -116,7 +121,9 @@ def _is_proper(token: "Token", noun: "Token") -> bool:
     if token.lower_ in NAMES or token.lower_ in GIVEN_NAMES or names_a_people(token.lower_):
         return True
     is_known = singular(token) in wordnet()
-    return (token.i > 0 and not noun.is_title) or (not is_known and token.pos_ == "PROPN")
+    if noun.is_title:
+        return False  # "Great Depression" is one name
+    return token.i > 0 or token.nbor().is_title or (not is_known and token.pos_ == "PROPN")
 
 
 def _concept(parts: Sequence["Span"]) -> str:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 7
 
+_DIRECTIONS = words.MORE | words.LOW | words.LACKING | words.EXCESSIVE | {"poor", "impaired"}
+
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
@@ -60,10 +62,23 @@ def _members(token: "Token") -> Iterator["Token"]:
         yield token
         return
     for member in coordinated(token):
+        if member != token and _leans_on(member, token):
+            continue
         yield member
         if not _passes_on(member) and (complement := _complement(member)) is not None:
             _, *rest = coordinated(complement)
             yield from (other for other in rest if _stands_alone(other, complement))
+
+
+def _leans_on(member: "Token", first: "Token") -> bool:
+    """Whether it needs the first one's words: "poor health and performance", "loss of hair and
+    teeth"."""
+    if singular(member) in words.KINDS["harm"] or _complement(member) is not None:
+        return False
+    if _complement(first) is not None and singular(member) in words.THINGS:
+        return not children(member, "det")
+    first_way, own_way = (_DIRECTIONS & {t.lower_ for t in noun.lefts} for noun in (first, member))
+    return bool(first_way) and not own_way and not children(member, "amod", "det")
 
 
 def _stands_alone(token: "Token", first: "Token") -> bool:
@@ -136,7 +151,7 @@ def _passes_on(token: "Token") -> bool:
     if noun in words.WORKINGS:
         return modifiers <= words.IDLE | words.DEGREES | {"the", "a", "an"}
     if noun in words.AMOUNTS:
-        return modifiers.isdisjoint(words.MORE | words.LOW | words.LACKING | words.EXCESSIVE)
+        return modifiers.isdisjoint(_DIRECTIONS)
     return noun in words.CONTAINERS or token.like_num
 
 
@@ -153,6 +168,8 @@ def _passed_on(token: "Token") -> Iterator[Phrase]:
 def _noun_phrases(token: "Token") -> Iterator[Phrase]:
     if token.lower_ in STOP_WORDS or not any(map(str.isalpha, token.text)):
         return
+    if token.doc[token.i + 1 : token.i + 2].text == "-" and not token.whitespace_:
+        return  # It is half of a word.
     if is_name(token):
         yield from _named_phrases(token)
         return
@@ -181,7 +198,8 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
         return False
     if not _SAYING_NOTHING.issuperset(concept.split()[:-1]):
         return False
-    if _complement(noun) is not None:
+    shares = any(t.i == noun.i + 2 and _complement(t) is not None for t in children(noun, "conj"))
+    if shares or preposition_of(noun, ("of",)) is not None or _complement(noun) is not None:
         return not _is_event(noun)
     lefts = {child.lower_ for child in noun.lefts}
     if lefts & {"this", "these", "such", "that", "those"} and singular(noun) in words.VAGUE:

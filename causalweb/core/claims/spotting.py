@@ -56,7 +56,7 @@ class Spotter:
                 for form in (noun, f"{noun}s", f"{noun}es", f"{noun[:-1]}ies")
             )
             for name, nouns in KINDS.items()
-            if name != "process"  # which a verb can name too
+            if name not in ("process", "event")  # which are not told by a listed word alone
         }
 
     def sentences(self, text: str) -> Iterator[str]:

@@ -33,7 +33,7 @@ RISKS = word_set("risk chance likelihood probability odds incidence prevalence")
 # These too pass on to what follows "of", unless they are said to be high or low.
 AMOUNTS = word_set("""
     level amount quantity concentration dose dosage degree rate volume mg gram cup glass ton tonne
-    inch
+    inch lb kg
 """)
 # Heads that mean nothing without a complement. A claim with one alone is dropped.
 EMPTY = (
@@ -155,6 +155,10 @@ KINDS = {
     "phenomenon": _NOUNS["phenomenon"],
     "process": _NOUNS["process"] - _NOUNS["illness"] | word_set("life survival success"),
 }
+# Whatever can come about. So can a word that WordNet lacks, which is mostly that of an illness.
+KINDS["event"] = (
+    KINDS["outcome"] | KINDS["process"] | _NOUNS["quality"] | RISES | FALLS | LACKS | AMOUNTS
+)
 # An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
 AILMENTS, ILLNESSES, TIMES = _NOUNS["ailment"], _NOUNS["illness"], _NOUNS["time"]
 GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")

@@ -179,7 +179,8 @@ def _is_such_as(token: "Token") -> bool:
 
 
 def preposition_of(token: "Token", choices: Container[str]) -> "Token | None":
-    """The one that directly follows the token and belongs to it."""
-    following = next(token.rights, None)
-    fits = following is not None and following.i == token.i + 1 and following.lower_ in choices
-    return following if fits else None
+    """The one that directly follows the token and belongs to it. An "of" always does."""
+    following = token.doc[token.i + 1 : token.i + 2]
+    if following.text.lower() in choices and (following[0].head == token or following.text == "of"):
+        return following[0]
+    return None
