@@ -45,6 +45,7 @@ def harvest_network(
     claims: bool = True,
     patterns: PatternSet | None = None,
     events: bool = False,
+    description: str = "",
     progress: Progress = silent,
     **options: Any,
 ) -> Network:
@@ -75,6 +76,7 @@ def harvest_network(
             result.network,
             name,
             progress=progress,
+            description=description,
             report=asdict(result.report) | lacks,
             statement_share=share,
             said=result.claims(),

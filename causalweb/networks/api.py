@@ -14,7 +14,7 @@ from rest_framework.routers import SimpleRouter
 from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
 from causalweb.core.tables import Choices
-from causalweb.networks import actions, catalog, queries, serializers, uploading
+from causalweb.networks import actions, catalog, corpora, queries, serializers, uploading
 from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
@@ -61,6 +61,21 @@ def harvest(request: Request) -> Response:
     options = parse(serializers.HarvestSerializer, request.data)
     with uploads.kept_unless_refused(options.pop("files")) as key:
         return accepted(uploading.start_harvest(key, **options, user=cast(User, request.user)))
+
+
+@extend_schema(responses=serializers.PublicCorpusSerializer(many=True))
+@api_view()
+def public_corpora(request: Request) -> Response:
+    """The corpora that the server can fetch and harvest."""
+    return Response(serializers.PublicCorpusSerializer(corpora.CORPORA, many=True).data)
+
+
+@extend_schema(request=serializers.PublicHarvestSerializer, responses={202: RunSerializer})
+@api_view(["POST"])
+def harvest_corpus(request: Request, key: str) -> Response:
+    """Queue the harvest of a new network from a corpus of the catalog."""
+    options = parse(serializers.PublicHarvestSerializer, request.data)
+    return accepted(uploading.start_corpus(key, **options, user=cast(User, request.user)))
 
 
 @extend_schema(request=serializers.NetworkImportSerializer, responses={202: RunSerializer})
@@ -111,6 +126,8 @@ router.register("networks", NetworkViewSet)
 # No name starts with a hyphen, so these never hide a network.
 urlpatterns = [
     path("networks/-/harvest/", harvest),
+    path("networks/-/corpora/", public_corpora),
+    path("networks/-/corpora/<str:key>/harvest/", harvest_corpus),
     path("networks/-/import/", import_),
     path("networks/-/merge/", merge),
     path("networks/-/catalog/", published),

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from causalweb.networks.corpora import Corpus
 from causalweb.networks.models import Network
 from causalweb.web.choices import ColumnsSerializer, SheetSerializer
 from causalweb.web.names import MAX_NAME_LENGTH
@@ -27,6 +28,8 @@ class NetworkChangesSerializer(serializers.Serializer):
 
 class HarvestOptionsSerializer(serializers.Serializer):
     name = serializers.CharField()
+    claims = serializers.BooleanField(default=True, help_text="Read claims, beside word pairs.")
+    pattern_file = serializers.FileField(required=False, help_text="More patterns for claims.")
     cues = serializers.ChoiceField(["paper", "extended"], default="paper")
     cue_file = serializers.FileField(required=False, help_text="Takes the place of `cues`.")
     span_length = serializers.IntegerField(default=10, min_value=1, max_value=100)
@@ -41,6 +44,28 @@ class CorpusSerializer(SheetSerializer):
 
 class HarvestSerializer(HarvestOptionsSerializer, CorpusSerializer):
     pass
+
+
+class PublicCorpusSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    credit = serializers.CharField()
+    licence = serializers.CharField()
+    url = serializers.URLField()
+    files = serializers.IntegerField()
+    size = serializers.IntegerField(help_text="Of the download, in bytes.")
+    seconds = serializers.SerializerMethodField(
+        help_text="An estimate for the whole on this server, with claims and without the download."
+    )
+
+    def get_seconds(self, corpus: Corpus) -> int:
+        return corpus.whole.seconds()
+
+
+class PublicHarvestSerializer(HarvestOptionsSerializer):
+    name = serializers.CharField(default="", allow_blank=True, help_text="By default, the key.")
+    files = serializers.IntegerField(required=False, help_text="The first so many. By default all.")
 
 
 class NetworkImportSerializer(ColumnsSerializer):

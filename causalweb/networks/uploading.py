@@ -9,11 +9,12 @@ from django.db import transaction
 from django.urls import reverse
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError, NotFound
+from causalweb.core.claims import load_patterns
+from causalweb.core.errors import Conflict, InputError, NotFound, quoted
 from causalweb.core.progress import Progress
 from causalweb.core.tables import Choices
-from causalweb.core.text import CueSet, load_cues
-from causalweb.networks import actions, catalog
+from causalweb.core.text import load_cues
+from causalweb.networks import actions, catalog, corpora
 from causalweb.networks.merging import merge
 from causalweb.networks.models import Network
 from causalweb.networks.queries import get_network
@@ -23,22 +24,25 @@ from causalweb.runs.models import Run
 from causalweb.web import uploads
 
 
-def start_harvest(
-    upload: str,
-    *,
-    name: str,
-    cues: str,
-    cue_file: UploadedFile | None = None,
-    user: User,
-    **options: Any,
-) -> Run:
-    """The options are those of `core.corpus.harvest`. A cue file takes the place of `cues`."""
-    actions.check_free(name)
-    cue_upload = uploads.keep([cue_file]) if cue_file else None
-    arguments = {"name": name, "cues": cues, "cue_upload": cue_upload, "options": options}
-    _cue_set(arguments)  # so that a bad cue file is refused on the form
-    arguments["upload"] = upload
+def start_harvest(upload: str, *, name: str, user: User, **options: Any) -> Run:
+    arguments = _harvest_arguments(name, **options) | {"upload": upload}
     return enqueue(HARVEST, f"Harvest the network {name}", arguments, user=user)
+
+
+def start_corpus(
+    key: str, *, name: str = "", files: int | None = None, user: User, **options: Any
+) -> Run:
+    """Whoever asks again for a harvest that is under way is given the same run."""
+    portion, name = corpora.portion_of(key, files), name or key
+    arguments = _harvest_arguments(name, **options) | {"corpus": key, "files": portion.files}
+    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    if run := active.filter(
+        kind=HARVEST.name, arguments__name=name, cancel_requested=False
+    ).first():
+        if run.arguments == arguments:
+            return run
+        raise Conflict(f"A run is already harvesting {quoted(name)}. Choose another name.")
+    return enqueue(HARVEST, f"Harvest the network {name} from {portion}", arguments, user=user)
 
 
 def start_import(
@@ -60,10 +64,33 @@ def start_merge(name: str, networks: list[str], *, user: User) -> Run:
     return enqueue(MERGE, f"Merge networks into {name}", arguments, user=user)
 
 
+def _harvest_arguments(
+    name: str,
+    *,
+    cues: str,
+    cue_file: UploadedFile | None = None,
+    pattern_file: UploadedFile | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """The options are those of `harvest_network`. A cue file takes the place of `cues`."""
+    actions.check_free(name)
+    if pattern_file and not options.get("claims", True):
+        raise InputError("Patterns are for claims. Read claims, or leave the pattern file out.")
+    arguments: dict[str, Any] = {"name": name, "cues": cues, "options": options}
+    for key, file in (("cue_upload", cue_file), ("pattern_upload", pattern_file)):
+        arguments[key] = uploads.keep([file]) if file else None
+    _cues_and_patterns(arguments)  # so that a bad file is refused on the form
+    return arguments
+
+
 def _harvest(run: Run, progress: Progress) -> dict[str, Any]:
-    paths, name = uploads.paths(run.arguments["upload"]), run.arguments["name"]
-    options = run.arguments["options"] | {"cues": _cue_set(run.arguments)}
-    return _finish(run, actions.harvest_network(paths, name, progress=progress, **options))
+    arguments, name = run.arguments, run.arguments["name"]
+    options = arguments["options"] | _cues_and_patterns(arguments) | {"progress": progress}
+    if key := arguments.get("corpus"):
+        return _finish(run, corpora.portion_of(key, arguments["files"]).harvest(name, **options))
+    return _finish(
+        run, actions.harvest_network(uploads.paths(arguments["upload"]), name, **options)
+    )
 
 
 def _import(run: Run, progress: Progress) -> dict[str, Any]:
@@ -81,10 +108,13 @@ def _merge(run: Run, progress: Progress) -> dict[str, Any]:
     return _finish(run, merge([found[pk] for pk in ids], run.arguments["name"], progress=progress))
 
 
-def _cue_set(arguments: dict[str, Any]) -> CueSet:
-    upload = arguments["cue_upload"]
+def _cues_and_patterns(arguments: dict[str, Any]) -> dict[str, Any]:
+    cues, patterns = arguments["cue_upload"], arguments.get("pattern_upload")
     try:
-        return load_cues(uploads.paths(upload)[0] if upload else arguments["cues"])
+        return {
+            "cues": load_cues(uploads.paths(cues)[0] if cues else arguments["cues"]),
+            "patterns": load_patterns(uploads.paths(patterns)[0]) if patterns else None,
+        }
     except InputError as error:
         raise InputError(uploads.without_folders(str(error))) from error
 

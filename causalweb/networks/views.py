@@ -9,9 +9,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
+from causalweb.core.corpus.runners import core_count
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.tables import in_words
-from causalweb.networks import actions, catalog, charts, queries, serializers, uploading
+from causalweb.networks import actions, catalog, charts, corpora, queries, serializers, uploading
 from causalweb.networks.downloads import (
     MAX_DOWNLOAD_CLAIMS,
     MAX_DOWNLOAD_EDGES,
@@ -97,7 +98,23 @@ def delete(request: StaffRequest, name: str) -> HttpResponse:
 
 @staff_only
 def harvest(request: StaffRequest) -> HttpResponse:
-    return _form(request, "harvest", lambda: _to_preview(request, "files", "harvest_preview"))
+    key = request.POST.get("corpus")
+
+    def submit() -> HttpResponse:
+        if key is None:
+            return _to_preview(request, "files", "harvest_preview")
+        options = parse(serializers.PublicHarvestSerializer, request.POST)
+        return redirect(uploading.start_corpus(key, **options, user=request.user))
+
+    return _form(
+        request,
+        "harvest",
+        submit,
+        corpora=corpora.CORPORA,
+        chosen=next((corpus for corpus in corpora.CORPORA if corpus.key == key), None),
+        cores=core_count(),
+        max_statements=settings.MAX_STATEMENTS,
+    )
 
 
 @staff_only

@@ -37,7 +37,7 @@ def find_pipeline(progress: Progress = silent) -> str | Path:
         progress("Fetching spaCy's English pipeline from conda-forge (13 MB, once)")
         try:
             _fetch(folder)
-        except (OSError, ValueError) as error:  # pooch raises the second for a wrong hash
+        except (CausalwebError, OSError, ValueError) as error:  # the last is for a wrong hash
             raise CausalwebError(
                 f"This needs spaCy's English pipeline, which could not be fetched into {folder}. "
                 f"Install it with: {sys.executable} -m spacy download {PACKAGE}"
@@ -56,10 +56,14 @@ def _fetch(folder: Path) -> None:
     import pooch
     from rattler.package_streaming import extract
 
+    from causalweb.core.downloads import for_pooch
+
     pooch.get_logger().disabled = True
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
         if not folder.exists():
-            archive = pooch.retrieve(URL, f"sha256:{SHA256}", "pipeline.conda", scratch)
+            archive = pooch.retrieve(
+                URL, f"sha256:{SHA256}", "pipeline.conda", scratch, downloader=for_pooch
+            )
             extract(archive, unpacked := Path(scratch, "unpacked"))
             (unpacked / "site-packages" / PACKAGE / RELEASE).rename(folder)

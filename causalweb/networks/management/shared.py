@@ -55,10 +55,13 @@ def term_choices(options: dict[str, Any]) -> TermChoices:
     )
 
 
-def add_corpus(parser: CommandParser) -> None:
+def add_corpus(parser: CommandParser, *, required: bool = True) -> None:
     """The paths of a corpus, and the options of `core.corpus.map_corpus`."""
     parser.add_argument(
-        "paths", metavar="PATH", nargs="+", help="A file, a folder, a quoted pattern or a URL."
+        "paths",
+        metavar="PATH",
+        nargs="+" if required else "*",
+        help="A file, a folder, a quoted pattern or a URL.",
     )
     add = parser.add_argument_group("reading").add_argument
     add("--text-column", metavar="NAME", help="In a table. Default: text, content, body, sentence.")
@@ -82,8 +85,12 @@ def corpus_options(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def size_of(network: Network) -> dict[str, Any]:
-    return {key: getattr(network, key) for key in ("name", "terms", "edges", "evidences", "digest")}
+    keys = ("name", "terms", "edges", "evidences", "claims", "links", "digest")
+    return {key: getattr(network, key) for key in keys}
 
 
 def describe_size(size: dict[str, Any]) -> str:
-    return "{name}: {terms:,} terms, {edges:,} edges, {evidences:,} evidences.".format(**size)
+    pairs = "{name}: {terms:,} terms, {edges:,} edges, {evidences:,} evidences"
+    return (pairs + ("; {claims:,} claims in {links:,} links." if size["claims"] else ".")).format(
+        **size
+    )
