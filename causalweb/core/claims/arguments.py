@@ -8,7 +8,7 @@ from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, noun_of
 from causalweb.core.claims.patterns import Frame
 from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at
-from causalweb.core.claims.spotting import Spot
+from causalweb.core.claims.spots import Spot
 from causalweb.core.parsing import grammar
 from causalweb.core.parsing.grammar import NOUNS, children, governors, singular, subject_of
 
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 _VERBS = ("VERB", "AUX")
 _TAKING_CLAUSES = ("cause", "induce", "trigger", "prompt", "prevent", "inhibit", "provoke")
+_EVENT_VERBS = words.HAPPENING.union(words.NOUNS_OF_VERBS, words.GOING_ON, words.RISES, words.FALLS)
+_ANTECEDENTS = words.EVENTS - words.AMOUNTS
+_PROMINENT = ("nsubj", "nsubjpass", "attr", "appos")
 
 
 class Ends(NamedTuple):
-    """The phrases for the pattern's first letter and its second, and the cue as it is written.
-
-    `predicate` is the word that the sentence affirms or negates to assert or deny the claim.
-    """
+    """The phrases for the pattern's first letter and its second, and the word that ties them."""
 
     first: list[Phrase]
     second: list[Phrase]
@@ -65,38 +65,30 @@ def _around_purpose(verb: "Token") -> Ends | None:
     """In "plants need water to grow", the process is that plants grow."""
     objects = children(verb, "dobj")
     for purpose in children(verb, "ccomp", "xcomp", "advcl"):
-        if purpose.tag_ == "VB" and children(purpose, "aux") and _has_a_noun(purpose):
+        if purpose.tag_ == "VB" and children(purpose, "aux") and purpose.lemma_ in _EVENT_VERBS:
             firsts = list(event_phrases(purpose, subject_of(verb)))
             return Ends(firsts, _phrases(objects or children(purpose, "nsubj"), ""), verb)
     return None
 
 
-def _has_a_noun(verb: "Token") -> bool:
-    return (
-        verb.lemma_ in words.NOUNS_OF_VERBS
-        or verb.lemma_ in words.HAPPENING | words.GOING_ON | words.RISES | words.FALLS
-    )
-
-
 def _around_hyphen(verb: "Token") -> Ends | None:
-    """ "Drug-induced lupus" and "cancer-causing chemicals"."""
+    """As in "drug-induced lupus" and "cancer-causing chemicals"."""
     before, noun = verb.nbor(-2), verb.head
-    if noun.i < verb.i or noun.pos_ not in NOUNS or before.pos_ not in NOUNS:
+    noun = noun.head if noun.dep_ in ("compound", "nmod") else noun
+    after = verb.doc[verb.i + 1 : noun.i + 1]
+    is_one_word = not before.i or not (before.nbor(-1).text == "-" or before.nbor(-1).pos_ in NOUNS)
+    is_plain = all(token.is_alpha and token.pos_ in (*NOUNS, "ADJ") for token in (before, *after))
+    if not (
+        is_one_word and is_plain and 0 < len(after) < 4 and verb.lower_.endswith(("ed", "ing"))
+    ):
         return None
-    if noun.dep_ in ("compound", "nmod"):
-        noun = noun.head
-    if before.i and (before.nbor(-1).text == "-" or before.nbor(-1).pos_ in NOUNS):
-        return None
-    own = [Phrase(concept_named(before.text), before.i, before.i + 1)]
-    named = verb.doc[verb.i + 1 : noun.i + 1]
-    if not 0 < len(named) < 4 or not all(t.is_alpha and t.pos_ in (*NOUNS, "ADJ") for t in named):
-        return None
-    other = [Phrase(concept_named(named.text), named.start, named.end)]
-    if words.EMPTY & {own[0].concept, noun_of(other[0].concept)} or len(before) < 2:
-        return None
-    first, second = (other, own) if verb.lower_.endswith("ing") else (own, other)
-    is_outcome = noun_of(second[0].concept) in words.KINDS["outcome"]
-    return Ends(first, second, verb) if is_outcome and verb.lower_.endswith(("ed", "ing")) else None
+    first = Phrase(concept_named(before.text), before.i, before.i + 1)
+    second = Phrase(concept_named(after.text), after.start, after.end)
+    if verb.lower_.endswith("ing"):
+        first, second = second, first
+    is_told = before.pos_ in NOUNS and noun_of(first.concept) not in words.EMPTY
+    is_outcome = noun_of(second.concept) in words.OUTCOMES and second.concept not in words.EMPTY
+    return Ends([first], [second], verb) if is_told and is_outcome else None
 
 
 def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
@@ -118,26 +110,13 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
 
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
     """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
-    subjects = children(verb, "nsubj")
-    if not subjects or subjects[0].lower_ != "which":
+    which = next((token for token in children(verb, "nsubj") if token.lower_ == "which"), None)
+    if which is None or antecedent.dep_ in _PROMINENT or antecedent.head.dep_ == "agent":
         return False
     noun = singular(antecedent)
-    if (
-        antecedent.dep_ in ("nsubj", "nsubjpass", "attr", "appos")
-        or antecedent.head.dep_ == "agent"
-    ):
-        return False
-    if subjects[0].nbor(-1).text != ",":
-        return (
-            noun in words.THINGS
-            and antecedent.tag_ == "NN"
-            and any(t.lower_ == "the" for t in antecedent.lefts)
-        )
-    return (
-        antecedent.dep_ == "conj"
-        or noun not in words.KINDS["outcome"]
-        or noun in words.KINDS["phenomenon"]
-    )
+    if which.nbor(-1).text != ",":
+        return noun in words.THINGS and antecedent.left_edge.lower_ == "the"
+    return antecedent.dep_ == "conj" or noun not in words.OUTCOMES or noun in words.PHENOMENA
 
 
 def _doers(verb: "Token") -> Iterator["Token"]:
@@ -146,11 +125,11 @@ def _doers(verb: "Token") -> Iterator["Token"]:
     objects = children(verb, "dobj")
     if objects and verb.lemma_ in words.STARTING | words.SUFFERING:
         yield objects[0]
-    elif objects:
-        subject = subject_of(verb)
-        if subject is not None and singular(subject) not in words.AGENTS | words.ABSTRACTIONS:
+    elif objects and (subject := subject_of(verb)) is not None:
+        noun = singular(subject)
+        if subject.pos_ == "NOUN" and noun not in words.AGENTS and noun not in words.ABSTRACTIONS:
             yield subject
-    elif _has_a_noun(verb):
+    elif not objects and verb.lemma_ in _EVENT_VERBS:
         yield verb
 
 
@@ -159,12 +138,12 @@ def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
     token = noun
     while token.dep_ == "pobj" and (above := token.head.head).pos_ in NOUNS:
         is_of, is_thing = token.head.lower_ == "of", singular(token) in words.THINGS
-        if not is_of and singular(token) in words.KINDS["event"] - words.AMOUNTS:
+        if not is_of and singular(token) in _ANTECEDENTS:
             return token
         if not (is_of or is_effect or is_thing or singular(above) in words.RELATIONAL):
             break
         token = above
-        if singular(token) in words.KINDS["event"] - words.AMOUNTS or (is_thing and not is_of):
+        if singular(token) in _ANTECEDENTS or (is_thing and not is_of):
             return token
     return noun
 
@@ -184,59 +163,55 @@ def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
         yield from event_phrases(verb, next(iter(children(verb, "nsubj")), None))
     elif last != first and last.dep_ != "prt":
         for token in grammar.objects_after(last):
-            if not _opens_clause(token):
+            if not _is_a_subject(token):
                 yield from phrases_at(token, topic)
     else:
         yield from _direct_objects(first, topic)
-
-
-def _opens_clause(noun: "Token", *, to: bool = False) -> bool:
-    """As in "leads to cells dying" and "causes the cells of the skin to die"."""
-    after = noun.doc[noun.i + 1 : noun.i + 2]
-    if after and after[0].lower_ in ("being", "becoming", "having"):
-        return True
-    if not to:
-        return bool(after) and after[0].tag_ == "VBG" and singular(noun) not in words.KINDS["harm"]
-    rest = noun.doc[noun.i + 1 : noun.right_edge.i + 3]
-    return singular(noun) not in words.KINDS["harm"] and any(
-        token.tag_ == "TO" or token.lower_ == "from" for token in rest
-    )
 
 
 def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
     objects = [token for token in children(verb, "dobj") if token.i > verb.i]
     if not objects and (shared := children(verb, "conj")) and shared[0].i == verb.i + 2:
         objects = children(shared[0], "dobj")  # "prevents or delays cancer"
-    events = [
-        t
-        for t in children(verb, "ccomp", "xcomp")
-        if t.i > verb.i and t.tag_ == "VB" and children(t, "aux")
-    ]
-    for holder in (verb, *objects):
-        froms = [t for t in holder.rights if t.lower_ == "from" and verb.lemma_ != "cause"]
-        events += [event for word in froms for event in word.rights if event.tag_ == "VBG"]
-    if events and (children(events[0], "nsubj") or objects):
-        subject = next(iter(children(events[0], "nsubj") or objects))
-        is_purpose = events[0].dep_ == "xcomp" and verb.lemma_ != "cause"
-        if not is_purpose:
-            yield from event_phrases(events[0], subject)
-            return
-    for token in objects:
-        if not (verb.lemma_ in _TAKING_CLAUSES and _opens_clause(token, to=True)):
+    event = next(_events_under(verb, objects), None)
+    if event is not None and (subjects := children(event, "nsubj") or objects):
+        yield from event_phrases(event, subjects[0])
+        return
+    gerunds = [t for t in children(verb, "xcomp", "ccomp") if (t.i, t.tag_) == (verb.i + 1, "VBG")]
+    for token in objects or gerunds:
+        if verb.lemma_ not in _TAKING_CLAUSES or not _is_a_subject(token, before=("to", "from")):
             yield from phrases_at(token, topic)
-    if not objects:
-        for token in children(verb, "xcomp", "ccomp"):
-            if token.i == verb.i + 1 and token.tag_ == "VBG":
-                yield from phrases_at(token)
+
+
+def _events_under(verb: "Token", objects: list["Token"]) -> Iterator["Token"]:
+    """The second verb of "causes cells to divide" and of "prevents cells from dividing"."""
+    deps = ("ccomp", "xcomp") if verb.lemma_ == "cause" else ("ccomp",)
+    for token in children(verb, *deps):
+        if token.i > verb.i and token.tag_ == "VB" and children(token, "aux"):
+            yield token
+    for word in (word for holder in (verb, *objects) for word in holder.rights):
+        if word.lower_ == "from" and verb.lemma_ != "cause":
+            yield from (token for token in word.rights if token.tag_ == "VBG")
+
+
+def _is_a_subject(noun: "Token", *, before: tuple[str, ...] = ()) -> bool:
+    """As in "leads to prices rising" and "causes the walls of the gut to swell", when misparsed."""
+    following = noun.doc[noun.i + 1 : noun.right_edge.i + 3]
+    if not following:
+        return False
+    if following[0].lower_ in ("being", "becoming", "having"):
+        return True
+    has_verb = following[0].tag_ == "VBG" or any(
+        token.lower_ in before and (token.tag_ == "TO" or token.lower_ != "to")
+        for token in following
+    )
+    return has_verb and singular(noun) not in words.HARMS
 
 
 def _around_predicate(spot: Spot, topic: str) -> Ends | None:
     first, last = spot.tokens[0], spot.tokens[-1]
-    head = (
-        spot.tokens[-2]
-        if first.dep_ in ("amod", "compound", "conj") and len(spot.tokens) > 2
-        else first
-    )
+    is_modifier = len(spot.tokens) > 2 and first.dep_ in ("amod", "compound", "conj")
+    head = spot.tokens[-2] if is_modifier else first
     if head.dep_ == "advmod":
         return None
     if head.pos_ in NOUNS or head.dep_ == "nsubj":
@@ -259,33 +234,23 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     if last.dep_ == "mark" or last.tag_ == "WRB":  # "only if" joins two clauses
         clause = last.head
         return Ends(_event(clause.head, topic), _event(clause, topic), clause.head)
+    objects = [t for word in spot.tokens for t in children(word, "pobj", "pcomp") if t.i > last.i]
+    seconds = _phrases(objects[-1:], topic)
+    if first == last:  # A mere preposition counts only right after its noun.
+        is_noun = first.i and first.nbor(-1).pos_ == "NOUN"
+        return Ends(_phrases([first.nbor(-1)], topic), seconds, first.nbor(-1)) if is_noun else None
     root = min(spot.tokens, key=lambda token: len(list(token.ancestors)))
-    seconds = _phrases(
-        [t for word in spot.tokens[::-1] for t in children(word, "pobj", "pcomp") if t.i > last.i][
-            :1
-        ],
-        topic,
-    )
     host = root.head
-    if len(spot.tokens) == 1:  # It is a mere preposition, which counts only right after its noun.
-        host = first.nbor(-1) if first.i else host
-        return Ends(_phrases([host], topic), seconds, host) if host.pos_ == "NOUN" else None
     if host.pos_ in NOUNS:
         host = _antecedent(host, is_effect=True)
-        is_outcome = (
-            singular(host) in words.KINDS["outcome"] or singular(host) in words.KINDS["process"]
-        )
-        return (
-            Ends(_phrases([host, *_defined_by(host)], topic), seconds, root) if is_outcome else None
-        )
-    if host.lemma_ == "be" and not [t for t in children(host, "attr", "acomp") if t != root]:
+        nouns = [host, *_defined_by(host)] if singular(host) in words.EVENTS else []
+        return Ends(_phrases(nouns, topic), seconds, root)
+    if host.lemma_ == "be" and children(host, "attr", "acomp") in ([], [root]):
         return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
-    if host.lemma_ == "be" and children(host, "expl"):
-        return Ends(_phrases(children(host, "attr"), topic), seconds, host)
-    if host.pos_ == "VERB" and not children(host, "neg"):
-        is_named = _has_a_noun(host) or host.lemma_ in words.SUFFERING
-        return Ends(_event(host, topic), seconds, host) if is_named else None
-    return None
+    is_event = host.lemma_ in _EVENT_VERBS | words.SUFFERING or children(host, "expl")
+    return (
+        Ends(_event(host, topic), seconds, host) if is_event and not children(host, "neg") else None
+    )
 
 
 def _event(verb: "Token", topic: str) -> list[Phrase]:
@@ -295,7 +260,7 @@ def _event(verb: "Token", topic: str) -> list[Phrase]:
 
 
 def _around_negation(spot: Spot, topic: str) -> Ends | None:
-    """ "Fire cannot burn without oxygen", and "without oxygen there can be no fire"."""
+    """As in "fire cannot burn without oxygen" and "without oxygen there can be no fire"."""
     word = spot.tokens[-1]
     verb = next((token for token in word.ancestors if token.pos_ in _VERBS), None)
     if verb is None:

@@ -13,6 +13,13 @@ from causalweb.core.text.wordnet import wordnet
 
 Gist = tuple[str, ...]
 
+# Before a concept, one of these makes its opposite and no narrower form of it.
+OPPOSING = frozenset(("low", "no", "non", "anti", "poor", "false"))
+
+_HIGH, _LOW = words.MORE | words.RISES, words.LOW | words.FALLS
+_LACK = words.LACKS | words.LACKING
+_CHANGES = words.RISES | words.FALLS | words.LACKS | {"excess"}
+_MEASURES = words.AMOUNTS | words.INTAKES
 _WORD = re.compile(r"[^\W_]+(?:[-'./+][^\W_]+)*\+?")
 _ARTICLES = ("a", "an", "the")
 _LINK = re.compile(rf" (?:{'|'.join(sorted(words.LINKING))}) ")
@@ -41,6 +48,17 @@ def is_among(concept: str, nouns: frozenset[str]) -> bool:
     return noun in nouns or " ".join([*modifiers[-1:], noun]) in nouns
 
 
+def is_of_kind(concept: str, kind: str) -> bool:
+    """A gerund is a process, and a word that WordNet lacks is mostly that of an illness."""
+    if is_among(concept, words.KINDS[kind]):
+        return True
+    noun = noun_of(concept)
+    is_gerund = noun.endswith("ing") or concept.partition(" ")[0].endswith("ing")
+    if kind == "event":
+        return is_gerund or (noun[0].isalpha() and noun not in wordnet())
+    return kind == "process" and is_gerund and noun not in words.ILLNESSES
+
+
 def head_of(concept: str) -> str:
     """What a concept shares with all that fall under it."""
     return gist_of(concept)[-1]
@@ -50,49 +68,34 @@ def falls_under(concept: str, broader: str) -> bool:
     """As "heavy rainfall" does under "rain", and "lack of rain" and "less rain" do not."""
     own, other = gist_of(concept), gist_of(broader)
     extra = own[: -len(other)]
-    return own[-len(other) :] == other and _OPPOSING.isdisjoint(extra)
-
-
-_OPPOSING = frozenset(("low", "no", "non", "anti", "poor", "false"))
-DIRECTIONS = _OPPOSING | {"high"}
+    return own[-len(other) :] == other and OPPOSING.isdisjoint(extra)
 
 
 @lru_cache(maxsize=2**16)
 def gist_of(concept: str) -> Gist:
-    concept = words.SYNONYMS.get(concept, concept)
-    parts = (
-        [concept] if concept in words.COMPOUNDS and " of " not in concept else _LINK.split(concept)
-    )
     gist: list[str] = []
-    for part in reversed(parts):
-        gist = _joined(gist, part)
-    return tuple(gist) or (concept,)
+    for phrase in reversed(_LINK.split(words.SYNONYMS.get(concept, concept))):
+        gist = _joined(gist, phrase)
+    return tuple(gist)
 
 
 def _joined(complement: list[str], phrase: str) -> list[str]:
     """The gist of a phrase, given that of what follows its "of"."""
     *modifiers, head = _plain_words(phrase)
-    high = not words.MORE.isdisjoint(modifiers)
-    low = not words.LOW.isdisjoint(modifiers) and words.PLACES.isdisjoint(modifiers)
-    lacking = not words.LACKING.isdisjoint(modifiers) or phrase.startswith("too little ")
-    excessive = not words.EXCESSIVE.isdisjoint(modifiers) or phrase.startswith("too m")
-    rest = complement + [
-        word for word in modifiers if word not in _DIRECTIONS or (word == "lower" and not low)
-    ]
-    if rest and head in words.RISES | words.FALLS:
-        high, low = head in words.RISES, head in words.FALLS
-    elif rest and head in words.LACKS:
-        lacking = True
-    elif rest and head == "excess":
-        excessive = True
-    elif not (rest and head in words.AMOUNTS | words.INTAKES):
+    is_place = "lower" in modifiers and not words.PLACES.isdisjoint([*modifiers, head])
+    ways = set() if is_place else words.DIRECTIONS.intersection(modifiers)
+    rest = complement + [word for word in modifiers if word not in ways]
+    if rest and head in _CHANGES:
+        ways = {head}
+    elif not rest or head not in _MEASURES:
         rest.append(head)
-    return ["high"] * high + ["low"] * low + rest + ["lack"] * lacking + ["excess"] * excessive
-
-
-_DIRECTIONS = (
-    words.MORE | words.LOW | words.LACKING | words.EXCESSIVE | {"too", "much", "many", "little"}
-)
+    if "too" in ways:
+        return [*rest, "lack" if ways & {"little", "few"} else "excess"]
+    if ways & _LACK:
+        return [*rest, "lack"]
+    if ways & words.EXCESSIVE:
+        return [*rest, "excess"]
+    return ["high"] * bool(ways & _HIGH) + ["low"] * bool(ways & _LOW) + rest
 
 
 def _plain_words(phrase: str) -> list[str]:
@@ -109,4 +112,4 @@ def _plain_words(phrase: str) -> list[str]:
 
 def _is_term(found: list[str]) -> bool:
     """A heavy metal is not a metal that is heavy, but a severe burn is a burn."""
-    return " ".join(found) in words.COMPOUNDS and found[-1] not in words.KINDS["outcome"]
+    return " ".join(found) in words.COMPOUNDS and found[-1] not in words.OUTCOMES

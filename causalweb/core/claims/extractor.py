@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING
 from causalweb.core.claims import words
 from causalweb.core.claims.arguments import ends_of
 from causalweb.core.claims.claim import Claim, ClaimStance, Relation
-from causalweb.core.claims.concepts import concept_named, gist_of, is_among, noun_of
-from causalweb.core.claims.patterns import Frame, PatternSet
+from causalweb.core.claims.concepts import concept_named, gist_of, is_among, is_of_kind, noun_of
+from causalweb.core.claims.patterns import PatternSet
 from causalweb.core.claims.phrases import Phrase
-from causalweb.core.claims.spotting import Spot, Spotter
-from causalweb.core.claims.stances import Attitude, attitude_to
+from causalweb.core.claims.spots import Spot, Spotter
+from causalweb.core.claims.stances import attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.parsing.repair import parse_as_verbs
-from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -26,7 +25,7 @@ BATCH_SENTENCES = 128
 _FURTHEST_WORDS = 12
 _LESS_OF = re.compile(
     rf"(?:{'|'.join(words.LESS)}) (?!(?:{'|'.join(words.PLACES)})\b)(.+)"
-    rf"|(?:\S+ )?(?:decrease|reduction) (?:in|of) (.+)"
+    r"|(?:\S+ )?(?:decrease|reduction) (?:in|of) (.+)"
 )
 
 
@@ -44,8 +43,7 @@ class ClaimExtractor:
     def claims_in(self, texts: Iterable[tuple[str, str]]) -> Iterator[list[Claim]]:
         """The claims of each text, which comes with its title and has been through `unwrap`."""
         chosen = [(list(self.sentences(text)), title) for text, title in texts]
-        sentences = (sentence for sentences, _ in chosen for sentence in sentences)
-        docs = self._parses(sentences)
+        docs = self._parses(sentence for sentences, _ in chosen for sentence in sentences)
         for sentences, title in chosen:
             yield [claim for _ in sentences for claim in self.read(next(docs), title)]
 
@@ -66,86 +64,60 @@ def _topic(title: str) -> str:
     """What a document's "it" may stand for, if its title names something that has causes."""
     concept = concept_named(title)
     is_plain = title[1:].islower() and "(" not in title and len(concept.split()) <= 4
-    return concept if is_plain and noun_of(concept) in words.KINDS["harm"] else ""
+    return concept if is_plain and noun_of(concept) in words.HARMS else ""
 
 
 def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
-    pattern = spot.pattern
+    pattern, doc = spot.pattern, spot.tokens[0].doc
     if not (ends := ends_of(spot, topic)):
         return
-    firsts = [phrase for phrase in ends.first if _is_of_kind(phrase, pattern.first_kind)]
-    seconds = [phrase for phrase in ends.second if _is_of_kind(phrase, pattern.second_kind)]
-    firsts, seconds = (_near(phrases, spot) for phrases in (firsts, seconds))
+    firsts = _fitting(ends.first, pattern.first_kind, spot)
+    seconds = _fitting(ends.second, pattern.second_kind, spot)
     if not firsts or not seconds:
         return
-    attitude = attitude_to(ends.predicate)
-    if (
-        spot.tokens[0].i
-        and spot.tokens[0].nbor(-1).lower_ == "not"
-        and attitude.stance is ClaimStance.ASSERTED
-    ):
-        attitude = replace(attitude, stance=ClaimStance.DENIED)  # "but not sufficient cause of"
-    if pattern.frame is Frame.NEGATED and attitude.stance is ClaimStance.DENIED:
-        attitude = Attitude(ClaimStance.ASSERTED, hedged=False, always=False)
-    doc, last = spot.tokens[0].doc, spot.tokens[-1]
-    cue = doc[spot.tokens[0].i : last.i + 1].text
-    if doc[last.i + 1 : last.i + 2].text == "by":
-        cue += " by"
+    attitude = attitude_to(spot, ends.predicate)
     for first, second in product(firsts, seconds):
         cause, effect = (first, second) if pattern.cause_first else (second, first)
-        if gist_of(cause.concept) == gist_of(effect.concept) or cause.start == effect.start:
-            continue
-        is_denied = (cause.negated or effect.negated) and attitude.stance is ClaimStance.ASSERTED
-        claim = Claim(
-            relation=pattern.relation,
-            cause=cause.concept,
-            effect=effect.concept,
-            stance=ClaimStance.DENIED if is_denied else attitude.stance,
-            hedged=attitude.hedged,
-            cause_phrase=doc[cause.start : cause.end].text or cause.concept,
-            cue=cue,
-            effect_phrase=doc[effect.start : effect.end].text or effect.concept,
-            cause_first=cause.start < effect.start,
-            sentence=doc.text,
-        )
-        if _makes_sense(claim) and _names_are_general(cause, effect):
+        if _makes_sense(cause, pattern.relation, effect):
+            is_denied = attitude.stance is ClaimStance.ASSERTED and (
+                cause.negated or effect.negated
+            )
+            claim = Claim(
+                relation=pattern.relation,
+                cause=cause.concept,
+                effect=effect.concept,
+                stance=ClaimStance.DENIED if is_denied else attitude.stance,
+                hedged=attitude.hedged,
+                cause_phrase=doc[cause.start : cause.end].text or cause.concept,
+                cue=spot.text,
+                effect_phrase=doc[effect.start : effect.end].text or effect.concept,
+                cause_first=cause.start < effect.start,
+                sentence=doc.text,
+            )
             yield _refined(claim, always=attitude.always)
 
 
-def _near(phrases: list[Phrase], spot: Spot) -> list[Phrase]:
-    """None if all stand far from the cue, where the parser is more often wrong than right."""
+def _fitting(phrases: list[Phrase], kind: str, spot: Spot) -> list[Phrase]:
+    """Those of the kind. Far from the cue, or across it, the parser is more often wrong."""
     start, end = spot.tokens[0].i, spot.tokens[-1].i + 1
-    gaps = (max(start - phrase.end, phrase.start - end) for phrase in phrases)
-    if min(gaps, default=0) > _FURTHEST_WORDS or not phrases:
+    found = [phrase for phrase in phrases if not kind or is_of_kind(phrase.concept, kind)]
+    if all(max(start - phrase.end, phrase.start - end) > _FURTHEST_WORDS for phrase in found):
         return []
-    return [p for p in phrases if (p.start < start) == (phrases[0].start < start)]
+    return [phrase for phrase in found if (phrase.start < start) == (found[0].start < start)]
 
 
-def _names_are_general(cause: Phrase, effect: Phrase) -> bool:
-    """A name says nothing general, unless it is that of a germ, a storm or a disease."""
-    if cause.is_name:
-        return is_among(effect.concept, words.KINDS["harm"]) and not effect.is_name
-    return not effect.is_name or noun_of(cause.concept) in words.GERMS
-
-
-def _makes_sense(claim: Claim) -> bool:
-    cause, effect = noun_of(claim.cause), noun_of(claim.effect)
-    is_outcome = is_among(claim.effect, words.KINDS["outcome"])
-    if effect in words.THINGS and not is_outcome:
+def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
+    """A person or a name is taken for a cause only of an outcome, as a driver or a storm is."""
+    if gist_of(cause.concept) == gist_of(effect.concept) or cause.start == effect.start:
         return False
-    if claim.relation is Relation.NEEDED:
-        return cause not in words.REMEDIES and cause not in words.AGENTS
-    return cause not in words.AGENTS or is_outcome
-
-
-def _is_of_kind(phrase: Phrase, kind: str) -> bool:
-    if not kind or is_among(phrase.concept, words.KINDS[kind]):
-        return True
-    noun = noun_of(phrase.concept)
-    is_gerund = noun.endswith("ing") or phrase.concept.partition(" ")[0].endswith("ing")
-    if kind == "event":
-        return is_gerund or (noun not in wordnet() and noun[0].isalpha())
-    return kind == "process" and is_gerund and noun not in words.ILLNESSES
+    noun, is_outcome = noun_of(cause.concept), is_among(effect.concept, words.OUTCOMES)
+    if effect.is_name:
+        return noun in words.GERMS and not cause.is_name
+    if cause.is_name:
+        return is_among(effect.concept, words.HARMS)
+    if relation is Relation.NEEDED and (noun in words.REMEDIES or noun in words.AGENTS):
+        return False
+    return is_outcome or (noun not in words.AGENTS and noun_of(effect.concept) not in words.THINGS)
 
 
 def _refined(claim: Claim, *, always: bool) -> Claim:

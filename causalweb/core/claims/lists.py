@@ -1,13 +1,13 @@
 """A concept's default lists: its causes, effects, preventers and prerequisites."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance
-from causalweb.core.claims.concepts import DIRECTIONS, Gist, falls_under, gist_of, is_among
+from causalweb.core.claims.concepts import OPPOSING, Gist, falls_under, gist_of, is_among
 from causalweb.core.text.peoples import names_a_people
 
 
@@ -40,9 +40,10 @@ def default_list(concept: str, mentions: Iterable[Mention]) -> list[Entry]:
     for mention in mentions:
         if mention.stance is ClaimStance.ASSERTED and _is_an_answer(mention.other, concept):
             by_gist[gist_of(mention.other)].append(mention)
+    documents = {gist: _documents(own) for gist, own in by_gist.items()}
     groups: dict[Gist, list[Mention]] = defaultdict(list)
     for gist, own in by_gist.items():
-        groups[_broadest(gist, by_gist)] += own
+        groups[_broadest(gist, documents)] += own
     ranked = sorted(groups.values(), key=lambda group: _rank(group, concept))
     return list(map(_entry, ranked))
 
@@ -55,14 +56,14 @@ def _is_an_answer(other: str, concept: str) -> bool:
     return not (is_vague or is_among(other, words.AGENTS) or names_a_people(other))
 
 
-def _broadest(gist: Gist, listed: Container[Gist]) -> Gist:
-    """It stops at a term in its own right, so a "heart attack" is not put under "attack"."""
+def _broadest(gist: Gist, documents: Mapping[Gist, int]) -> Gist:
+    """One that is as well attested. A term in its own right, such as "heart attack", stays."""
     broadest = gist
     for start in range(len(gist) - 1):
-        if " ".join(gist[start:]) in words.COMPOUNDS or gist[start] in DIRECTIONS:
+        if " ".join(gist[start:]) in words.COMPOUNDS or gist[start] in (*OPPOSING, "high"):
             break
-        if gist[start + 1 :] in listed:
-            broadest = gist[start + 1 :]
+        if documents.get(broader := gist[start + 1 :], 0) >= documents[broadest]:
+            broadest = broader
     return broadest
 
 

@@ -28,9 +28,7 @@ def modified(noun: "Token", end: int) -> Iterator[tuple[int, str]]:
     *others, last = _listed(before)
     start = before[0].start if before else noun.i
     # The parser reads "light, water and carbon dioxide" as three sorts of dioxide.
-    is_apart = (
-        _concept([*last, own]) in words.COMPOUNDS and singular(noun) not in words.KINDS["outcome"]
-    )
+    is_apart = _concept([*last, own]) in words.COMPOUNDS and singular(noun) not in words.OUTCOMES
     for choice in filter(None, others):
         shared = last[1:] if len(choice) == 1 else []
         if is_apart and choice[-1].text.lower() in wordnet() and len(others) > 1:
@@ -49,7 +47,7 @@ def is_name(token: "Token") -> bool:
     if token.lower_ in NAMES or token.lower_ in GIVEN_NAMES:
         return True
     is_known = singular(token) in wordnet()
-    if token.pos_ != "PROPN" or singular(token) in words.KINDS["outcome"]:
+    if token.pos_ != "PROPN" or singular(token) in words.OUTCOMES:
         return False
     return token.left_edge.i > 0 or (token.i > 0 and not is_known and token.nbor(-1).is_title)
 
@@ -66,7 +64,8 @@ def _before(noun: "Token") -> list["Span"]:
             start = child.left_edge.i
         elif child.text != "," or child.i == 0 or child.nbor(-1).tag_ not in ("JJ", "VBN", "VBG"):
             break
-    doc, found = noun.doc, []
+    doc = noun.doc
+    found: list[Span] = []
     for token in doc[start : noun.i]:
         last = doc[token.i - 1]
         if found and not last.whitespace_ and _DASHES & {last.text, token.text}:
@@ -90,9 +89,7 @@ def _listed(modifiers: list["Span"]) -> list[list["Span"]]:
 def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
     """Those that say what kind of thing it is. An event loses its name, unless it is an illness."""
     is_illness = singular(noun) in words.ILLNESSES or singular(noun) in words.GERMS
-    keeps_names = (
-        is_illness or singular(noun) not in words.KINDS["outcome"] | words.KINDS["process"]
-    )
+    keeps_names = is_illness or singular(noun) not in words.EVENTS
     kept: list[Span] = []
     for word in modifiers:
         text = word.text.lower()
@@ -100,7 +97,7 @@ def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
             is_eponym = is_illness and kept and _has_capital(kept[-1][0])
             kept = [*kept, word] if is_eponym else []
         elif (
-            text == "too"
+            text in _BEFORE_LABELS
             or text in words.LESS
             or (kept and kept[-1].text.lower() in _BEFORE_LABELS)
         ):
@@ -123,7 +120,7 @@ def _is_proper(token: "Token", noun: "Token") -> bool:
     is_known = singular(token) in wordnet()
     if noun.is_title:
         return False  # "Great Depression" is one name
-    return token.i > 0 or token.nbor().is_title or (not is_known and token.pos_ == "PROPN")
+    return token.i > 0 or _has_capital(token.nbor()) or (not is_known and token.pos_ == "PROPN")
 
 
 def _concept(parts: Sequence["Span"]) -> str:

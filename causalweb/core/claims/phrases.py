@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
-from causalweb.core.claims.concepts import concept_named, is_among, noun_of
+from causalweb.core.claims.concepts import concept_named, is_among, is_of_kind, noun_of
 from causalweb.core.claims.modifiers import is_name, modified
 from causalweb.core.parsing.grammar import (
     NOUNS,
@@ -19,7 +19,7 @@ from causalweb.core.parsing.grammar import (
     preposition_of,
     singular,
 )
-from causalweb.core.text.wordlists import STOP_WORDS
+from causalweb.core.text.wordlists import STOP_WORDS, word_set
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
@@ -27,7 +27,16 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 7
 
-_DIRECTIONS = words.MORE | words.LOW | words.LACKING | words.EXCESSIVE | {"poor", "impaired"}
+_DIRECTIONS = words.DIRECTIONS - {"much", "many", "little"} | {"poor", "impaired"}
+_SAYING_NOTHING = words.DEGREES | words.DIRECTIONS
+_PLAIN = words.IDLE | words.DEGREES | {"the", "a", "an"}
+_NO_CONCEPT = re.compile(r".?|[ivx]+|bc|ad|\d+s|risk factor|side effect")
+_TAKING_IN = word_set("get have eat drink take consume")
+_ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr")
+_OF_A_VERB = word_set("dobj nsubj prep acomp ccomp xcomp aux neg")
+_THE_AILMENT = re.compile(r"(?:the|this) (?:disease|condition|disorder|illness|syndrome)")
+# A verb with one of these says more than its subject and its gerund would.
+_COMPLETING = word_set("prep prt xcomp ccomp auxpass advmod oprd acomp attr")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +82,7 @@ def _members(token: "Token") -> Iterator["Token"]:
 def _leans_on(member: "Token", first: "Token") -> bool:
     """Whether it needs the first one's words: "poor health and performance", "loss of hair and
     teeth"."""
-    if singular(member) in words.KINDS["harm"] or _complement(member) is not None:
+    if singular(member) in words.HARMS or _complement(member) is not None:
         return False
     if _complement(first) is not None and singular(member) in words.THINGS:
         return not children(member, "det")
@@ -82,11 +91,11 @@ def _leans_on(member: "Token", first: "Token") -> bool:
 
 
 def _stands_alone(token: "Token", first: "Token") -> bool:
-    outcomes = words.KINDS["outcome"]
     if preposition_of(token, ("of",)) is not None:
         return preposition_of(first, ("of",)) is None
-    is_list = bool(children(first, "punct"))
-    return singular(token) in outcomes and (is_list or singular(first) not in outcomes)
+    if children(first, "punct"):
+        return is_of_kind(singular(token), "event")
+    return singular(token) in words.OUTCOMES and singular(first) not in words.OUTCOMES
 
 
 def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
@@ -102,20 +111,16 @@ def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
 
 def _is_negated(token: "Token") -> bool:
     lefts = [child.lower_ for child in token.lefts]
-    is_scant = lefts[:1] == ["little"] and lefts[1:2] != ["of"]
-    return token.lower_ == "none" or is_scant or not {"no", "neither"}.isdisjoint(lefts)
+    is_scant = lefts[:1] == ["little"] and token.doc[token.left_edge.i].lower_ != "too"
+    return is_scant or not {"no", "neither"}.isdisjoint(lefts)
 
 
 def _is_mistagged_noun(token: "Token") -> bool:
     """The tagger takes many a rare noun for an adjective or a verb."""
     if token.tag_ == "VBG" and preposition_of(token, ("of",)) is not None:
         return True
-    is_argument = token.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj", "conj", "attr")
-    is_noun = singular(token) in words.KINDS["harm"] or (
-        token.tag_ == "VBG"
-        and not children(token, "dobj", "nsubj", "prep", "acomp", "ccomp", "xcomp", "aux", "neg")
-    )
-    return is_argument and is_noun
+    is_bare_gerund = token.tag_ == "VBG" and not children(token, *_OF_A_VERB)
+    return token.dep_ in _ARGUMENTS and (is_bare_gerund or singular(token) in words.HARMS)
 
 
 def _stands_for_topic(token: "Token", topic: str) -> bool:
@@ -123,14 +128,8 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
         return False
     if token.lower_ == "it":
         return token.i == 0 and token.dep_ in SUBJECTS
-    is_bare = [child.lower_ for child in token.lefts] in (["the"], ["this"])
-    names_ailment = token.lower_ in ("disease", "condition", "disorder", "illness", "syndrome")
-    return (
-        is_bare
-        and names_ailment
-        and noun_of(topic) in words.AILMENTS
-        and _complement(token) is None
-    )
+    names_it = _THE_AILMENT.fullmatch(token.doc[token.left_edge.i : token.i + 1].text.lower())
+    return bool(names_it) and noun_of(topic) in words.AILMENTS and _complement(token) is None
 
 
 def _complement(token: "Token") -> "Token | None":
@@ -138,7 +137,7 @@ def _complement(token: "Token") -> "Token | None":
     if (preposition := preposition_of(token, choices)) is not None:
         return next(objects_after(preposition), None)
     if singular(token) in words.AILMENTS and (place := preposition_of(token, ("in",))) is not None:
-        parts = (t for t in objects_after(place) if singular(t) in words.THINGS - words.AGENTS)
+        parts = (t for t in objects_after(place) if singular(t) in words.OBJECTS)
         return next(parts, None)  # "bleeding in the brain"
     return None
 
@@ -149,7 +148,7 @@ def _passes_on(token: "Token") -> bool:
         return False
     noun, modifiers = singular(token), {child.lower_ for child in token.lefts}
     if noun in words.WORKINGS:
-        return modifiers <= words.IDLE | words.DEGREES | {"the", "a", "an"}
+        return modifiers <= _PLAIN
     if noun in words.AMOUNTS:
         return modifiers.isdisjoint(_DIRECTIONS)
     return noun in words.CONTAINERS or token.like_num
@@ -184,9 +183,9 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
 
 
 def _named_phrases(token: "Token") -> Iterator[Phrase]:
-    """ "Hurricane Katrina" folds into "hurricane". Any other name stays as it is."""
+    """A name stays as it is, but "Hurricane Katrina" folds into "hurricane"."""
     name = token.doc[min(t.i for t in (token, *children(token, "compound"))) : token.i + 1]
-    if len(name) > 1 and name[-2].lower_ in words.KINDS["phenomenon"]:
+    if len(name) > 1 and name[-2].lower_ in words.PHENOMENA:
         yield Phrase(name[-2].lower_, name.start, name.end)
     elif concept := concept_named(name.text):
         yield Phrase(concept, name.start, name.end, is_name=True)
@@ -194,7 +193,7 @@ def _named_phrases(token: "Token") -> Iterator[Phrase]:
 
 def _is_fragment(noun: "Token", concept: str) -> bool:
     """Whether the noun leans on words that the concept lacks: "this idea", "the fall of Rome"."""
-    if singular(noun) in words.KINDS["harm"] - words.VAGUE:
+    if singular(noun) in words.HARMS and singular(noun) not in words.VAGUE:
         return False
     if not _SAYING_NOTHING.issuperset(concept.split()[:-1]):
         return False
@@ -204,15 +203,14 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
     lefts = {child.lower_ for child in noun.lefts}
     if lefts & {"this", "these", "such", "that", "those"} and singular(noun) in words.VAGUE:
         return True
-    return singular(noun) in words.ABSTRACTIONS and bool(
-        lefts or children(noun, "relcl", "acl", "prep")
-    )
+    is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
+    return is_qualified and singular(noun) in words.ABSTRACTIONS
 
 
 def _is_event(noun: "Token") -> bool:
     """Whether it says enough alone, as "eruption" does for "the eruption of Vesuvius"."""
     word = singular(noun)
-    return word in words.KINDS["outcome"] and word not in words.EMPTY and word not in words.VAGUE
+    return word in words.OUTCOMES and word not in words.EMPTY and word not in words.VAGUE
 
 
 def _without_risk(concept: str) -> str:
@@ -221,28 +219,16 @@ def _without_risk(concept: str) -> str:
     return concept_named(" ".join(opening + rest))
 
 
-_SAYING_NOTHING = words.DEGREES | words.MORE | words.LOW | words.EXCESSIVE | {"too", "much", "many"}
-
-
 def _is_empty(concept: str) -> bool:
-    *modifiers, noun = concept.split() or [""]
-    return (
-        re.fullmatch(r".?|[ivx]+|bc|ad", concept) is not None
-        or (noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers))
-        or concept in ("risk factor", "side effect")
-    )
+    *modifiers, noun = concept.split(" ")
+    is_bare = noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers)
+    return is_bare or bool(_NO_CONCEPT.fullmatch(concept))
 
 
-def _end_of_noun(token: "Token") -> int:
+def _end_of_noun(noun: "Token") -> int:
     """A letter or a small number belongs to the noun before it: "diabetes type 2", "vitamin D"."""
-    after = token.doc[token.i + 1 : token.i + 2]
-    is_label = (
-        after
-        and after[0].head == token
-        and after[0].dep_ in ("nummod", "appos")
-        and len(after.text) <= 2
-    )
-    return token.i + 1 + bool(is_label)
+    labels = (t for t in children(noun, "nummod", "appos") if t.i == noun.i + 1 and len(t) <= 2)
+    return next(labels, noun).i + 1
 
 
 def _tails(token: "Token") -> Iterator[Phrase]:
@@ -254,24 +240,24 @@ def _tails(token: "Token") -> Iterator[Phrase]:
     for member in coordinated(complement):
         if member == complement or not _stands_alone(member, complement):
             for phrase in _own_phrases(member, ""):
-                is_detail = phrase.is_name or noun_of(phrase.concept) in words.TIMES
+                is_detail = (
+                    phrase.is_name
+                    or phrase.concept[0].isdigit()
+                    or noun_of(phrase.concept) in words.TIMES
+                )
                 if not is_detail or (token.nbor().lower_ == "of" and not _is_event(token)):
                     yield replace(phrase, concept=f"{token.nbor().lower_} {phrase.concept}")
 
 
 def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
     """A gerund is its own name. Any other clause is a concept only if a noun can be made of it."""
-    subject = next(iter(children(verb, *SUBJECTS)), None)
-    objects = children(verb, "dobj")
-    if children(verb, "neg") and subject is None and is_participle(verb) and objects:
-        if verb.lemma_ in ("get", "have", "eat", "drink", "take", "consume"):
+    subject, objects = next(iter(children(verb, *SUBJECTS)), None), children(verb, "dobj")
+    is_gerund = subject is None and is_participle(verb)
+    if children(verb, "neg"):
+        if is_gerund and objects and verb.lemma_ in _TAKING_IN:
             for phrase in phrases_at(objects[0]):
                 yield Phrase(f"lack of {phrase.concept}", verb.left_edge.i, phrase.end)
-    elif children(verb, "neg"):
-        return
-    elif verb.lemma_ in words.SUFFERING and objects:
-        yield from phrases_at(objects[0])
-    elif subject is None and is_participle(verb):
+    elif is_gerund and not (objects and verb.lemma_ in words.SUFFERING):
         yield from _gerund_phrases(verb)
     else:
         yield from event_phrases(verb, subject)
@@ -291,52 +277,43 @@ def _gerund_phrases(verb: "Token") -> Iterator[Phrase]:
 
 
 def event_phrases(verb: "Token", subject: "Token | None") -> Iterator[Phrase]:
-    """ "Cells divide" is "cell division", "prices rise" is "increased price", and "fire occurs"
-    is "fire"."""
-    lemma, objects = verb.lemma_, children(verb, "dobj")
-    states = [state.lower_ for state in children(verb, "acomp", "attr")]
-    if objects:
-        if lemma in words.STARTING | words.SUFFERING and lemma != "make":
-            yield from phrases_at(objects[0])
-        elif lemma == "take" and objects[0].lower_ == "place" and subject is not None:
-            yield from phrases_at(subject)
-        elif lemma == "kill":
-            yield Phrase("death", verb.i, objects[0].i + 1)
-        return
-    noun = words.NOUNS_OF_VERBS.get(lemma)
+    """A clause as a noun: "cells divide" is "cell division", and "fire occurs" is "fire"."""
+    objects = children(verb, "dobj")
     is_anyone = subject is None or subject.pos_ != "NOUN" or singular(subject) in words.PERSONS
-    if noun and (noun == "death" and is_anyone):
-        yield Phrase(noun, verb.i, verb.i + 1)
-    if is_anyone or subject is None:
+    if objects and verb.lemma_ in words.STARTING | words.SUFFERING:
+        yield from phrases_at(objects[0])
+    elif words.NOUNS_OF_VERBS.get(verb.lemma_) == "death" and (is_anyone or objects):
+        yield Phrase("death", verb.i, verb.i + 1)
+    elif subject is None or (objects and objects[0].lower_ != "place"):
         return
-    for phrase in phrases_at(subject):
-        whole = (
-            replace(phrase, end=max(phrase.end, verb.i + 1)) if verb.i - phrase.end < 4 else phrase
-        )
-        is_outcome = is_among(phrase.concept, words.KINDS["outcome"])
-        if (
-            lemma in words.HAPPENING
-            or (lemma in words.GOING_ON and is_outcome)
-            or states
-            in (
-                ["present"],
-                ["available"],
-                ["possible"],
-                ["impossible"],
-            )
-        ):
-            yield phrase
-        elif lemma in words.RISES:
-            yield replace(whole, concept=f"increased {phrase.concept}")
-        elif lemma in words.FALLS:
-            yield replace(whole, concept=f"reduced {phrase.concept}")
-        elif lemma in words.GOING_ON:
-            yield replace(whole, concept=f"{phrase.concept} {wordnet().gerund(lemma)}")
-        elif noun and " of " not in phrase.concept:
-            yield replace(whole, concept=f"{phrase.concept} {noun}")
-        elif (
-            verb.pos_ == "VERB"
-            and not states
-            and not children(verb, "prep", "prt", "xcomp", "ccomp", "auxpass", "advmod", "oprd")
-        ):
-            yield replace(whole, concept=f"{phrase.concept} {wordnet().gerund(lemma)}")
+    elif objects or verb.lemma_ in words.HAPPENING or _says_only_that_it_is(verb):
+        yield from phrases_at(subject)
+    elif not is_anyone:
+        for phrase in phrases_at(subject):
+            if concept := _as_event(phrase.concept, verb):
+                end = verb.i + 1 if 0 <= verb.i - phrase.end < 4 else phrase.end
+                yield replace(phrase, concept=concept, end=end)
+
+
+def _says_only_that_it_is(verb: "Token") -> bool:
+    states = [state.lower_ for state in children(verb, "acomp", "attr")]
+    return len(states) == 1 and states[0] in ("present", "available", "possible", "impossible")
+
+
+def _as_event(subject: str, verb: "Token") -> str | None:
+    lemma = verb.lemma_
+    if lemma in words.RISES:
+        return f"increased {subject}"
+    if lemma in words.FALLS:
+        return f"reduced {subject}"
+    if lemma in words.GOING_ON and is_among(subject, words.OUTCOMES):
+        return subject
+    if " of " in subject:
+        return None
+    if lemma in words.NOUNS_OF_VERBS:
+        return f"{subject} {words.NOUNS_OF_VERBS[lemma]}"
+    states = children(verb, "acomp")
+    if lemma in ("be", "become") and len(states) == 1 and not any(states[0].children):
+        return f"{states[0].lower_} {subject}"
+    is_whole = verb.pos_ == "VERB" and not children(verb, *_COMPLETING)
+    return f"{subject} {wordnet().gerund(lemma)}" if is_whole or lemma in words.GOING_ON else None

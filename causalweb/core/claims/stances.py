@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims.claim import ClaimStance
+from causalweb.core.claims.patterns import Frame
+from causalweb.core.claims.spots import Spot
 from causalweb.core.parsing.grammar import SUBJECTS, children, governors
 from causalweb.core.text.sentences import is_question
 from causalweb.core.text.wordlists import word_set
@@ -30,7 +32,7 @@ _ASKING = word_set("ask wonder investigate examine determine test unclear unknow
 _OPINIONS = word_set("""
     myth misconception belief claim allegation rumor rumour superstition legend accusation notion
     idea theory fear concern speculation assertion view argument propaganda assumption hypothesis
-    mythology folklore tradition
+    proposal mythology folklore tradition
 """)
 _REPORTING = word_set("""
     believe think claim allege argue assert insist contend maintain accuse blame fear feel hold
@@ -51,9 +53,12 @@ class Attitude:
     always: bool
 
 
-def attitude_to(cue: "Token") -> Attitude:
-    chain = list(_clause_of(cue))
+def attitude_to(spot: Spot, predicate: "Token") -> Attitude:
+    """`predicate` is the word that the sentence affirms or negates to assert or deny the claim."""
+    cue, chain = spot.tokens[0], list(_clause_of(predicate))
     marks = {word for token in chain for word in _marks(token)}
+    if cue.i and cue.nbor(-1).lower_ == "not":
+        marks.add("not")  # "a necessary but not sufficient condition"
     lemmas = {token.lemma_ for token in chain[1:]}
     frames = list(_frames(chain[-1]))
     hedged = bool(marks & _HEDGES or marks & _HEDGING_WORDS or lemmas & _HEDGING_WORDS)
@@ -62,11 +67,14 @@ def attitude_to(cue: "Token") -> Attitude:
         stance = ClaimStance.ASKED
     elif marks & _DISTANCING or any(map(_reports, [*chain, *frames, *_settings(chain[-1])])):
         stance = ClaimStance.REPORTED
+    elif spot.pattern.frame is Frame.NEGATED:
+        return Attitude(ClaimStance.ASSERTED, hedged=False, always=False)
     elif _is_negated(marks) or lemmas & _DENYING or any(map(_refutes, frames)):
         stance = ClaimStance.DENIED
     else:
         stance = ClaimStance.ASSERTED
-    return Attitude(stance, hedged, bool(marks & _ALWAYS))
+    is_said_of_cue = predicate == cue or predicate.lemma_ == "be"
+    return Attitude(stance, hedged, is_said_of_cue and bool(marks & _ALWAYS))
 
 
 def _clause_of(cue: "Token") -> Iterator["Token"]:

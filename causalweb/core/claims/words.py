@@ -1,12 +1,10 @@
 """The word lists that claims are read with. A change to any is a new `ClaimExtractor.version`."""
 
-from functools import cache
 from pathlib import Path
 
 from causalweb.core.text.wordlists import word_set
 
 
-@cache
 def _from_wordnet() -> dict[str, frozenset[str]]:
     text = (Path(__file__).parent / "data" / "nouns.txt").read_text("utf-8")
     sections = (section.partition("]\n") for section in text.split("\n[")[1:])
@@ -20,11 +18,11 @@ CONTAINERS = word_set("""
     one some most many much all any each both either several few half part percent percentage
     proportion majority minority number lot deal plenty host variety range series array multitude
     combination mixture couple handful dozen hundred thousand million billion type kind sort form
-    class example subtype case instance episode bout spell period wave round spate day week month year hour
-    decade century minute presence existence occurrence development onset appearance emergence
-    incidence prevalence progression recurrence outbreak feeling sense state effect impact influence
-    action process phenomenon problem issue act practice habit history sign symptom risk chance
-    likelihood probability possibility odds %
+    class example subtype case instance episode bout spell period wave round spate day week month
+    year hour decade century minute presence existence occurrence development onset appearance
+    emergence incidence prevalence severity spread progression recurrence outbreak feeling sense
+    state effect impact influence action process phenomenon problem issue act practice habit history
+    sign symptom risk chance likelihood probability possibility odds %
 """)
 # These pass on only if nothing says of what sort they are, as in "the corrosive effect of wind".
 WORKINGS = word_set("effect impact influence action process")
@@ -36,21 +34,17 @@ AMOUNTS = word_set("""
     inch lb kg
 """)
 # Heads that mean nothing without a complement. A claim with one alone is dropped.
-EMPTY = (
-    CONTAINERS - word_set("wave")
-    | AMOUNTS
-    | word_set("""
+EMPTY = (CONTAINERS | AMOUNTS) - {"wave"} | word_set("""
     thing factor cause reason result consequence outcome complication event situation circumstance
-    matter way mean method mechanism aspect element feature item other fact time end term
-    lack absence increase decrease reduction rise fall drop excess use consumption exposure intake
+    matter way mean method mechanism aspect element feature item other fact time end term lack
+    absence increase decrease reduction rise fall drop excess use consumption exposure intake
     imbalance access ability inability need step measure approach effort attempt something anything
     nothing everything agent trigger contributor source role point side area place idea question
-    rest latter former following difference basis sake purpose order condition change activity substance
-    compound material product behavior behaviour response reaction interaction incident
+    rest latter former following difference basis sake purpose order condition change activity
+    substance compound material product behavior behaviour response reaction interaction incident
     decision work variation shift alteration production formation release function system
     alternative version creation
 """)
-)
 # Heads that keep a complement with any of `LINKING`. All others keep one with "of".
 RELATIONAL = EMPTY | word_set("""
     damage injury change mutation defect deficiency abnormality reaction response resistance
@@ -96,6 +90,7 @@ FALLS = word_set("decrease reduction drop fall decline")
 LACKS = word_set("lack absence deficiency shortage scarcity deprivation deficit insufficiency")
 LACKING = word_set("insufficient inadequate deficient")
 EXCESSIVE = word_set("excess excessive")
+DIRECTIONS = MORE | LOW | LACKING | EXCESSIVE | word_set("too much many little")
 # Heads for taking a thing in: to a list, "alcohol consumption" is a form of "alcohol".
 INTAKES = word_set("use usage consumption intake ingestion exposure")
 
@@ -123,7 +118,7 @@ SUFFERING = word_set("have suffer experience develop get contract catch feel sus
 # Verbs whose object is the outcome: what is enough "to start a fire" is enough for fire.
 STARTING = word_set("""
     cause trigger induce provoke produce start create initiate generate sustain maintain achieve
-    ensure support make
+    ensure support
 """)
 NOUNS_OF_VERBS = dict(
     pair.split(":")
@@ -141,32 +136,37 @@ NOUNS_OF_VERBS = dict(
     """)
 )
 
-_HARMS = word_set("""
+# An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
+AILMENTS, ILLNESSES = _NOUNS["ailment"], _NOUNS["illness"]
+HARMS = AILMENTS | word_set("""
     death mortality fatality casualty damage harm destruction devastation loss suffering distress
     stress anxiety fear anger sadness grief panic pollution contamination erosion flood flooding
     poverty crime violence unemployment inflation extinction famine drought accident fire explosion
     emission smoke noise fatigue discomfort addiction
 """)
-
+PHENOMENA = _NOUNS["phenomenon"]
+OUTCOMES = _NOUNS["outcome"] | PHENOMENA | HARMS
+PROCESSES = _NOUNS["process"] - ILLNESSES | word_set("life survival success")
+EVENTS = OUTCOMES | PROCESSES | _NOUNS["quality"] | RISES | FALLS | LACKS
+# What a pattern may ask its cause or its effect to be.
 KINDS = {
-    "outcome": _NOUNS["outcome"] | _NOUNS["ailment"] | _NOUNS["phenomenon"] | _HARMS,
-    "harm": _NOUNS["ailment"] | _HARMS,
+    "event": EVENTS | AMOUNTS,
+    "outcome": OUTCOMES,
+    "process": PROCESSES,
+    "harm": HARMS,
     "feeling": _NOUNS["feeling"],
-    "phenomenon": _NOUNS["phenomenon"],
-    "process": _NOUNS["process"] - _NOUNS["illness"] | word_set("life survival success"),
+    "phenomenon": PHENOMENA,
 }
-# Whatever can come about. So can a word that WordNet lacks, which is mostly that of an illness.
-KINDS["event"] = (
-    KINDS["outcome"] | KINDS["process"] | _NOUNS["quality"] | RISES | FALLS | LACKS | AMOUNTS
-)
-# An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
-AILMENTS, ILLNESSES, TIMES = _NOUNS["ailment"], _NOUNS["illness"], _NOUNS["time"]
+
 GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")
-PERSONS = _NOUNS["person"] - KINDS["outcome"] | word_set("people human")
-AGENTS = PERSONS | _NOUNS["collective"] - KINDS["outcome"]
-# None of these happens or comes about, so one that was read as an effect is a part of its phrase.
-THINGS = AGENTS | _NOUNS["thing"] - KINDS["outcome"]
-# Alone and after "the" or "this", one of these only points at something that was said before.
-ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - KINDS["outcome"]
+PERSONS = _NOUNS["person"] - OUTCOMES | word_set("people human")
+AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES
+OBJECTS = _NOUNS["thing"] - OUTCOMES
+# None of these comes about, so one that was read as an effect is only a part of its phrase.
+THINGS = AGENTS | OBJECTS
+TIMES = _NOUNS["time"]
+# Alone after "the" or "this", one of these only points at something that was said before.
+ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - OUTCOMES
+
 COMPOUNDS = _NOUNS["compound"]
 SYNONYMS = dict(entry.split("=") for entry in _NOUNS["synonym"])

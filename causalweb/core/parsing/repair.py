@@ -11,7 +11,7 @@ from causalweb.core.parsing.pipeline import load_pipeline
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-_PARSE = ["TAG", "POS", "HEAD", "DEP"]
+_PARSE: list[int | str] = ["TAG", "POS", "HEAD", "DEP"]
 
 
 def parse_as_verbs(sentences: Sequence[Sequence["Token"]]) -> None:
@@ -19,7 +19,7 @@ def parse_as_verbs(sentences: Sequence[Sequence["Token"]]) -> None:
     parses = load_pipeline().pipe(map(_with_stand_ins, sentences))
     for verbs, parse in zip(sentences, parses, strict=True):
         doc = verbs[0].doc
-        doc.from_array(_PARSE, parse.to_array(_PARSE))
+        doc.from_array(_PARSE, parse.to_array(_PARSE))  # type: ignore[arg-type]
         for token, parsed in zip(doc, parse, strict=True):
             token.lemma = parsed.lemma if token not in verbs else token.lemma
 

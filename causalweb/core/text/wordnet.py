@@ -13,11 +13,11 @@ from causalweb.core.text.wordlists import LEMMAS, word_set
 
 # In the order in which their rules are tried.
 _PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
-_PLURAL = re.compile(r"(?<=\w{3}[^siu'])s$")
+_PLURAL = re.compile(r"(?<=\w{3}[^siu'])(?<!bete)s$")
 # WordNet gives each a singular that means something else, or that few would look for.
 _PLURALS_ONLY = word_set("""
     aids species news physics mechanics ethics optics statistics genetics politics economics goods
-    odds shingles hives measles mumps rickets bacteria algae data media gas sars mars arms
+    odds shingles hives measles mumps rickets bacteria algae data media sars mars arms
 """)
 
 
@@ -50,7 +50,7 @@ class WordNet:
 
     def singular(self, noun: str) -> str:
         """A word that WordNet lacks loses a plural -s, and one with no singular stays."""
-        if noun in _PLURALS_ONLY:
+        if noun in _PLURALS_ONLY or (len(noun) < 4 and noun.endswith("s")):  # such as "PMS"
             return noun
         if bases := self._bases(noun, "noun"):
             return bases[0]

@@ -34,6 +34,12 @@ class Spot:
     pattern: Pattern
     tokens: Sequence["Token"]
 
+    @property
+    def text(self) -> str:
+        """The cue as it is written, with the "by" of a passive."""
+        doc, end = self.tokens[0].doc, self.tokens[-1].i + 1
+        return doc[self.tokens[0].i : end + (doc[end : end + 1].text.lower() == "by")].text
+
 
 @dataclass(frozen=True, slots=True)
 class _Spelling:
