@@ -1,5 +1,6 @@
 """The `causalweb` command: Django's command line, with plain failures and a clean way out."""
 
+import gc
 import io
 import os
 import signal
@@ -29,6 +30,7 @@ class Stopped(KeyboardInterrupt):
 def main() -> None:
     # Not a default: a shell that is set up for some other Django project must not redirect us.
     os.environ["DJANGO_SETTINGS_MODULE"] = "causalweb.settings"
+    gc.set_threshold(20_000)  # or imports and bulk work keep stopping to find no garbage
     signal.signal(signal.SIGINT, _unwind)
     signal.signal(signal.SIGTERM, _unwind)
     if isinstance(sys.stdout, io.TextIOWrapper):

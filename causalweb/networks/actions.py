@@ -84,7 +84,7 @@ def harvest_network(
         kept = min(found, settings.MAX_STATEMENTS)
         statements = counted(result.statements(share), progress, "Storing statements", kept)
         store_statements(stored, result.network.vocabulary, statements)
-        _analyze(Statement)
+        _analyze(Statement, columns=("network_id", "stance", "cause_terms", "effect_terms"))
     return stored
 
 
@@ -131,7 +131,7 @@ def store_network(
     except IntegrityError as error:
         raise _taken(name) from error
     store_counts(stored, network, progress)
-    _analyze(Adjacency)
+    _analyze(Adjacency, columns=("network_id", "role", "term"))
     if network.links:
         from causalweb.networks.links import store_links
 
@@ -183,7 +183,9 @@ def _taken(name: str) -> Conflict:
     return Conflict(f"There is already a network called {quoted(name)}. Choose another name.")
 
 
-def _analyze(*models: type[Model]) -> None:
+def _analyze(*models: type[Model], columns: Sequence[str] = ()) -> None:
+    """It takes less time for just the `columns` that queries search."""
+    only = f" ({', '.join(columns)})" if columns else ""
     # Until autovacuum comes round, the planner would take the table for as small as it was.
     with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE {', '.join(model._meta.db_table for model in models)}")
+        cursor.execute(f"ANALYZE {', '.join(model._meta.db_table + only for model in models)}")

@@ -65,11 +65,13 @@ class TermTable(models.Model):
         return f"Terms of network {self.network_id}"
 
 
+# Rows that come by the thousand have no constraint on their network. They are written in its
+# transaction and never change, and checking each would add a third to the time of storing them.
 class Adjacency(models.Model):
     """All edges of one term in one role. A row for each edge would take six times the space."""
 
     pk = models.CompositePrimaryKey("network", "role", "term")
-    network = models.ForeignKey(Network, models.CASCADE, db_index=False)
+    network = models.ForeignKey(Network, models.CASCADE, db_index=False, db_constraint=False)
     role = models.CharField(max_length=6, choices=[(role.value, role.value) for role in Role])
     term = models.IntegerField()
     neighbours = PackedField()
@@ -83,7 +85,7 @@ class GroupCounts(models.Model):
     """The edges of one cause split by cue group, which is a position in `Network.groups`."""
 
     pk = models.CompositePrimaryKey("network", "cause")
-    network = models.ForeignKey(Network, models.CASCADE, db_index=False)
+    network = models.ForeignKey(Network, models.CASCADE, db_index=False, db_constraint=False)
     cause = models.IntegerField()
     effects = PackedField()
     groups = PackedField()
@@ -108,7 +110,7 @@ class NotableEdges(models.Model):
 class Statement(models.Model):
     """One cue in one sentence. A span is a start and an end offset in the sentence."""
 
-    network = models.ForeignKey(Network, models.CASCADE)
+    network = models.ForeignKey(Network, models.CASCADE, db_constraint=False)
     sentence = models.TextField()
     source = models.TextField()
     document = models.TextField(default="", help_text="The document's id in its source.")

@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in workers on this machine, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,9 @@ from causalweb.core.progress import Progress
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
+
+# At Python's own few hundred, a tenth of the time goes in searching the lexicon for garbage.
+_OBJECTS_A_COLLECTION = 50_000
 
 
 @dataclass(frozen=True)
@@ -121,5 +125,6 @@ def _hold_on(lifeline: Connection) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     os.nice(10)  # a judge who waits for a page on this machine comes first
     threading.Thread(target=exit_when_cut, daemon=True).start()

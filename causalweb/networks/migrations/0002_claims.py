@@ -190,4 +190,33 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["network", "head"], name="concept_head")],
             },
         ),
+        migrations.AlterField(
+            model_name="adjacency",
+            name="network",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                to="networks.network",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="groupcounts",
+            name="network",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                to="networks.network",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="statement",
+            name="network",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                to="networks.network",
+            ),
+        ),
     ]

@@ -111,15 +111,12 @@ def read_batches(path: Path, choices: Choices = _UNAIDED) -> Iterator[Batch]:
 def match_table(path: Path, choices: Choices) -> Match | None:
     """The file's columns, if it is a table. Many a file has no ending that tells its format."""
     check_format(path)
-    is_table = ending(path) in _TABLES or (
-        not _is_crawl(path) and json_records.OPENING.match(_start(path))
-    )
-    return records.match_text(path, choices) if is_table else None
+    return records.match_text(path, choices) if _is_table(path, _start(path)) else None
 
 
 def _reader(path: Path, choices: Choices) -> _Reader:
-    if match := match_table(path, choices):
-        match = records.with_provenance(match)
+    if _is_table(path, start := _start(path)):
+        match = records.with_provenance(records.match_text(path, choices))
         if wikiextractor.is_its_json(match.table):
             account = match.account() | {"format": "WikiExtractor"}
             return _Reader(account, records.entries(match), wikiextractor.unmark)
@@ -128,7 +125,7 @@ def _reader(path: Path, choices: Choices) -> _Reader:
         return _Reader(account_of("a crawl"), web.archived_pages(path), web.unmark)
     # The parts of a large dump have endings such as ".xml-p1p41242".
     kind = ending(path).partition("-")[0]
-    if kind in (".htm", ".html") or _HTML.match(start := _start(path)):
+    if kind in (".htm", ".html") or _HTML.match(start):
         return _Reader(account_of("a web page"), web.saved_page(path), web.unmark)
     if wikiextractor.OPENING_TAG.match(start):
         articles = wikiextractor.articles(path)
@@ -139,12 +136,19 @@ def _reader(path: Path, choices: Choices) -> _Reader:
     return _Reader(account_of("plain text"), plain.entries(path, BATCH_CHARACTERS))
 
 
+def _is_table(path: Path, start: str) -> bool:
+    return ending(path) in _TABLES or bool(json_records.OPENING.match(start))
+
+
 def _is_crawl(path: Path) -> bool:
     with open_bytes(path) as stream:
         return ending(path) in (".warc", ".wet") or stream.read(7) == b"WARC/1."
 
 
 def _start(path: Path) -> str:
+    """The first of a file's text, unless it is a table or a crawl, which need not be text."""
+    if ending(path) in _TABLES or _is_crawl(path):
+        return ""
     with open_text(path) as text:
         return text.read(2000).lstrip()
 
