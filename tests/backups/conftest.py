@@ -3,8 +3,8 @@ from django.core.management import call_command
 
 from causalweb.accounts.models import User
 from causalweb.networks.actions import store_network
+from tests.claims import network_with, random_claims
 from tests.databases import connected_to, create_database, drop_database, scratch_database
-from tests.factories import network_of
 
 AWKWARD = 'λ \\N\t"tab"\r\n\\.\n😀'
 
@@ -23,7 +23,8 @@ def template(django_db_blocker):
         call_command("migrate", verbosity=0)
         User.objects.create(username="researcher", is_staff=True, first_name=AWKWARD)
         User.objects.create(username="deleted").delete()
-        store_network(network_of(), "weather", report={"note": AWKWARD, "share": 0.1 + 0.2})
+        claims, report = random_claims(0), {"note": AWKWARD, "share": 0.1 + 0.2}
+        store_network(network_with(claims), "weather", report=report, said=claims)
     yield name
     with django_db_blocker.unblock():
         drop_database(name)
