@@ -47,7 +47,7 @@ class Study(models.Model):
     """One question about the items of one dataset.
 
     Ratings from elsewhere are a closed study whose question is `RATINGS`. It has labels of its own,
-    on the scale that `level` names, and neither a network nor assignments.
+    on the scale that `level` names, and no assignments. Its network is the `starter` of its day.
     """
 
     slug = models.CharField(max_length=100, unique=True)

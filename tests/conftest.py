@@ -83,3 +83,17 @@ def slept(monkeypatch):
 def website(slept):
     with serving() as site:
         yield site
+
+
+@pytest.fixture
+def new_starter(monkeypatch, tmp_path):
+    """A small network with claims, in the place of the one that the package carries."""
+    from causalweb.core.network import write_network
+    from causalweb.networks import starter
+    from tests.claims import claim, network_with
+
+    network = network_with([claim("rain", "flood")], {("rain", "flood"): 2})
+    write_network(network, tmp_path / "starter.cwn")
+    (tmp_path / "practice.txt").write_text("Smoking causes cancer.")
+    monkeypatch.setattr(starter, "DATA", tmp_path)
+    return network

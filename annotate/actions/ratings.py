@@ -14,6 +14,7 @@ from causalweb.core.items import Kind
 from causalweb.core.items.labels import as_answers
 from causalweb.core.stats import Level, Ratings
 from causalweb.datasets.models import Dataset
+from causalweb.networks.queries import starter_network
 
 
 @transaction.atomic
@@ -21,6 +22,7 @@ def attach_ratings(slug: str, dataset: Dataset, ratings: Ratings, level: Level) 
     """A finished study of the dataset, from ratings that name items by their keys."""
     study = Study(slug=slug, title=slug, dataset=dataset, question=RATINGS, level=level.value)
     study.state, study.reveal = State.CLOSED, Reveal.NEVER
+    study.network = starter_network()
     rules.check_study(study)
     if level is not Level.NOMINAL:
         ratings.label_values()  # refuses words

@@ -36,6 +36,7 @@ from causalweb.datasets.models import Dataset, Details
 from causalweb.datasets.queries import find_dataset, with_digest
 from causalweb.evaluation.models import AnswerFile
 from causalweb.networks.models import Network
+from causalweb.networks.queries import starter_network
 
 M = TypeVar("M", bound=Model)
 Document = Mapping[str, Any]
@@ -86,6 +87,8 @@ def _restore(document: Document, slug: str) -> Study:
     study.gold_dataset = document["gold_dataset"] and _dataset(document["gold_dataset"])
     if network := document["network"]:
         study.network = Network.objects.filter(digest=network["digest"]).first()
+    elif study.is_imported:  # release 0.1.0 gave ratings no network of their own
+        study.network = starter_network()
     rules.check_study(study)
     for row in document["answer_files"]:
         file = _made(AnswerFile, row, archive.ANSWER_FILE, dataset=study.dataset)

@@ -68,7 +68,7 @@ def _shown(judged: JudgedStudy) -> dict[str, Scored]:
 
 def _evaluated(judged: JudgedStudy) -> dict[str, Scored]:
     """From each slow system's latest result on the dataset, with the study's network."""
-    if not (network := quick.network_of(judged.study)):
+    if not (network := judged.study.network):
         return {}
     dataset, found = judged.study.dataset, {}
     results = dataset.results.filter(Q(network=network) | Q(network=None))

@@ -23,8 +23,6 @@ from causalweb.core.progress import Progress, silent
 from causalweb.core.stats.columns import Floats
 from causalweb.core.systems import System, default_weights, predict
 from causalweb.evaluation import systems
-from causalweb.networks.models import STARTER, Network
-from causalweb.networks.queries import get_network
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
 
@@ -61,14 +59,9 @@ class Scorer:
         return judged.in_rows(keys, scores)
 
 
-def network_of(study: Study) -> Network | None:
-    """Ratings from elsewhere are set against `starter`. An archive may have come without one."""
-    return get_network(STARTER) if study.is_imported else study.network
-
-
 def scorers(study: Study) -> list[Scorer]:
     """The study's own quick systems and the uploaded ones. One that names none gets them all."""
-    if not (network := network_of(study)):
+    if not (network := study.network):
         return []
     dataset, found = study.dataset, []
     uploaded = dict(dataset.answer_files.values_list("name", "digest"))

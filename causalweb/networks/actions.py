@@ -27,6 +27,7 @@ from causalweb.networks.models import (
     Statement,
 )
 from causalweb.networks.preparing import forget_space
+from causalweb.networks.renaming import rename_in_runs
 from causalweb.networks.storing import store_counts, store_statements
 from causalweb.web.deleting import delete_unless_used
 from causalweb.web.names import check_name
@@ -141,16 +142,24 @@ def store_network(
     return stored
 
 
+@transaction.atomic
 def change_network(network: Network, **changes: Unpack[Changes]) -> None:
     if (name := changes.get("name", network.name)) != network.name:
         _refuse_for_starter(network, "renamed")
-        check_name(name)
+        rename_network(network, name)
+    Network.objects.filter(pk=network.pk).update(**changes)
+    network.refresh_from_db()
+
+
+@transaction.atomic
+def rename_network(network: Network, name: str) -> None:
+    check_name(name)
     try:
-        with transaction.atomic():
-            Network.objects.filter(pk=network.pk).update(**changes)
+        Network.objects.filter(pk=network.pk).update(name=name)
     except IntegrityError as error:
         raise _taken(name) from error
-    network.refresh_from_db()
+    rename_in_runs(network, name)
+    network.name = name
 
 
 def delete_network(network: Network) -> None:

@@ -13,5 +13,7 @@ class NetworksConfig(AppConfig):
         kinds.register(uploading.IMPORT)
         kinds.register(uploading.MERGE)
         kinds.register(preparing.PREPARE)
-        setup.register("starter network", starter.load_starter)
+        # A new name for the step gives the new network to databases that have the old one.
+        setup.register("starter network with claims", starter.load_starter)
+        setup.register("English pipeline for spaCy", starter.fetch_pipeline)
         setup.register("practice network", starter.load_practice)

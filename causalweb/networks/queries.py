@@ -8,7 +8,7 @@ from causalweb.core.claims import ClaimStance
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.systems import Resources
 from causalweb.networks.counts import counts_of
-from causalweb.networks.models import Network, Statement
+from causalweb.networks.models import STARTER, Network, Statement
 from causalweb.networks.preparing import chosen_models
 
 
@@ -23,6 +23,10 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
         return network
     names = ", ".join(networks.values_list("name", flat=True))
     raise NotFound(f"There is no network called {quoted(name)}. The networks are: {names}.")
+
+
+def starter_network() -> Network | None:
+    return Network.objects.filter(name=STARTER).first()
 
 
 def check_word_pairs(network: Network, advice: str = "Choose another network.") -> None:

@@ -1,23 +1,42 @@
-"""The two networks that the package carries, so that a first start needs no download."""
+"""What a first start loads: the two networks that the package carries, and spaCy's pipeline."""
 
+import sys
+from itertools import chain, count
 from pathlib import Path
 
+from causalweb.core.errors import CausalwebError
+from causalweb.core.network import read_network
+from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.text import load_cues
 from causalweb.networks import actions
-from causalweb.networks.models import PRACTICE, STARTER
+from causalweb.networks.models import PRACTICE, STARTER, Network
 
 DATA = Path(__file__).parent / "data"
+FORMER_STARTER = "starter-0.1.0"
+
+
+def fetch_pipeline() -> None:
+    """A site without it still serves, and each harvest of claims tries again."""
+    try:
+        find_pipeline()
+    except CausalwebError as error:
+        print(f"Harvests will find word pairs but no claims. {error}", file=sys.stderr)
 
 
 def load_starter() -> None:
-    actions.change_network(
-        actions.import_network(DATA / "starter.cwn", STARTER),
-        published=True,
-        description=(
-            "Counts from Wikipedia, textbooks, health answers, questions and stories, harvested "
-            "with the paper's cues. It holds none of their sentences."
-        ),
+    """An earlier release's `starter` stays under another name, with all that was done on it."""
+    network = read_network(DATA / "starter.cwn")
+    if former := Network.objects.filter(name=STARTER).first():
+        if former.digest == network.digest:
+            return
+        actions.rename_network(former, _free_name(FORMER_STARTER))
+        print(f"There is a new {STARTER}. The old one is now called {former}.", file=sys.stderr)
+    description = (
+        "Counts from Wikipedia, textbooks, health answers, questions and stories, harvested "
+        "with the paper's cues. It holds none of their sentences."
     )
+    stored = actions.store_network(network, STARTER, description=description)
+    actions.change_network(stored, published=former.published if former else True)
 
 
 def load_practice() -> None:
@@ -29,3 +48,9 @@ def load_practice() -> None:
             "model-written, for practice: they are no evidence of how people write."
         ),
     )
+
+
+def _free_name(wanted: str) -> str:
+    taken = set(Network.objects.values_list("name", flat=True))
+    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+    return next(name for name in names if name not in taken)

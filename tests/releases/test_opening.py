@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
+from annotate.models import Study
 from causalweb import __version__
 from causalweb.backups.restoring import restore
 from causalweb.core.items import digest, read_items
@@ -15,6 +16,9 @@ from causalweb.core.network import read_network
 from causalweb.core.ratings import read_ratings
 from causalweb.core.systems.answers import read_answers
 from causalweb.core.text import load_cues
+from causalweb.networks.counts import load_network
+from causalweb.networks.models import Network, Statement
+from causalweb.web.setup import prepare
 from tests.databases import scratch_database
 from tests.factories import edges_of
 
@@ -67,6 +71,18 @@ def test_the_database(folder, facts, django_db_blocker):
         assignment = judge.get("/api/v1/studies/study/next/").json()["assignment"]
         answer = {"assignment": assignment, "answer": "1"}
         assert judge.post("/api/v1/studies/study/judgments/", answer).status_code == 201
+
+
+def test_an_upgrade_keeps_the_old_starter_beside_the_new(folder, django_db_blocker, new_starter):
+    with django_db_blocker.unblock(), scratch_database():
+        restore(folder / "backup.zip")
+        old, studies = Network.objects.get(name="starter"), list(Study.objects.values("network"))
+        prepare()
+        assert Network.objects.get(name="starter").digest == new_starter.digest
+        assert Network.objects.get(pk=old.pk).name == "starter-0.1.0"
+        assert load_network(old).digest == old.digest
+        assert list(Study.objects.values("network")) == studies
+        assert set(Statement.objects.values_list("document", "title", "url")) == {("", "", "")}
 
 
 def test_a_study(folder, db, command, tmp_path):

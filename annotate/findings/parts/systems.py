@@ -21,7 +21,6 @@ from annotate.findings.parts.tables import COMPARED, compared, confusion_table
 from annotate.findings.queries import JudgedStudy
 from causalweb.core import stats
 from causalweb.core.stats.pairs import WELL_SHARED
-from causalweb.networks.models import STARTER
 
 SYSTEM = Column("system", "System")
 
@@ -80,7 +79,7 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
 
 
 def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Text:
-    network = STARTER if judged.study.is_imported else judged.study.network
+    network = judged.study.network
     note = (
         f"{f'Scores come from the network {network}.' if network else 'Scores are as stored.'} A "
         f"tie, as where a system has no evidence, is half an answer for each side. {_TO_ADD}"
