@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from annotate.models import Reveal, Study
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.evaluation.systems import available
+from causalweb.networks.queries import check_word_pairs
 from causalweb.web.names import check_name
 from causalweb.web.parsing import in_words
 
@@ -34,6 +35,7 @@ def check_systems(study: Study) -> None:
         return
     if not (study.systems and study.network):
         raise InputError("Choose a network and the systems to show, or never reveal scores.")
+    check_word_pairs(study.network)
     if len(set(study.systems)) < len(study.systems):
         raise InputError("A system is named twice. Name each once.")
     usable = [info.name for info in available(study.dataset)]

@@ -23,7 +23,7 @@ from causalweb.evaluation import systems
 from causalweb.evaluation.plans import no_such_subset
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from causalweb.networks.queries import get_network
+from causalweb.networks.queries import check_word_pairs, get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import Kind
 from causalweb.runs.models import Run
@@ -58,6 +58,7 @@ def start_disagreements(
     """Gather the items that these systems answer differently. They need no gold label."""
     _check_free(name)
     _check_systems(dataset, systems)
+    check_word_pairs(network)
     arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
     kind = DISAGREEMENTS_SLOW if any_slow(systems) else DISAGREEMENTS
     return enqueue(kind, f"Find disagreements in {dataset}", arguments, user=user)
@@ -66,6 +67,7 @@ def start_disagreements(
 def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
     """The options are those of `sample_edges`."""
     _check_free(name)
+    check_word_pairs(network)
     arguments = {"network": network.name, "name": name, **options}
     return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, user=user)
 

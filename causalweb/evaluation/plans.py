@@ -13,6 +13,7 @@ from causalweb.datasets.models import Dataset, Item, Split
 from causalweb.datasets.queries import select_items, tag_counts
 from causalweb.evaluation import systems
 from causalweb.networks.models import Network
+from causalweb.networks.queries import check_word_pairs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,8 @@ class Plan:
     def checked(self) -> Self:
         """The plan with its systems named, or the reason why it cannot be run."""
         suited = {}
+        for network in self.networks:
+            check_word_pairs(network)
         for dataset in self.datasets:
             self.weights(dataset)
             self._check_items(dataset)

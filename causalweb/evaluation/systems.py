@@ -24,7 +24,7 @@ from causalweb.datasets.queries import core_items, find_dataset
 from causalweb.evaluation.models import AnswerFile
 from causalweb.networks.models import Network
 from causalweb.networks.preparing import prepare
-from causalweb.networks.queries import resources_of
+from causalweb.networks.queries import check_word_pairs, resources_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +89,8 @@ def load(
         training = training_set(system)
         if missing := _missing(system, training):
             raise InputError(f"The system {name} cannot run. {missing}")
+        if system.uses_network:
+            check_word_pairs(network)
         resources = resources_of(network)
         if system.needs_space:
             resources = replace(resources, space=prepare(network, progress))

@@ -9,6 +9,7 @@ from causalweb.evaluation.serializers import parse_plan
 from causalweb.networks.actions import store_network
 from causalweb.runs.execution import Cancelled
 from causalweb.runs.models import Run
+from tests.claims import claim, network_with
 from tests.evaluation.conftest import CHOICES, choice, pairs
 from tests.factories import network_of
 
@@ -122,3 +123,14 @@ def test_a_benchmark_that_cannot_be_had_says_where_to_put_it(network, offline, s
 def test_the_command_words_a_refusal(quiz, command):
     with pytest.raises(CommandError, match="No system is called 'magic'"):
         command("evaluate", "quiz", "--system", "magic")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["evaluate", "quiz"], ["reproduce_paper"], ["score", "Rain.", "A flood."]],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_network_without_word_pairs_is_refused(quiz, command, arguments):
+    store_network(network_with([claim("rain", "flood")], {}), "links")
+    with pytest.raises(CommandError, match="needs word pairs, and links has only claims"):
+        command(*arguments, "--network", "links")

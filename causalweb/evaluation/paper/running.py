@@ -18,7 +18,7 @@ from causalweb.evaluation.paper import conceptnet, copa, cues, semeval
 from causalweb.evaluation.paper.report import FORMAT, Section
 from causalweb.evaluation.paper.workbench import Workbench
 from causalweb.networks.models import Network
-from causalweb.networks.queries import get_network
+from causalweb.networks.queries import check_word_pairs, get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
 from causalweb.runs.kinds import Kind
@@ -47,6 +47,7 @@ def start_reproduction(
     watch: Progress | None = None,
 ) -> Run:
     """Queue it or, given a `watch`, run it here and now. `questions` stand in for COPA test."""
+    check_word_pairs(network)
     if questions and questions not in question_sets():
         raise InputError(f"{questions} cannot stand in for COPA: it has no labelled choice items.")
     if judgments and judgments not in judged_samples():
