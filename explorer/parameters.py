@@ -80,6 +80,14 @@ class Search(serializers.Serializer):
     limit = _limit(8, limits.MAX_SUGGESTIONS)
 
 
+class Concepts(serializers.Serializer):
+    limit = _limit(15)
+
+
+class Sources(serializers.Serializer):
+    limit = _limit(20)
+
+
 class Neighbours(Weighted, Floored):
     sort = _choice(Figure, Figure.STRENGTH.value)
     limit = _limit(15)

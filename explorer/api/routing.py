@@ -22,18 +22,21 @@ Shape = type[serializers.Serializer]
 
 class Format(serializers.Serializer):
     format = serializers.ChoiceField(
-        ["json", "csv"], default="json", help_text="`csv` gives the `results` as a table."
+        ["json", "csv"], default="json", help_text="`csv` gives the reply's list as a table."
     )
 
 
-def route(asks: Shape, gives: Shape, *, post: bool = False) -> Callable[[Callable], View]:
+def route(
+    asks: Shape, gives: Shape, *, post: bool = False, rows: str = "results"
+) -> Callable[[Callable], View]:
     """Make a route of `answer(request, network, **terms, **asked)`.
 
-    With `post`, what is asked may also come as the request's body, where long texts fit.
+    With `post`, what is asked may also come as the request's body, where long texts fit. `rows` is
+    the list in the reply that its CSV twin holds.
     """
 
     def decorate(answer: Callable[..., Any]) -> View:
-        is_list = "results" in gives().fields
+        is_list = rows in gives().fields
 
         def view(request: Request, /, network: str, **terms: str) -> HttpResponseBase:
             found = network_for(request.user, network)
@@ -44,7 +47,7 @@ def route(asks: Shape, gives: Shape, *, post: bool = False) -> Callable[[Callabl
             except UnknownTerm as unknown:
                 return Response(_failure(unknown), status=404)
             name = "-".join([network, *terms.values(), answer.__name__])
-            return _table(name, reply) if as_csv else Response(reply.data)
+            return _table(name, reply, rows) if as_csv else Response(reply.data)
 
         view.__doc__ = answer.__doc__
         guarded = api_view(["GET", "POST"] if post else ["GET"])(
@@ -70,7 +73,7 @@ def _failure(unknown: UnknownTerm) -> dict[str, object]:
     return Failure({"detail": str(unknown), **failure}).data
 
 
-def _table(name: str, reply: Any) -> HttpResponseBase:
-    header = list(reply.fields["results"].child.fields)
-    rows = ([row[column] for column in header] for row in reply.data["results"])
+def _table(name: str, reply: Any, field: str) -> HttpResponseBase:
+    header = list(reply.fields[field].child.fields)
+    rows = ([row[column] for column in header] for row in reply.data[field])
     return table_download(f"{name[:150]}.csv", header, rows)

@@ -1,6 +1,7 @@
 """Places to start from: everyday ones where the network has them, and else its best attested."""
 
 from causalweb.core.network import find_edge
+from causalweb.core.network.floors import without_peoples
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 
@@ -11,7 +12,7 @@ _CHAINS = (("smoking", "death"), ("earthquake", "flood"), ("sugar", "blindness")
 
 def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:
     counts = counts_of(network)
-    best = [(edge.cause, edge.effect) for edge in counts.notable[: len(_TERMS)]]
+    best = [(edge.cause, edge.effect) for edge in without_peoples(counts.notable)[: len(_TERMS)]]
     terms = [term for term in _TERMS if term in counts.vocabulary] + [end for _, end in best]
     edges = [edge for edge in _EDGES if find_edge(counts, *edge).count] + best
     return list(dict.fromkeys(terms))[: len(_TERMS)], list(dict.fromkeys(edges))[: len(_EDGES)]

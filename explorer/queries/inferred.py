@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from causalweb.core.pretrained import missing_extra
 from causalweb.core.pretrained.nearest import NearEdge, nearest_edges
+from causalweb.core.text.peoples import names_a_people
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.preparing import is_prepared, prepare, start_preparing
@@ -24,7 +25,11 @@ class Inferred:
 def nearest(network: Network, cause: str, effect: str, *, limit: int = NEAREST_EDGES) -> Inferred:
     """No model is loaded for this: both terms' vectors were stored by the preparation."""
     if is_prepared(network):
-        return Inferred(nearest_edges(counts_of(network), prepare(network), cause, effect)[:limit])
+        near = nearest_edges(counts_of(network), prepare(network), cause, effect)
+        listable = [
+            e for e in near if not any(map(names_a_people, {e.cause, e.effect} - {cause, effect}))
+        ]
+        return Inferred(listable[:limit])
     if missing := missing_extra():
         return Inferred(waiting=f"This site cannot look for similar terms. {missing}")
     run = start_preparing(network)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
-from causalweb.core.network.floors import Floor, floored
+from causalweb.core.network.floors import Floor, floored, without_peoples
 from causalweb.core.network.ranking import Lean, leaning, one_way
 from causalweb.core.network.search import find_term
 from causalweb.datasets.models import Dataset
@@ -62,8 +62,9 @@ def rank_pairs(
     per_term: int | None = None,
 ) -> Ranking:
     counts = counts_of(network)
-    pool = _pool(network, dataset, term and get_term(network, term))
-    edges = replace(pool, weights=weights)
+    term = term and get_term(network, term)
+    pool = _pool(network, dataset, term)
+    edges = replace(pool if floor else without_peoples(pool, term), weights=weights)
     # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
     if not (pos or term or dataset) and _both(edges, counts, "noun").sum() > _BEST_OF_NETWORK:
         pos = "noun"
@@ -128,4 +129,4 @@ def _listed_as(counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
     """WordNet also lists "high" and "aged" as nouns, but in a text they seldom are."""
     unless = {"adjective"} if part_of_speech == "noun" else set()
     listed = map(counts.lexicon.parts_of_speech, counts.vocabulary.terms)
-    return np.array([part_of_speech in parts and not parts & unless for parts in listed])
+    return np.array([part_of_speech in parts and not parts & unless for parts in listed], bool)

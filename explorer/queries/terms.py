@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours
-from causalweb.core.network.floors import Floor, floored
+from causalweb.core.network.floors import Floor, floored, without_peoples
 from causalweb.core.network.ranking import Figure, ranked
 from causalweb.core.network.search import whole_term
 from causalweb.networks.counts import counts_of
@@ -24,13 +24,17 @@ class Neighbour(Edge):
 
 @dataclass(frozen=True)
 class Side:
-    """A term's causes or its effects: `role` is theirs. `passing` of its `edges` pass."""
+    """A term's causes or its effects: `role` is theirs. `passing` of its `edges` pass.
+
+    With `withholds`, some were left out for naming a people, and not for want of evidence.
+    """
 
     term: str
     role: Role
     floor: Floor
     edges: int
     passing: int
+    withholds: bool
     results: list[Neighbour]
 
     @property
@@ -68,9 +72,10 @@ def side_of(
     sort: str,
     limit: int,
 ) -> Side:
-    edges, floor, listed = _listed(network, term, role, weights, floor, sort, limit)
+    edges, applied, listed = _listed(network, term, role, weights, floor, sort, limit)
+    withholds = not floor and len(listed) < len(applied.admit(edges))
     results = [Neighbour(**vars(edge), term=getattr(edge, role)) for edge in listed[:limit]]
-    return Side(term, role, floor, len(edges), len(listed), results)
+    return Side(term, role, applied, len(edges), len(listed), withholds, results)
 
 
 def compare(
@@ -120,7 +125,8 @@ def _listed(
     """All edges to neighbours in this role, the floor, and those that pass it in order."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, weights)
-    floor, passing = floored(edges, floor, keep=max(limit, _BEST_ATTESTED))
+    listable = edges if floor else without_peoples(edges, term)
+    floor, passing = floored(listable, floor, keep=max(limit, _BEST_ATTESTED))
     return edges, floor, ranked(passing, Figure(sort))
 
 

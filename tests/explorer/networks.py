@@ -54,10 +54,10 @@ def weather():
     return counts_only("weather", WEATHER)
 
 
-def prose(folder, text=SENTENCES, **options):
+def prose(folder, text=SENTENCES, *, claims=False, **options):
     path = folder / "notes.txt"
     path.write_text(text, encoding="utf-8")
     cues = load_cues("paper")
     return publish(
-        actions.harvest_network([path], "prose", claims=False, cues=cues, workers=1, **options)
+        actions.harvest_network([path], "prose", claims=claims, cues=cues, workers=1, **options)
     )

@@ -3,9 +3,15 @@ import pytest
 from causalweb.networks.actions import change_network
 from explorer import urls
 from explorer.api import urls as api_urls
+from tests.explorer import networks
 from tests.explorer.networks import PAGES, PARAGRAPH, TEXTS
 
 ROUTES = [
+    "concepts/flood/causes/",
+    "concepts/rain/effects/?format=csv",
+    "concepts/flood/preventers/",
+    "concepts/flood/prerequisites/",
+    "links/rain/flood/",
     "terms/?q=flo",
     "terms/flood/causes/",
     "terms/flood/effects/?format=csv",
@@ -24,6 +30,11 @@ ADDRESSES = [
     *(f"/api/v1/networks/prose/{route}" for route in ROUTES),
 ]
 STARTING_RUNS = [f"/explore/prose/try/slow/?{TEXTS}", "/api/v1/networks/prose/slow-scores/"]
+
+
+@pytest.fixture
+def prose(db, tmp_path):
+    return networks.prose(tmp_path, claims=True)
 
 
 def statuses(client):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.network.counts import Counts, Floats, Role, pair_counts
-from causalweb.core.network.floors import Floor, floored
+from causalweb.core.network.floors import Floor, floored, without_peoples
 from causalweb.core.network.strength import Edge, Edges, neighbours
 
 # Chains of three start with one of this many links, and end with one of as many.
@@ -43,16 +43,16 @@ def find_chains(
     """Up to `limit` chains of each length: the shortest first, and then the strongest.
 
     A chain's score is that of its weakest link. The floor does not apply to the direct edge. If
-    none is given, it is fitted to the end with less evidence.
+    none is given, it is fitted to the end with less evidence, and no chain passes through a people.
     """
     ends = [network.vocabulary.id(term) for term in (cause, effect)]
     out, into = neighbours(network, cause, Role.CAUSE), neighbours(network, effect, Role.EFFECT)
     direct = out[out.effects == ends[1]]
     out, into = out[~np.isin(out.effects, ends)], into[~np.isin(into.causes, ends)]
-    floor = floor or min(
-        (floored(edges, None, keep=_BEST_ATTESTED)[0] for edges in (out, into)),
-        key=lambda fitted: (fitted.min_count, fitted.min_g2 or 0),
-    )
+    if floor is None:
+        out, into = without_peoples(out, cause), without_peoples(into, effect)
+        fitted = (floored(edges, None, keep=_BEST_ATTESTED)[0] for edges in (out, into))
+        floor = min(fitted, key=lambda each: (each.min_count, each.min_g2 or 0))
     first, last = floor.admit(out), floor.admit(into)
     paths = (direct,), _two_links(first, last), _three_links(_beam(first), _beam(last), floor)
     return Chains(floor, [chain for links in paths for chain in _strongest(links, limit)])

@@ -9,6 +9,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from causalweb.core.text.peoples import names_a_people
+
 Integers = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
@@ -42,6 +44,11 @@ class Vocabulary:
     def id(self, term: str) -> int:
         """The term's id, or `UNKNOWN`."""
         return self._ids.get(term, UNKNOWN)
+
+    @cached_property
+    def peoples(self) -> Integers:
+        """The ids of the terms for a nationality, or for an ethnic or religious group."""
+        return np.flatnonzero(list(map(names_a_people, self.terms)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,16 @@ class Floor:
         return edges[self.passes(edges)]
 
 
+def without_peoples(edges: Edges, *asked: str) -> Edges:
+    """What a default list may show: no nationality, ethnic or religious group, unless asked about.
+
+    Text that describes a prejudice pairs the same words as text that holds it.
+    """
+    vocabulary = edges.network.vocabulary
+    hidden = np.setdiff1d(vocabulary.peoples, [vocabulary.id(term) for term in asked])
+    return edges[~(np.isin(edges.causes, hidden) | np.isin(edges.effects, hidden))]
+
+
 def floored(edges: Edges, floor: Floor | None, *, keep: int) -> tuple[Floor, Edges]:
     """The floor and the edges that pass it. If none is given, one that leaves about `keep`.
 
