@@ -104,8 +104,7 @@ def peoples(wordnet: WordNet) -> set[str]:
     adjectives = {s for s in synsets if named.intersection(wordnet.linked(s, "\\"))}
     words = {word for synset in groups | adjectives for word in synset.words if word.istitle()}
     found = {word.lower() for word in words if word.isalpha() and len(word) > 2}
-    in_use = {word for word in found if wordnet.senses.get(word, [None])[0] not in groups}
-    return found - in_use.intersection(word for synset in synsets for word in synset.words)
+    return found - {word for synset in synsets for word in synset.words}
 
 
 def kinds(wordnet: WordNet) -> dict[str, set[str]]:
@@ -131,6 +130,7 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         "feeling": having(FEELING, among=1),
         "person": having(PERSON, among=1),
         "collective": having(GROUP, LOCATION, among=1),
+        "organ": having(BODY, among=1),
         "thing": having(ANIMAL, ARTIFACT, BODY, FOOD, PLANT, among=1) - having(ACT),
         "abstraction": having(COGNITION, COMMUNICATION, QUANTITY, RELATION, SHAPE, among=1),
         "time": having(TIME, among=1),

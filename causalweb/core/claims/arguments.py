@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _VERBS = ("VERB", "AUX")
 _TAKING_CLAUSES = ("cause", "induce", "trigger", "prompt", "prevent", "inhibit", "provoke")
-_EVENT_VERBS = words.HAPPENING.union(words.NOUNS_OF_VERBS, words.GOING_ON, words.RISES, words.FALLS)
+_EVENT_VERBS = words.HAPPENING.union(words.NOUNS_OF_VERBS, words.RISES, words.FALLS)
+_PURPOSES = _EVENT_VERBS | words.GOING_ON
 _ANTECEDENTS = words.EVENTS - words.AMOUNTS
 _PROMINENT = ("nsubj", "nsubjpass", "attr", "appos")
 
@@ -65,7 +66,7 @@ def _around_purpose(verb: "Token") -> Ends | None:
     """In "plants need water to grow", the process is that plants grow."""
     objects = children(verb, "dobj")
     for purpose in children(verb, "ccomp", "xcomp", "advcl"):
-        if purpose.tag_ == "VB" and children(purpose, "aux") and purpose.lemma_ in _EVENT_VERBS:
+        if purpose.tag_ == "VB" and children(purpose, "aux") and purpose.lemma_ in _PURPOSES:
             firsts = list(event_phrases(purpose, subject_of(verb)))
             return Ends(firsts, _phrases(objects or children(purpose, "nsubj"), ""), verb)
     return None
@@ -158,8 +159,8 @@ def _defined_by(noun: "Token") -> Iterator["Token"]:
 
 def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
     """What follows the cue's last word."""
-    if last.tag_ == "TO" and last.head.pos_ in _VERBS and last.head.i > last.i:
-        verb = last.head
+    if last.dep_ in ("aux", "mark") and last.head.pos_ in _VERBS and last.head.i > last.i:
+        verb = last.head  # "needed to grow", and "needed for combustion to occur"
         yield from event_phrases(verb, next(iter(children(verb, "nsubj")), None))
     elif last != first and last.dep_ != "prt":
         for token in grammar.objects_after(last):
@@ -235,7 +236,7 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
         clause = last.head
         return Ends(_event(clause.head, topic), _event(clause, topic), clause.head)
     objects = [t for word in spot.tokens for t in children(word, "pobj", "pcomp") if t.i > last.i]
-    seconds = _phrases(objects[-1:], topic)
+    seconds = _phrases(objects[-1:] or grammar.objects_after(last), topic)
     if first == last:  # A mere preposition counts only right after its noun.
         is_noun = first.i and first.nbor(-1).pos_ == "NOUN"
         return Ends(_phrases([first.nbor(-1)], topic), seconds, first.nbor(-1)) if is_noun else None

@@ -15,7 +15,7 @@ from causalweb.core.claims.phrases import Phrase
 from causalweb.core.claims.spots import Spot, Spotter
 from causalweb.core.claims.stances import attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
-from causalweb.core.parsing.repair import parse_as_verbs
+from causalweb.core.parsing.repair import parse_again
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -50,7 +50,7 @@ class ClaimExtractor:
     def _parses(self, sentences: Iterator[str]) -> Iterator["Doc"]:
         while batch := list(islice(sentences, BATCH_SENTENCES)):
             docs = list(load_pipeline().pipe(batch))
-            parse_as_verbs([verbs for doc in docs if (verbs := self._spotter.misread_verbs(doc))])
+            parse_again(list(filter(None, map(self._spotter.stand_ins, docs))))
             yield from docs
 
     def read(self, doc: "Doc", title: str = "") -> list[Claim]:

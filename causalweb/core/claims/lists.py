@@ -52,7 +52,7 @@ def _is_an_answer(other: str, concept: str) -> bool:
     gist = gist_of(other)
     if falls_under(other, concept) or falls_under(concept, other):
         return False
-    is_vague = len(gist) == 1 and gist[0] in words.VAGUE
+    is_vague = len(gist) == 1 and (gist[0] in words.VAGUE or gist[0] in words.ORGANS)
     return not (is_vague or is_among(other, words.AGENTS) or names_a_people(other))
 
 

@@ -12,12 +12,13 @@ from causalweb.core.claims.words import KINDS
 from causalweb.core.errors import InputError, listed, quoted
 from causalweb.core.files import read_lines
 from causalweb.core.text.wordlists import PREPOSITIONS, word_set
+from causalweb.core.text.wordnet import wordnet
 
 MAX_PATTERNS = 1_000
 
 _HEADER = "causalweb patterns 1"
 _STANDARD = Path(__file__).parent / "data" / "standard.patterns"
-_PATTERN = re.compile(r"([AB])(?::(\w+))? (?:(BE|NOT) )?(.+) ([AB])(?::(\w+))?")
+_PATTERN = re.compile(r"([ab])(?::(\w+))? (?:(be|is|are|not) )?(.+) ([ab])(?::(\w+))?")
 _WORD = re.compile(r"[a-z]+")
 _CONNECTIVES = PREPOSITIONS | word_set("because due owing thanks only following if when unless")
 
@@ -93,17 +94,23 @@ def _relation(name: str) -> Relation:
 def _pattern(line: str, relation: Relation | None) -> Pattern:
     if relation is None:
         raise ValueError("needs its relation on a line above it, such as [causes]")
-    match = _PATTERN.fullmatch(line)
+    match = _PATTERN.fullmatch(line.lower())
     if not match or match[1] == match[5]:
         raise ValueError('is no pattern. One reads like "A lead to B" or "B BE result of A"')
     first, first_kind, marker, cue, _, second_kind = match.groups("")
-    words = tuple(tuple(choices.split("/")) for choices in cue.lower().split())
+    words = [choices.split("/") for choices in cue.split() if choices not in ("a", "an", "the")]
+    if not words or ["b"] in words:
+        raise ValueError("needs its words between one A and one B")
     if odd := [word for choices in words for word in choices if not _WORD.fullmatch(word)]:
         raise ValueError(f"holds {quoted(odd[0])}, which is not a word")
     if unknown := {first_kind, second_kind} - {"", *KINDS}:
         raise ValueError(
             f"asks for the kind {quoted(min(unknown))}. They are {listed(list(KINDS))}"
         )
-    frame = Frame.CONNECTIVE if words[0][0] in _CONNECTIVES else Frame.VERB
-    frame = {"BE": Frame.PREDICATE, "NOT": Frame.NEGATED}.get(marker, frame)
-    return Pattern(relation, frame, words, first == "A", first_kind, second_kind)
+    if marker:
+        frame = Frame.NEGATED if marker == "not" else Frame.PREDICATE
+    elif words[0][0] in _CONNECTIVES:
+        frame = Frame.CONNECTIVE
+    else:
+        frame, words[0] = Frame.VERB, list(map(wordnet().infinitive, words[0]))
+    return Pattern(relation, frame, tuple(map(tuple, words)), first == "a", first_kind, second_kind)

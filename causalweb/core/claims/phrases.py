@@ -137,7 +137,7 @@ def _complement(token: "Token") -> "Token | None":
     if (preposition := preposition_of(token, choices)) is not None:
         return next(objects_after(preposition), None)
     if singular(token) in words.AILMENTS and (place := preposition_of(token, ("in",))) is not None:
-        parts = (t for t in objects_after(place) if singular(t) in words.OBJECTS)
+        parts = (t for t in objects_after(place) if singular(t) in words.ORGANS)
         return next(parts, None)  # "bleeding in the brain"
     return None
 
@@ -201,8 +201,8 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
     if shares or preposition_of(noun, ("of",)) is not None or _complement(noun) is not None:
         return not _is_event(noun)
     lefts = {child.lower_ for child in noun.lefts}
-    if lefts & {"this", "these", "such", "that", "those"} and singular(noun) in words.VAGUE:
-        return True
+    if lefts & {"this", "these", "such", "that", "those"}:
+        return singular(noun) not in words.GERMS and not _is_event(noun)
     is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
     return is_qualified and singular(noun) in words.ABSTRACTIONS
 

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 
 from causalweb.core.claims.patterns import Frame, Pattern, PatternSet
 from causalweb.core.claims.words import KINDS
+from causalweb.core.parsing.grammar import NOUNS, singular
+from causalweb.core.parsing.repair import StandIns, as_modifiers, as_noun, as_verb
 from causalweb.core.text.scan import Scanner
+from causalweb.core.text.wordlists import STOP_WORDS
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
@@ -19,6 +22,8 @@ LONGEST_SENTENCE = 600
 
 # How many words may stand before the next word of a cue, and between a cue and a word of a kind.
 _GAP, _REACH = 4, 5
+_SHORT = 14
+_NO_NOUNS = STOP_WORDS | {"help", "helps", "present"}
 _WORD = re.compile(r"[a-z]+")
 _OPENING = frozenset(("NOUN", "PROPN", "ADJ", "DET", "NUM"))
 _OF_CAUSES = frozenset(("leading", "underlying", "contributing", "precipitating"))
@@ -105,24 +110,63 @@ class Spotter:
                         yield spot
                         taken.update(spot.tokens)
 
-    def misread_verbs(self, doc: "Doc") -> list["Token"]:
-        """Cues that stand between two phrases as verbs do, and were not parsed as such."""
-        return [spot.tokens[0] for spot in self.spots(doc) if _is_misread(spot)]
+    def stand_ins(self, doc: "Doc") -> StandIns:
+        """For the words in and beside a cue that cannot be what the parser took them for."""
+        found: dict[Token, str] = {}
+        for spot in self.spots(doc):
+            if spot.tokens[0].i and spot.tokens[-1].i < len(doc) - 1:
+                for noun in _misread_nouns(spot):
+                    found |= as_noun(noun)
+                if _is_misread_verb(spot, is_doubtful=bool(found)):
+                    found |= as_verb(spot.tokens[0])
+        for token in doc[:-2]:
+            if _is_misread_type(token):
+                found |= as_modifiers(token, token.nbor())
+        return found
 
 
-def _is_misread(spot: Spot) -> bool:
+def _is_misread_type(token: "Token") -> bool:
+    """The parser seldom sees that "type 2" belongs to the noun after it."""
+    is_label = token.lower_ == "type" and token.nbor().like_num and token.nbor(2).pos_ in NOUNS
+    return is_label and (token.head.i < token.i + 2 or token.pos_ not in NOUNS)
+
+
+def _misread_nouns(spot: Spot) -> Iterator["Token"]:
+    """In a short sentence, a word beside the cue or at the very end is seldom a verb."""
+    first, last, frame = spot.tokens[0], spot.tokens[-1], spot.pattern.frame
+    takes_verbs = (frame, last.lower_) in ((Frame.PREDICATE, "to"), (Frame.CONNECTIVE, "from"))
+    if len(doc := first.doc) > _SHORT or takes_verbs:
+        return
+    final, after = doc[-1 - doc[-1].is_punct], last.nbor()
+    places = [after] if after == final or after.tag_ in ("VB", "VBP", "VBZ") else []
+    if final.i > after.i and final.nbor(-1).lower_ not in ("to", "from"):
+        places.append(final)
+    if frame is Frame.VERB and not first.lower_.endswith(("ed", "ing")):
+        places.append(first.nbor(-1))
+    for token in places:
+        could_be = "noun" in wordnet().parts_of_speech(singular(token)) or token.lower_.endswith(
+            "ing"
+        )
+        if could_be and token.pos_ in ("VERB", "ADJ") and token.lower_ not in _NO_NOUNS:
+            yield token
+
+
+def _is_misread_verb(spot: Spot, *, is_doubtful: bool) -> bool:
+    """Whether the cue stands between two phrases as a verb does, and was not parsed as one."""
     verb, last = spot.tokens[0], spot.tokens[-1]
     if spot.pattern.frame is not Frame.VERB or verb.lower_.endswith(("ed", "ing")):
         return False
-    if verb.i == 0 or last.i == len(verb.doc) - 1 or last.i - verb.i > 3:
-        return False
     before, after = verb.nbor(-1), last.nbor()
+    if verb.tag_ == "VB" and (before.pos_ in ("AUX", "PART", "ADV")):
+        return False
+    if is_doubtful and before.pos_ not in ("DET", "ADP") and after.lower_ not in ("of", "for"):
+        return True
     if after.pos_ not in _OPENING and after.tag_ not in ("VBG", "VBN", "VB" * (last != verb)):
         return False
     if verb.pos_ == "VERB":
-        return verb == last and after.head not in (verb, *verb.subtree)
-    is_subject = before.pos_ in ("NOUN", "PROPN") or before.tag_ in ("WDT", "-RRB-")
-    is_subject |= before.i == 0 and before.tag_ == "VB"
+        is_headless = len(verb.doc) <= _SHORT and verb.sent.root.pos_ in NOUNS
+        return is_headless or (verb == last and after.head not in verb.subtree)
+    is_subject = before.pos_ in NOUNS or before.tag_ in ("WDT", "-RRB-")
     return is_subject or (before.tag_ == "VBG" and before.lower_ not in _OF_CAUSES)
 
 

@@ -85,7 +85,7 @@ PLACES = word_set("""
     motor class house atmosphere gastrointestinal
 """)
 LOW = LESS | word_set("low falling declining")
-RISES = word_set("increase rise elevation surge")
+RISES = word_set("increase rise elevation surge gain")
 FALLS = word_set("decrease reduction drop fall decline")
 LACKS = word_set("lack absence deficiency shortage scarcity deprivation deficit insufficiency")
 LACKING = word_set("insufficient inadequate deficient")
@@ -161,9 +161,9 @@ KINDS = {
 GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")
 PERSONS = _NOUNS["person"] - OUTCOMES | word_set("people human")
 AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES
-OBJECTS = _NOUNS["thing"] - OUTCOMES
+ORGANS = _NOUNS["organ"] - OUTCOMES - GERMS
 # None of these comes about, so one that was read as an effect is only a part of its phrase.
-THINGS = AGENTS | OBJECTS
+THINGS = AGENTS | _NOUNS["thing"] - OUTCOMES
 TIMES = _NOUNS["time"]
 # Alone after "the" or "this", one of these only points at something that was said before.
 ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - OUTCOMES

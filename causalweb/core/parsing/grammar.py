@@ -83,11 +83,15 @@ def is_participle(verb: "Token") -> bool:
 def subject_of(predicate: "Token") -> "Token | None":
     """What the predicate is said of. That of "..., causing" may be the verb of another clause."""
     *_, top = governors(predicate)
-    if subjects := [s for s in children(top, *SUBJECTS) if s.i < top.i]:
-        if subjects[-1].tag_ == "VBD":  # as in "pressure applied to it can", which is misparsed
-            return next(iter(children(subjects[-1], "nsubj")), None)
-        if not _is_relative(subjects[-1]):
-            return subjects[-1]
+    subjects = [token for token in children(top, *SUBJECTS) if token.i < top.i]
+    if top.dep_ == "ROOT" and top.pos_ == "VERB":
+        subjects = subjects or children(top, "compound")  # which no verb has
+    if subjects:
+        subject = subjects[0] if preposition_of(subjects[0], ("of",)) else subjects[-1]
+        if subject.tag_ == "VBD":  # as in "pressure applied to it can", which is misparsed
+            return next(iter(children(subject, "nsubj")), None)
+        if not _is_relative(subject):
+            return subject
         return top.head if top.dep_ == "relcl" and top.head.pos_ != "VERB" else None
     if top.dep_ in ("acl", "amod", "appos") and not children(top, "aux"):
         return top.head
@@ -135,7 +139,13 @@ def objects_after(preposition: "Token") -> Iterator["Token"]:
     """Its object, and those of its repeats: "by heat or by cold"."""
     for token in (preposition, *preposition.conjuncts):
         if token.i >= preposition.i and token.lower_ == preposition.lower_:
-            yield from children(token, "pobj", "pcomp")[:1]
+            yield from children(token, "pobj", "pcomp")[:1] or _stray_object(token)
+
+
+def _stray_object(preposition: "Token") -> list["Token"]:
+    """A noun that directly follows it, though the parser has hung it elsewhere."""
+    after = preposition.doc[preposition.i + 1 : preposition.i + 2]
+    return [token for token in after if token.pos_ in NOUNS and token.dep_ != "compound"]
 
 
 def coordinated(token: "Token") -> Iterator["Token"]:

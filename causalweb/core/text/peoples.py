@@ -8,9 +8,11 @@ from pathlib import Path
 
 from causalweb.core.text.wordlists import listed_words, word_set
 
+# The list lacks newer words, and those that WordNet also has without a capital.
 _PEOPLES = listed_words(Path(__file__).parent / "data" / "peoples.txt") | word_set("""
-    aboriginal aborigine alawite dalit gentile gipsy gypsy latina latinx negro rohingya uyghur
-    yazidi
+    aboriginal aborigine alawite apache catholic christian creole dalit danish gentile gipsy gypsy
+    latina latinx mohawk negro oriental ottoman pentecostal protestant puritan quaker rohingya roman
+    swede uyghur welsh yazidi
 """)
 _BY_COLOUR = re.compile(
     r"\b(?:black|white|brown|colou?red|indigenous|native|polish|ethnic)[ -](?:people|person|man|men"

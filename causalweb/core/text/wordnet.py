@@ -56,6 +56,9 @@ class WordNet:
             return bases[0]
         return noun if noun in self._words else _PLURAL.sub("", noun)
 
+    def infinitive(self, verb: str) -> str:
+        return verb if verb in self._index["verb"] else next(iter(self._bases(verb, "verb")), verb)
+
     def inflections(self, word: str) -> set[str]:
         """The word, and every form that it could take as a verb or a noun."""
         stem = word.removesuffix("e")

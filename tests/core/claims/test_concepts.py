@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from causalweb.core.claims import ClaimStance
+from causalweb.core.claims.concepts import concept_named, falls_under, gist_of, head_of
+from causalweb.core.claims.lists import Mention, default_list
+from causalweb.core.text.peoples import names_a_people
+
+
+@pytest.mark.parametrize(
+    ("text", "concept"),
+    [
+        ("The Heart  Attacks", "heart attack"),
+        ("losses of the teeth", "loss of tooth"),
+        ("lung_cancers", "lung cancer"),
+        ("Vitamin A", "vitamin a"),
+        ("Alzheimer’s disease", "alzheimer's disease"),
+        *((word, word.lower()) for word in ("diabetes", "measles", "AIDS", "PMS", "stress")),
+    ],
+)
+def test_names(text, concept):
+    assert concept_named(text) == concept
+
+
+@given(st.text(max_size=40))
+def test_any_text_gives_a_name_that_has_a_head_and_falls_under_itself(text):
+    concept = concept_named(text)
+    assert concept == concept.strip()
+    assert head_of(concept) == gist_of(concept)[-1]
+    assert falls_under(concept, concept)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("rain", "heavy rain", "torrential rainfall"),
+        ("hair loss", "loss of hair"),
+        ("iron deficiency", "lack of iron", "insufficient iron", "too little iron"),
+        ("too much salt", "excessive salt intake"),
+        ("hypertension", "high blood pressure", "increase in blood pressure"),
+        ("alcohol", "alcohol consumption", "use of alcohol"),
+    ],
+)
+def test_wordings_of_one_thing_share_a_gist(names):
+    assert len(set(map(gist_of, names))) == 1
+
+
+@pytest.mark.parametrize(
+    ("narrower", "broader", "falls"),
+    [
+        ("lung cancer", "cancer", True),
+        ("cancer of lung", "cancer", True),
+        ("lower back pain", "back pain", True),
+        ("cancer", "lung cancer", False),
+        ("lack of iron", "iron", False),
+        ("too much iron", "iron", False),
+        ("less stress", "stress", False),
+        ("low blood pressure", "blood pressure", False),
+    ],
+)
+def test_direction_of_change_makes_no_narrower_form(narrower, broader, falls):
+    assert falls_under(narrower, broader) is falls
+
+
+def listed(concept, *rows, stance=ClaimStance.ASSERTED):
+    mentions = [
+        Mention(concept, other, stance, False, key) for other, *keys in rows for key in keys
+    ]
+    return [(entry.concept, entry.documents) for entry in default_list(concept, mentions)]
+
+
+def test_a_list_counts_a_document_once_over_all_forms():
+    rows = ("rain", 1, 1, 2), ("heavy rain", 2, 3), ("monsoon rain", 4), ("dam failure", 5, 5, 5)
+    assert listed("flood", *rows) == [("rain", 4), ("dam failure", 1)]
+
+
+def test_a_form_is_not_put_under_one_that_is_rarer_or_means_something_else():
+    rows = ("insulin resistance", 1, 2), ("resistance", 3), ("attack", 4, 5), ("heart attack", 6)
+    assert {name for name, _ in listed("death", *rows)} == {row[0] for row in rows}
+
+
+@pytest.mark.parametrize("stance", list(ClaimStance)[1:])
+def test_only_asserted_claims_are_listed(stance):
+    assert listed("autism", ("vaccine", 1), stance=stance) == []
+
+
+def test_a_list_leaves_out_peoples_persons_and_what_is_no_answer():
+    left_out = "jew", "asian immigration", "black people", "banker", "disease", "rural poverty"
+    rows = [(other, 1, 2) for other in left_out]
+    assert listed("poverty", ("war", 3), *rows) == [("war", 1)]
+
+
+@pytest.mark.parametrize("phrase", ["muslim", "roma", "gypsy", "french invasion", "anti-irish law"])
+def test_peoples(phrase):
+    assert names_a_people(phrase)
+
+
+@pytest.mark.parametrize("phrase", ["brother", "nail polish", "black hole", "white blood cell"])
+def test_ordinary_words_are_no_peoples(phrase):
+    assert not names_a_people(phrase)
