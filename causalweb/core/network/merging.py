@@ -14,7 +14,7 @@ from causalweb.core.text.choices import TermChoices
 
 
 def merge_networks(parts: Sequence[Network]) -> Network:
-    """Add up the counts and unite the links. Cue groups are kept if every part has them."""
+    """Add up the counts and unite the links. Cue groups are kept if all edges have them."""
     if len({part.digest for part in parts}) < max(len(parts), 2):
         raise InputError("A merge needs two or more networks, each with counts of its own.")
     if len({part.recipe.get("window") for part in parts}) > 1:
@@ -26,7 +26,8 @@ def merge_networks(parts: Sequence[Network]) -> Network:
         first, *rest = (_widened(m, part, vocabulary) for m, part in pairs if m is not None)
         return sum(rest, first)
 
-    names = {name for part in parts for name in part.groups if all(p.groups for p in parts)}
+    are_grouped = all(part.groups for part in parts if part.counts.nnz)
+    names = {name for part in parts for name in part.groups if are_grouped}
     groups = {name: added([part.groups.get(name) for part in parts]) for name in sorted(names)}
     counts, linked = added([part.counts for part in parts]), [p.links for p in parts if p.links]
     links = Links.union(linked) if linked else None

@@ -107,6 +107,11 @@ def test_a_document_that_two_parts_hold_counts_once():
     assert edges_of(merged) == WEATHER | {("a", "b"): 1}
 
 
+def test_a_part_without_word_pairs_costs_the_others_no_cue_group():
+    parts = [network_of(groups={"cause": WEATHER}), network_with([claim("rain", "flood")], {})]
+    assert list(merge_networks(parts).groups) == ["cause"]
+
+
 def test_each_source_of_causenet_is_a_claim_from_its_document(tmp_path):
     wikipedia = {"wikipedia_page_id": "12", "wikipedia_page_title": "Acid rain"}
     payloads = [

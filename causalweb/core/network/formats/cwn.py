@@ -53,8 +53,9 @@ def write(network: Network, path: Path, progress: Progress) -> None:
     layers = list(network.groups.values()) or [network.counts]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        # A bare ZipInfo carries no date, so the same network always gives the same bytes.
-        archive.writestr(zipfile.ZipInfo("network.json"), json.dumps(header), zipfile.ZIP_LZMA)
+        # With sorted keys, and no date in a bare ZipInfo, one network always gives the same bytes.
+        text = json.dumps(header, sort_keys=True)
+        archive.writestr(zipfile.ZipInfo("network.json"), text, zipfile.ZIP_LZMA)
         for index, layer in enumerate(layers):
             progress("Packing counts", index, len(layers))
             for name, values in _arrays(layer).items():
