@@ -110,6 +110,7 @@ def peoples(wordnet: WordNet) -> set[str]:
 def kinds(wordnet: WordNet) -> dict[str, set[str]]:
     """Nouns by what their two commonest senses are. Any sense makes an ailment."""
     ailments = wordnet.below(*AILMENTS)
+    remedies = wordnet.below("medication", "medical care", "treatment", "surgery#4")
     traits = wordnet.below("bodily property")
     sensed = wordnet.below("sound", "sound#4", "smell#2", "smell")
     nouns = dict(wordnet.common_nouns())
@@ -118,12 +119,13 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         found = {w for w, senses in nouns.items() if any(s.file in files for s in senses[:among])}
         return found if phrases else set(filter(str.isalpha, found))
 
+    actions = {word for word in having(ACT, PROCESS, among=9) if word.endswith(("tion", "sion"))}
     return {
         "ailment": {word for word, senses in nouns.items() if ailments.intersection(senses[:3])},
         "illness": {word for word, senses in nouns.items() if senses[0] in ailments},
         "outcome": having(*OUTCOMES, phrases=True)
         | {w for w, s in nouns.items() if s[0] in traits},
-        "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1),
+        "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1) | actions,
         "phenomenon": having(PHENOMENON, among=1)
         | {w for w, s in nouns.items() if s[0] in sensed and w.isalpha()},
         "quality": having(ATTRIBUTE, among=1),
@@ -131,6 +133,7 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         "person": having(PERSON, among=1),
         "collective": having(GROUP, LOCATION, among=1),
         "organ": having(BODY, among=1),
+        "remedy": {w for w, senses in nouns.items() if senses[0] in remedies and w.isalpha()},
         "thing": having(ANIMAL, ARTIFACT, BODY, FOOD, PLANT, among=1) - having(ACT),
         "abstraction": having(COGNITION, COMMUNICATION, QUANTITY, RELATION, SHAPE, among=1),
         "time": having(TIME, among=1),

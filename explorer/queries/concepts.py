@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.claims.concepts import concept_named, falls_under, head_of
+from causalweb.core.claims.concepts import concept_named, falls_under, gist_of, head_of
 from causalweb.core.claims.lists import Entry, Mention, default_list
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.network import Role
@@ -66,7 +66,8 @@ def list_of(
     concept = gather(network, typed)
     forms = concept.forms
     if relation is Relation.NEEDED:  # what a forest fire needs, not every fire does
-        forms = {number: form for number, form in forms.items() if form == concept.name}
+        gist = gist_of(concept.name)
+        forms = {number: form for number, form in forms.items() if gist_of(form) == gist}
     own, other = ("effect", "cause") if role is Role.CAUSE else ("cause", "effect")
     claims = network.claim_set.filter(relation=relation, **{f"{own}__in": forms})
     rows = list(claims.order_by("pk").values_list(own, other, "stance", "hedged", "document_key"))

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, noun_of
 from causalweb.core.claims.patterns import Frame
-from causalweb.core.claims.phrases import Phrase, event_phrases, phrases_at
+from causalweb.core.claims.phrases import Phrase, event_phrases, gerund_phrases, phrases_at
 from causalweb.core.claims.spots import Spot
 from causalweb.core.parsing import grammar
-from causalweb.core.parsing.grammar import NOUNS, children, governors, singular, subject_of
+from causalweb.core.parsing.grammar import NOUNS, VERBS, children, governors, singular, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_VERBS = ("VERB", "AUX")
 _TAKING_CLAUSES = ("cause", "induce", "trigger", "prompt", "prevent", "inhibit", "provoke")
 _EVENT_VERBS = words.HAPPENING.union(words.NOUNS_OF_VERBS, words.RISES, words.FALLS)
 _PURPOSES = _EVENT_VERBS | words.GOING_ON
@@ -97,7 +96,7 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
     if (subject := subject_of(predicate)) is None:
         return
     *_, top = governors(predicate)
-    if subject.pos_ in _VERBS and top.dep_ in ("advcl", "xcomp"):
+    if subject.pos_ in VERBS and top.dep_ in ("advcl", "xcomp"):
         yield from _doers(subject)
         return
     if top.dep_ in ("acl", "relcl", "amod"):
@@ -112,7 +111,12 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
     """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
     which = next((token for token in children(verb, "nsubj") if token.lower_ == "which"), None)
-    if which is None or antecedent.dep_ in _PROMINENT or antecedent.head.dep_ == "agent":
+    if (
+        which is None
+        or not which.i
+        or antecedent.dep_ in _PROMINENT
+        or antecedent.head.dep_ == "agent"
+    ):
         return False
     noun = singular(antecedent)
     if which.nbor(-1).text != ",":
@@ -130,7 +134,7 @@ def _doers(verb: "Token") -> Iterator["Token"]:
         noun = singular(subject)
         if subject.pos_ == "NOUN" and noun not in words.AGENTS and noun not in words.ABSTRACTIONS:
             yield subject
-    elif not objects and verb.lemma_ in _EVENT_VERBS:
+    elif not objects and verb.pos_ == "VERB":
         yield verb
 
 
@@ -159,10 +163,15 @@ def _defined_by(noun: "Token") -> Iterator["Token"]:
 
 def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
     """What follows the cue's last word."""
-    if last.dep_ in ("aux", "mark") and last.head.pos_ in _VERBS and last.head.i > last.i:
+    if last.dep_ in ("aux", "mark") and last.head.pos_ in VERBS and last.head.i > last.i:
         verb = last.head  # "needed to grow", and "needed for combustion to occur"
-        yield from event_phrases(verb, next(iter(children(verb, "nsubj")), None))
-    elif last != first and last.dep_ != "prt":
+        events = list(event_phrases(verb, next(iter(children(verb, "nsubj")), None)))
+        # "Required to" mostly tells of a duty, and "needed to" after a noun of one occasion.
+        is_general = first.lower_ != "required" and first.dep_ in ("ROOT", "acomp")
+        if not events and is_general and last.dep_ == "aux" and children(verb, "dobj"):
+            events = list(gerund_phrases(verb))
+        yield from events
+    elif last != first and last.dep_ != "prt" and not _hinders_an_event(first, last):
         for token in grammar.objects_after(last):
             if not _is_a_subject(token):
                 yield from phrases_at(token, topic)
@@ -170,13 +179,22 @@ def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
         yield from _direct_objects(first, topic)
 
 
+def _hinders_an_event(verb: "Token", last: "Token") -> bool:
+    """As in "keeps the blood from clotting"."""
+    is_gerund = any(token.lower_.endswith("ing") for token in last.rights)
+    return last.lower_ == "from" and is_gerund and bool(children(verb, "dobj"))
+
+
 def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
     objects = [token for token in children(verb, "dobj") if token.i > verb.i]
     if not objects and (shared := children(verb, "conj")) and shared[0].i == verb.i + 2:
         objects = children(shared[0], "dobj")  # "prevents or delays cancer"
+    if verb.dep_ == "relcl" and verb.head.nbor().lower_ in ("that", "which") and not objects:
+        is_object = verb.head.i + 2 < verb.i and subject_of(verb) != verb.head
+        objects = [verb.head] * is_object  # "the damage that floods cause"
     event = next(_events_under(verb, objects), None)
     if event is not None and (subjects := children(event, "nsubj") or objects):
-        yield from event_phrases(event, subjects[0])
+        yield from () if children(event, "neg") else event_phrases(event, subjects[0])
         return
     gerunds = [t for t in children(verb, "xcomp", "ccomp") if (t.i, t.tag_) == (verb.i + 1, "VBG")]
     for token in objects or gerunds:
@@ -192,7 +210,7 @@ def _events_under(verb: "Token", objects: list["Token"]) -> Iterator["Token"]:
             yield token
     for word in (word for holder in (verb, *objects) for word in holder.rights):
         if word.lower_ == "from" and verb.lemma_ != "cause":
-            yield from (token for token in word.rights if token.tag_ == "VBG")
+            yield from (token for token in word.rights if token.lower_.endswith("ing"))
 
 
 def _is_a_subject(noun: "Token", *, before: tuple[str, ...] = ()) -> bool:
@@ -238,6 +256,7 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     objects = [t for word in spot.tokens for t in children(word, "pobj", "pcomp") if t.i > last.i]
     seconds = _phrases(objects[-1:] or grammar.objects_after(last), topic)
     if first == last:  # A mere preposition counts only right after its noun.
+        seconds = [phrase for phrase in seconds if noun_of(phrase.concept) not in words.AGENTS]
         is_noun = first.i and first.nbor(-1).pos_ == "NOUN"
         return Ends(_phrases([first.nbor(-1)], topic), seconds, first.nbor(-1)) if is_noun else None
     root = min(spot.tokens, key=lambda token: len(list(token.ancestors)))
@@ -257,13 +276,13 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
 def _event(verb: "Token", topic: str) -> list[Phrase]:
     if children(verb, "expl"):
         return _phrases(children(verb, "attr"), topic)
-    return list(event_phrases(verb, subject_of(verb))) if verb.pos_ in _VERBS else []
+    return list(event_phrases(verb, subject_of(verb))) if verb.pos_ in VERBS else []
 
 
 def _around_negation(spot: Spot, topic: str) -> Ends | None:
     """As in "fire cannot burn without oxygen" and "without oxygen there can be no fire"."""
     word = spot.tokens[-1]
-    verb = next((token for token in word.ancestors if token.pos_ in _VERBS), None)
+    verb = next((token for token in word.ancestors if token.pos_ in VERBS), None)
     if verb is None:
         return None
     helpers = {child.lemma_ for child in children(verb, "aux", "neg", "acomp")}

@@ -20,6 +20,9 @@ _HIGH, _LOW = words.MORE | words.RISES, words.LOW | words.FALLS
 _LACK = words.LACKS | words.LACKING
 _CHANGES = words.RISES | words.FALLS | words.LACKS | {"excess"}
 _MEASURES = words.AMOUNTS | words.INTAKES
+_LESS_OF = re.compile(
+    rf"(?:{'|'.join(sorted(words.LESS))}) (.+)|(?:\S+ )?(?:decrease|reduction) (?:in|of) (.+)"
+)
 _WORD = re.compile(r"[^\W_]+(?:[-'./+][^\W_]+)*\+?")
 _ARTICLES = ("a", "an", "the")
 _LINK = re.compile(rf" (?:{'|'.join(sorted(words.LINKING))}) ")
@@ -55,8 +58,22 @@ def is_of_kind(concept: str, kind: str) -> bool:
     noun = noun_of(concept)
     is_gerund = noun.endswith("ing") or concept.partition(" ")[0].endswith("ing")
     if kind == "event":
-        return is_gerund or (noun[0].isalpha() and noun not in wordnet())
+        return is_gerund or (noun[:1].isalpha() and noun not in wordnet())
     return kind == "process" and is_gerund and noun not in words.ILLNESSES
+
+
+def lessened_in(concept: str) -> str | None:
+    """What it names less of: "stress" in "less stress" and in "reduction in stress"."""
+    match = _LESS_OF.fullmatch(concept)
+    return match[1] or match[2] if match and not _is_place(concept) else None
+
+
+def _is_place(concept: str) -> bool:
+    """The word "lower" tells where in "lower back pain" and "lower jaw"."""
+    first, *rest = _LINK.split(concept)[0].split(" ")
+    if first != "lower" or not rest:
+        return False
+    return rest[-1] in words.THINGS or (len(rest) > 1 and rest[-1] in words.AILMENTS)
 
 
 def head_of(concept: str) -> str:
@@ -82,8 +99,7 @@ def gist_of(concept: str) -> Gist:
 def _joined(complement: list[str], phrase: str) -> list[str]:
     """The gist of a phrase, given that of what follows its "of"."""
     *modifiers, head = _plain_words(phrase)
-    is_place = "lower" in modifiers and not words.PLACES.isdisjoint([*modifiers, head])
-    ways = set() if is_place else words.DIRECTIONS.intersection(modifiers)
+    ways = set() if _is_place(phrase) else words.DIRECTIONS.intersection(modifiers)
     rest = complement + [word for word in modifiers if word not in ways]
     if rest and head in _CHANGES:
         ways = {head}

@@ -1,6 +1,5 @@
 """From texts to their claims."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -9,7 +8,15 @@ from typing import TYPE_CHECKING
 from causalweb.core.claims import words
 from causalweb.core.claims.arguments import ends_of
 from causalweb.core.claims.claim import Claim, ClaimStance, Relation
-from causalweb.core.claims.concepts import concept_named, gist_of, is_among, is_of_kind, noun_of
+from causalweb.core.claims.concepts import (
+    concept_named,
+    gist_of,
+    is_among,
+    is_of_kind,
+    lessened_in,
+    noun_of,
+)
+from causalweb.core.claims.misreadings import stand_ins
 from causalweb.core.claims.patterns import PatternSet
 from causalweb.core.claims.phrases import Phrase
 from causalweb.core.claims.spots import Spot, Spotter
@@ -21,12 +28,10 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 BATCH_SENTENCES = 128
+# At each end of a cue, since two lists give a claim for every pair.
+MOST_PHRASES = 15
 
 _FURTHEST_WORDS = 12
-_LESS_OF = re.compile(
-    rf"(?:{'|'.join(words.LESS)}) (?!(?:{'|'.join(words.PLACES)})\b)(.+)"
-    r"|(?:\S+ )?(?:decrease|reduction) (?:in|of) (.+)"
-)
 
 
 class ClaimExtractor:
@@ -50,7 +55,8 @@ class ClaimExtractor:
     def _parses(self, sentences: Iterator[str]) -> Iterator["Doc"]:
         while batch := list(islice(sentences, BATCH_SENTENCES)):
             docs = list(load_pipeline().pipe(batch))
-            parse_again(list(filter(None, map(self._spotter.stand_ins, docs))))
+            misread = (stand_ins(doc, self._spotter.spots(doc)) for doc in docs)
+            parse_again(list(filter(None, misread)))
             yield from docs
 
     def read(self, doc: "Doc", title: str = "") -> list[Claim]:
@@ -100,7 +106,7 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
 def _fitting(phrases: list[Phrase], kind: str, spot: Spot) -> list[Phrase]:
     """Those of the kind. Far from the cue, or across it, the parser is more often wrong."""
     start, end = spot.tokens[0].i, spot.tokens[-1].i + 1
-    found = [phrase for phrase in phrases if not kind or is_of_kind(phrase.concept, kind)]
+    found = [p for p in phrases[:MOST_PHRASES] if not kind or is_of_kind(p.concept, kind)]
     if all(max(start - phrase.end, phrase.start - end) > _FURTHEST_WORDS for phrase in found):
         return []
     return [phrase for phrase in found if (phrase.start < start) == (found[0].start < start)]
@@ -115,9 +121,11 @@ def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
         return noun in words.GERMS and not cause.is_name
     if cause.is_name:
         return is_among(effect.concept, words.HARMS)
-    if relation is Relation.NEEDED and (noun in words.REMEDIES or noun in words.AGENTS):
+    is_cure = noun in words.REMEDIES and is_among(effect.concept, words.HARMS)
+    if relation is Relation.NEEDED and (is_cure or noun in words.AGENTS):
         return False
-    return is_outcome or (noun not in words.AGENTS and noun_of(effect.concept) not in words.THINGS)
+    is_thing = noun_of(effect.concept) in words.THINGS and not is_of_kind(effect.concept, "process")
+    return is_outcome or not (noun in words.AGENTS or is_thing)
 
 
 def _refined(claim: Claim, *, always: bool) -> Claim:
@@ -125,8 +133,8 @@ def _refined(claim: Claim, *, always: bool) -> Claim:
     what a thing is always caused by is needed for it."""
     if claim.relation is not Relation.CAUSES:
         return claim
-    if less := _LESS_OF.fullmatch(claim.effect):
-        return replace(claim, relation=Relation.PREVENTS, effect=less[1] or less[2])
+    if lessened := lessened_in(claim.effect):
+        return replace(claim, relation=Relation.PREVENTS, effect=lessened)
     if always:
         return replace(claim, relation=Relation.ENOUGH if claim.cause_first else Relation.NEEDED)
     return claim

@@ -1,5 +1,6 @@
 """The words before a noun: which of them belong to its concept, and which are names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import TYPE_CHECKING
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 
 _MODIFIERS = word_set("compound amod nmod nummod poss npadvmod")
 _FUNCTION_WORDS = word_set("ADV DET PRON ADP SCONJ PUNCT SYM NUM")
-# What follows one of these is kept, whatever it is: "too much", "type 2", "vitamin A".
-_BEFORE_LABELS = word_set("too type vitamin stage hepatitis")
+# What follows one of these is kept, whatever it is.
+_BEFORE_LABELS = words.BEFORE_LABELS | {"too"}
 _DASHES = word_set("- – /")
 
 
@@ -40,7 +41,7 @@ def modified(noun: "Token", end: int) -> Iterator[tuple[int, str]]:
 
 def is_name(token: "Token") -> bool:
     """That of a person, a place or a body. Some events and all acronyms have capitals too."""
-    if token.i and set(token.text) <= set("IVX") and is_name(token.nbor(-1)):
+    if is_numeral(token):
         return True
     if not _has_capital(token):
         return False
@@ -50,6 +51,13 @@ def is_name(token: "Token") -> bool:
     if token.pos_ != "PROPN" or singular(token) in words.OUTCOMES:
         return False
     return token.left_edge.i > 0 or (token.i > 0 and not is_known and token.nbor(-1).is_title)
+
+
+def is_numeral(token: "Token") -> bool:
+    """A Roman one after a name. In "type II" it is a label."""
+    if not token.i or not re.fullmatch(r"[IVX]+\.?", token.text):
+        return False
+    return _has_capital(token.nbor(-1)) and token.nbor(-1).lower_ not in words.BEFORE_LABELS
 
 
 def _has_capital(token: "Token") -> bool:

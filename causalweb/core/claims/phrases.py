@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, is_among, is_of_kind, noun_of
-from causalweb.core.claims.modifiers import is_name, modified
+from causalweb.core.claims.modifiers import is_name, is_numeral, modified
 from causalweb.core.parsing.grammar import (
     NOUNS,
     SUBJECTS,
+    VERBS,
     children,
     coordinated,
     examples_of,
@@ -30,7 +31,11 @@ MOST_WORDS = 7
 _DIRECTIONS = words.DIRECTIONS - {"much", "many", "little"} | {"poor", "impaired"}
 _SAYING_NOTHING = words.DEGREES | words.DIRECTIONS
 _PLAIN = words.IDLE | words.DEGREES | {"the", "a", "an"}
-_NO_CONCEPT = re.compile(r".?|[ivx]+|bc|ad|\d+s|risk factor|side effect")
+_NO_CONCEPT = re.compile(
+    r".?|[ivx]+|bc|ad|\d+s|risk factor|side effect|mystery|(?:subject|matter|topic) of .+"
+)
+_CONTRASTS = " not", " not by", " rather than", " instead of"
+_QUALIFIER = re.compile(r"(?:without|than|lacking|(?:low|high|rich|poor|deficient) in)\b")
 _TAKING_IN = word_set("get have eat drink take consume")
 _ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr")
 _OF_A_VERB = word_set("dobj nsubj prep acomp ccomp xcomp aux neg")
@@ -55,19 +60,30 @@ def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
 
     `topic` is the concept that the document is about, for which "it" may stand.
     """
-    negated = False
+    after_no = False
     for member in _members(token):
-        negated |= _is_negated(member)
+        before = _words_before(member)
+        after_no = (after_no and "but" not in before) or _is_denied(member)
+        is_lack = _is_too_little(member) or member.pos_ in VERBS  # which its concept tells of
+        negated = after_no or (before.endswith(_CONTRASTS) and not is_lack)
         for phrase in _own_phrases(member, topic):
-            if len(phrase.concept.split()) <= MOST_WORDS:
+            if len(phrase.concept.split()) <= MOST_WORDS and not _NO_CONCEPT.fullmatch(
+                phrase.concept
+            ):
                 yield replace(phrase, negated=True) if negated else phrase
         for example in examples_of(member):
             yield from phrases_at(example)
 
 
+def _words_before(noun: "Token") -> str:
+    """The two before its phrase, each after a space."""
+    start = min([noun.i, *(token.i for token in children(noun, "det", "amod", "compound"))])
+    return "".join(f" {token.lower_}" for token in noun.doc[max(0, start - 2) : start])
+
+
 def _members(token: "Token") -> Iterator["Token"]:
     """The parser hangs the rest of "loss of hair, fever and pain" on "hair", so it is lifted."""
-    if token.pos_ in ("VERB", "AUX") and not is_participle(token):
+    if token.pos_ in VERBS and not is_participle(token):
         yield token
         return
     for member in coordinated(token):
@@ -105,14 +121,19 @@ def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
         yield from _passed_on(token)
     elif token.pos_ in NOUNS or _is_mistagged_noun(token):
         yield from _noun_phrases(token)
-    elif token.pos_ in ("VERB", "AUX"):
+    elif token.pos_ in VERBS:
         yield from _clause_phrases(token)
 
 
-def _is_negated(token: "Token") -> bool:
-    lefts = [child.lower_ for child in token.lefts]
-    is_scant = lefts[:1] == ["little"] and token.doc[token.left_edge.i].lower_ != "too"
-    return is_scant or not {"no", "neither"}.isdisjoint(lefts)
+def _is_denied(noun: "Token") -> bool:
+    """As by "no", "little" or "hardly any", which reach the rest of its list too."""
+    opening = [token.lower_ for token in noun.doc[noun.left_edge.i : noun.i]][:2]
+    if opening[:1] in (["little"], ["few"], ["hardly"]) or opening in (
+        ["very", "little"],
+        ["very", "few"],
+    ):
+        return True
+    return not {"no", "neither"}.isdisjoint(child.lower_ for child in noun.lefts)
 
 
 def _is_mistagged_noun(token: "Token") -> bool:
@@ -165,10 +186,13 @@ def _passed_on(token: "Token") -> Iterator[Phrase]:
 
 
 def _noun_phrases(token: "Token") -> Iterator[Phrase]:
-    if token.lower_ in STOP_WORDS or not any(map(str.isalpha, token.text)):
+    is_label = is_numeral(token) or (token.i > 0 and token.nbor(-1).lower_ in words.BEFORE_LABELS)
+    if (token.lower_ in STOP_WORDS and not is_label) or not any(map(str.isalpha, token.text)):
         return
     if token.doc[token.i + 1 : token.i + 2].text == "-" and not token.whitespace_:
         return  # It is half of a word.
+    if _QUALIFIER.match(token.doc[token.i + 1 : token.i + 3].text) and _needs_its_qualifier(token):
+        return
     if is_name(token):
         yield from _named_phrases(token)
         return
@@ -176,16 +200,31 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
     tails = list(_tails(token)) if end == token.i + 1 else []
     for start, name in modified(token, end):
         head = _without_risk(name) if singular(token) in words.RISKS else name
+        if _is_too_little(token):
+            start, head = min(start, token.i - 2), f"lack of {head.removeprefix('not ')}"
         for tail in tails:
             yield Phrase(f"{head or name} {tail.concept}", start, tail.end)
         if not tails and not _is_empty(head) and not _is_fragment(token, head):
             yield Phrase(head, start, end)
 
 
+def _needs_its_qualifier(noun: "Token") -> bool:
+    """Not all foods are "foods low in fibre", and "less smoke than coal" is still smoke."""
+    if noun.nbor().lower_ == "than":
+        return not words.LESS.isdisjoint(child.lower_ for child in noun.lefts)
+    return singular(noun) not in words.HARMS and not _is_denied(noun)
+
+
+def _is_too_little(noun: "Token") -> bool:
+    return "not enough" in noun.doc[max(0, noun.i - 3) : noun.i].text.lower()
+
+
 def _named_phrases(token: "Token") -> Iterator[Phrase]:
-    """A name stays as it is, but "Hurricane Katrina" folds into "hurricane"."""
+    """A name stays as it is, but "Hurricane Katrina" folds into "hurricane", and "World War II"
+    into "war"."""
     name = token.doc[min(t.i for t in (token, *children(token, "compound"))) : token.i + 1]
-    if len(name) > 1 and name[-2].lower_ in words.PHENOMENA:
+    kinds = words.OUTCOMES if is_numeral(token) else words.PHENOMENA
+    if len(name) > 1 and name[-2].lower_ in kinds:
         yield Phrase(name[-2].lower_, name.start, name.end)
     elif concept := concept_named(name.text):
         yield Phrase(concept, name.start, name.end, is_name=True)
@@ -203,6 +242,8 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
     lefts = {child.lower_ for child in noun.lefts}
     if lefts & {"this", "these", "such", "that", "those"}:
         return singular(noun) not in words.GERMS and not _is_event(noun)
+    if singular(noun) in words.VAGUE and any(t.tag_ == "VB" for t in children(noun, "acl")):
+        return True  # "failure to take insulin"
     is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
     return is_qualified and singular(noun) in words.ABSTRACTIONS
 
@@ -221,8 +262,7 @@ def _without_risk(concept: str) -> str:
 
 def _is_empty(concept: str) -> bool:
     *modifiers, noun = concept.split(" ")
-    is_bare = noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers)
-    return is_bare or bool(_NO_CONCEPT.fullmatch(concept))
+    return not concept or (noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers))
 
 
 def _end_of_noun(noun: "Token") -> int:
@@ -240,6 +280,8 @@ def _tails(token: "Token") -> Iterator[Phrase]:
     for member in coordinated(complement):
         if member == complement or not _stands_alone(member, complement):
             for phrase in _own_phrases(member, ""):
+                if phrase.concept.count(" ") >= MOST_WORDS - 2:
+                    continue
                 is_detail = (
                     phrase.is_name
                     or phrase.concept[0].isdigit()
@@ -258,13 +300,14 @@ def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
             for phrase in phrases_at(objects[0]):
                 yield Phrase(f"lack of {phrase.concept}", verb.left_edge.i, phrase.end)
     elif is_gerund and not (objects and verb.lemma_ in words.SUFFERING):
-        yield from _gerund_phrases(verb)
+        yield from gerund_phrases(verb)
     else:
         yield from event_phrases(verb, subject)
 
 
-def _gerund_phrases(verb: "Token") -> Iterator[Phrase]:
-    name = " ".join([verb.lower_, *(t.lower_ for t in children(verb, "prt"))])
+def gerund_phrases(verb: "Token") -> Iterator[Phrase]:
+    gerund = verb.lower_ if verb.tag_ == "VBG" else wordnet().gerund(verb.lemma_)
+    name = " ".join([gerund, *(t.lower_ for t in children(verb, "prt"))])
     if objects := children(verb, "dobj"):
         for phrase in phrases_at(objects[0]):
             yield Phrase(f"{name} {phrase.concept}", verb.i, phrase.end)
@@ -315,5 +358,7 @@ def _as_event(subject: str, verb: "Token") -> str | None:
     states = children(verb, "acomp")
     if lemma in ("be", "become") and len(states) == 1 and not any(states[0].children):
         return f"{states[0].lower_} {subject}"
+    if verb.pos_ == "NOUN":
+        return f"{subject} {verb.lower_}"
     is_whole = verb.pos_ == "VERB" and not children(verb, *_COMPLETING)
     return f"{subject} {wordnet().gerund(lemma)}" if is_whole or lemma in words.GOING_ON else None

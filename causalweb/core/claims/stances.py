@@ -1,13 +1,15 @@
 """Whether a sentence asserts a claim, denies it, asks about it or reports it, and how firmly."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance
 from causalweb.core.claims.patterns import Frame
 from causalweb.core.claims.spots import Spot
-from causalweb.core.parsing.grammar import SUBJECTS, children, governors
+from causalweb.core.parsing.grammar import SUBJECTS, VERBS, children, governors
 from causalweb.core.text.sentences import is_question
 from causalweb.core.text.wordlists import word_set
 
@@ -24,10 +26,12 @@ _HEDGING_WORDS = word_set("""
     suggest seem appear tend likely possible potential probable expect help able capable
 """)
 _ALWAYS = word_set("always inevitably invariably necessarily")
+_MARKING = word_set("aux mark neg advmod amod det preconj")
+_NEGATIONS = word_set("not no neither nor never")
 # "Not only causes" and "not the only cause" both leave the claim standing.
-_ADDITIVE = word_set("only merely simply solely just sole entirely")
+_ADDITIVE = re.compile(r"not (?:the )?(?:only|merely|simply|solely|just|sole|entirely)\b")
 _DENYING = word_set("fail unlikely unable ineffective incapable")
-_REFUTING = word_set("deny refute disprove debunk untrue false")
+_REFUTING = _DENYING | word_set("deny doubt dispute refute disprove debunk untrue false")
 _ASKING = word_set("ask wonder investigate examine determine test unclear unknown")
 _OPINIONS = word_set("""
     myth misconception belief claim allegation rumor rumour superstition legend accusation notion
@@ -37,10 +41,13 @@ _OPINIONS = word_set("""
 _REPORTING = word_set("""
     believe think claim allege argue assert insist contend maintain accuse blame fear feel hold
     suppose assume suspect speculate theorize theorise hope worry charge complain imagine say preach
-    teach declare consider attribute
+    teach declare consider attribute write state promise
 """)
 _DISTANCING = word_set("allegedly supposedly purportedly reputedly wrongly falsely mistakenly")
+_PAST = _DISTANCING | word_set("was were had once traditionally")
+_AFTERWORD = re.compile(r", (?:\w+ ){1,3}(?:claim|allege|insist|believe|argue)(?:s|d|ed)?\W*$")
 _EXPERTS = word_set("scientist researcher expert doctor study research evidence we i")
+_LAYMEN = words.PERSONS - _EXPERTS
 _EVIDENCE = word_set("evidence proof indication sign study research data")
 
 
@@ -63,13 +70,14 @@ def attitude_to(spot: Spot, predicate: "Token") -> Attitude:
     frames = list(_frames(chain[-1]))
     hedged = bool(marks & _HEDGES or marks & _HEDGING_WORDS or lemmas & _HEDGING_WORDS)
     hedged |= any(frame.lemma_ in _HEDGING_WORDS for frame in frames)
+    is_refuted = any(map(_refutes, frames))
     if is_question(cue.doc.text) or marks & {"whether", "if", "unless"} or _ask(frames):
         stance = ClaimStance.ASKED
-    elif marks & _DISTANCING or any(map(_reports, [*chain, *frames, *_settings(chain[-1])])):
+    elif marks & _DISTANCING or _is_reported(chain, frames):
         stance = ClaimStance.REPORTED
-    elif spot.pattern.frame is Frame.NEGATED:
-        return Attitude(ClaimStance.ASSERTED, hedged=False, always=False)
-    elif _is_negated(marks) or lemmas & _DENYING or any(map(_refutes, frames)):
+    elif spot.pattern.frame is Frame.NEGATED:  # Its "cannot" is a part of the cue.
+        stance, hedged = ClaimStance.DENIED if is_refuted else ClaimStance.ASSERTED, False
+    elif marks & _NEGATIONS or lemmas & _DENYING or is_refuted:
         stance = ClaimStance.DENIED
     else:
         stance = ClaimStance.ASSERTED
@@ -91,57 +99,57 @@ def _clause_of(cue: "Token") -> Iterator["Token"]:
 def _marks(token: "Token") -> Iterator[str]:
     """The small words that qualify this one."""
     for child in token.children:
-        if child.dep_ in ("aux", "mark", "neg", "advmod", "amod", "det", "preconj"):
-            yield "not" if child.dep_ == "neg" else child.lower_
-            yield from (word.lower_ for word in child.children if word.dep_ in ("neg", "advmod"))
-        elif child.lower_ == "nor" and child.i < token.i:
-            yield "not"
-
-
-def _is_negated(marks: set[str]) -> bool:
-    return not marks.isdisjoint(("not", "no", "neither", "never")) and marks.isdisjoint(_ADDITIVE)
+        if child.lower_ == "enough":
+            continue  # "Not enough sleep" is a phrase, wherever the parser has hung it.
+        if child.dep_ in _MARKING or (child.lower_ == "nor" and child.i < token.i):
+            for word in (child, *children(child, "neg", "advmod")):
+                if not _ADDITIVE.match(word.doc[word.i : word.i + 3].text.lower()):
+                    yield "not" if word.dep_ == "neg" else word.lower_
 
 
 def _frames(top: "Token") -> Iterator["Token"]:
-    """The words of which the clause is the content: "said" and "myth" in "he said that the myth
-    that..."."""
-    while True:
-        if top.dep_ == "conj" and top.pos_ in ("VERB", "AUX"):
-            top = top.head
-        elif top.dep_ == "ccomp" or (top.dep_ in ("acl", "relcl") and children(top, "mark")):
-            yield (top := top.head)
-            if top.lemma_ == "be":
-                yield from children(top, "attr", "acomp", "nsubj")
-        else:
+    """The words whose content the clause is: "show" and "failed" in "we failed to show that"."""
+    is_framed = False
+    while top.dep_ != "ROOT":
+        is_content = top.dep_ in ("acl", "relcl") and (
+            children(top, "mark")
+            or (top.head.lemma_ in _OPINIONS and top.head.nbor().text == "that")
+        )
+        if top.dep_ == "ccomp" or is_content or (is_framed and top.dep_ == "xcomp"):
+            is_framed = True
+            yield top.head
+            if top.head.lemma_ == "be":
+                yield from children(top.head, "attr", "acomp", "nsubj")
+        elif top.dep_ != "conj" or top.pos_ not in VERBS:
             return
-
-
-def _settings(verb: "Token") -> Iterator["Token"]:
-    """The nouns of "according to legend" and "in mythology"."""
-    for word in verb.lefts:
-        if word.lower_ in ("according", "in"):
-            yield from (token for token in word.subtree if token.dep_ == "pobj")
+        top = top.head
 
 
 def _ask(frames: list["Token"]) -> bool:
     return any(frame.lemma_ in _ASKING and frame.tag_ != "VBD" for frame in frames)
 
 
+def _is_reported(chain: list["Token"], frames: list["Token"]) -> bool:
+    sources = (
+        token
+        for word in chain[-1].children
+        if word.lower_ == "according" or (word.lower_ == "in" and word.i < chain[-1].i)
+        for token in word.subtree
+        if token.dep_ == "pobj" and (word.lower_ == "according" or token.lemma_ in _OPINIONS)
+    )
+    if any(token.lemma_ in _OPINIONS or token.lemma_ in _LAYMEN for token in sources):
+        return True
+    return any(map(_reports, [*chain, *frames])) or bool(_AFTERWORD.search(chain[0].doc.text))
+
+
 def _reports(frame: "Token") -> bool:
     """What "is thought" is hedged, and what "was thought" or "he thinks" is only reported."""
     if frame.lemma_ in _OPINIONS and frame.pos_ == "NOUN":
         return True
-    if frame.lemma_ not in _REPORTING:
+    if frame.lemma_ not in _REPORTING or frame.pos_ != "VERB":
         return False
     helpers = {child.lower_ for child in children(frame, "aux", "auxpass", "advmod")}
-    if frame.tag_ == "VBD" or helpers & {
-        "was",
-        "were",
-        "had",
-        "once",
-        "traditionally",
-        *_DISTANCING,
-    }:
+    if frame.tag_ == "VBD" or helpers & _PAST:
         return True
     if frame.tag_ == "VBN" and not children(frame, "nsubj"):
         return frame.lemma_ in ("claim", "allege", "accuse", "blame", "say")
@@ -149,10 +157,9 @@ def _reports(frame: "Token") -> bool:
 
 
 def _refutes(frame: "Token") -> bool:
-    if frame.lemma_ in _REFUTING or frame.lemma_ in _DENYING:
-        return True
-    holders = [frame, *(t for t in children(frame, "nsubj") if t.lemma_ in _EVIDENCE)]
-    marks = {word for holder in holders for word in _marks(holder)}
-    return _is_negated(marks) or (
-        frame.lemma_ in _EVIDENCE and not marks.isdisjoint(("little", "insufficient"))
-    )
+    """So do "we doubt that" and "no one has shown that", but not "there is no doubt that"."""
+    subjects = children(frame, "nsubj")
+    marks = {word for holder in (frame, *subjects) for word in _marks(holder)}
+    is_scant = frame.lemma_ in _EVIDENCE and marks & {"little", "insufficient"}
+    is_negated = marks & _NEGATIONS or is_scant or any(t.lower_ == "nobody" for t in subjects)
+    return bool(is_negated) != (frame.lemma_ in _REFUTING)

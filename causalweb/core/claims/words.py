@@ -34,7 +34,7 @@ AMOUNTS = word_set("""
     inch lb kg
 """)
 # Heads that mean nothing without a complement. A claim with one alone is dropped.
-EMPTY = (CONTAINERS | AMOUNTS) - {"wave"} | word_set("""
+EMPTY = (CONTAINERS | AMOUNTS) - word_set("wave practice") | word_set("""
     thing factor cause reason result consequence outcome complication event situation circumstance
     matter way mean method mechanism aspect element feature item other fact time end term lack
     absence increase decrease reduction rise fall drop excess use consumption exposure intake
@@ -43,7 +43,7 @@ EMPTY = (CONTAINERS | AMOUNTS) - {"wave"} | word_set("""
     rest latter former following difference basis sake purpose order condition change activity
     substance compound material product behavior behaviour response reaction interaction incident
     decision work variation shift alteration production formation release function system
-    alternative version creation
+    alternative version creation people
 """)
 # Heads that keep a complement with any of `LINKING`. All others keep one with "of".
 RELATIONAL = EMPTY | word_set("""
@@ -54,6 +54,8 @@ RELATIONAL = EMPTY | word_set("""
 """)
 LINKING = word_set("of in to with on between for")
 
+# Each takes a letter or a number: "type 2", "vitamin A".
+BEFORE_LABELS = word_set("type vitamin stage hepatitis influenza")
 # Modifiers that point or count, and so say nothing of what kind of thing is meant.
 IDLE = word_set("""
     other such many several various certain numerous multiple same similar different specific
@@ -79,11 +81,6 @@ DEGREES = word_set("""
 """)
 MORE = word_set("increased increasing higher high elevated raised rising growing greater")
 LESS = word_set("less fewer lower reduced decreased diminished lowered decreasing lesser")
-# After "lower", these make it a place and not an amount.
-PLACES = word_set("""
-    back limb leg extremity body jaw lip eyelid respiratory abdominal abdomen urinary esophageal
-    motor class house atmosphere gastrointestinal
-""")
 LOW = LESS | word_set("low falling declining")
 RISES = word_set("increase rise elevation surge gain")
 FALLS = word_set("decrease reduction drop fall decline")
@@ -103,7 +100,7 @@ VAGUE = word_set("""
 """)
 
 # What an ailment is said to need. That is its cure, and no prerequisite.
-REMEDIES = word_set("""
+REMEDIES = _NOUNS["remedy"] | word_set("""
     treatment attention care surgery therapy hospitalization intervention evaluation management
     medication monitoring repair
 """)
@@ -142,12 +139,13 @@ HARMS = AILMENTS | word_set("""
     death mortality fatality casualty damage harm destruction devastation loss suffering distress
     stress anxiety fear anger sadness grief panic pollution contamination erosion flood flooding
     poverty crime violence unemployment inflation extinction famine drought accident fire explosion
-    emission smoke noise fatigue discomfort addiction
+    emission smoke noise fatigue discomfort addiction clot coma cavity overload controversy protest
 """)
 PHENOMENA = _NOUNS["phenomenon"]
 OUTCOMES = _NOUNS["outcome"] | PHENOMENA | HARMS
 PROCESSES = _NOUNS["process"] - ILLNESSES | word_set("life survival success")
 EVENTS = OUTCOMES | PROCESSES | _NOUNS["quality"] | RISES | FALLS | LACKS
+EVENTS |= frozenset(NOUNS_OF_VERBS.values())
 # What a pattern may ask its cause or its effect to be.
 KINDS = {
     "event": EVENTS | AMOUNTS,
@@ -160,13 +158,13 @@ KINDS = {
 
 GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")
 PERSONS = _NOUNS["person"] - OUTCOMES | word_set("people human")
-AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES
+AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES - PROCESSES
 ORGANS = _NOUNS["organ"] - OUTCOMES - GERMS
 # None of these comes about, so one that was read as an effect is only a part of its phrase.
 THINGS = AGENTS | _NOUNS["thing"] - OUTCOMES
 TIMES = _NOUNS["time"]
 # Alone after "the" or "this", one of these only points at something that was said before.
-ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - OUTCOMES
+ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - EVENTS
 
 COMPOUNDS = _NOUNS["compound"]
 SYNONYMS = dict(entry.split("=") for entry in _NOUNS["synonym"])

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
-from causalweb.core.text.wordlists import word_set
+from causalweb.core.text.wordlists import PREPOSITIONS, word_set
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
@@ -11,13 +11,15 @@ if TYPE_CHECKING:
 
 SUBJECTS = word_set("nsubj nsubjpass csubj csubjpass")
 NOUNS = word_set("NOUN PROPN")
+VERBS = word_set("VERB AUX")
 
 # Words whose subject is also that of their infinitive: "smoking is known to cause".
-_RAISING = word_set("""
+_APPLYING = word_set("use design give take prescribe recommend administer")
+_RAISING = _APPLYING | word_set("""
     know think believe show find prove demonstrate report say consider suspect suppose presume
     hypothesize hypothesise postulate expect predict estimate observe allege claim suggest seem
-    appear tend help continue begin start serve act combine use design give take prescribe
-    recommend administer fail likely unlikely able unable go threaten
+    appear tend help continue begin start serve act combine fail likely
+    unlikely able unable go threaten
 """)
 _COPULAS = word_set("be become remain seem appear prove constitute represent")
 _NAMING = word_set(
@@ -59,9 +61,7 @@ def _governor(token: "Token") -> "Token | None":
                 if is_finite and head.dep_ in ("ccomp", "xcomp") and head.tag_ == "VB"
                 else head
             )
-        case "attr" | "prep" if head.lemma_ in _COPULAS:
-            return head
-        case "dobj" if head.lemma_ in _COPULAS:
+        case "attr" | "prep" | "dobj" if head.lemma_ in _COPULAS:
             return head
         case "xcomp" | "ccomp" | "advcl" if head.lemma_ in _RAISING and not is_participle(token):
             return head if token.tag_ == "VB" else None
@@ -83,11 +83,13 @@ def is_participle(verb: "Token") -> bool:
 def subject_of(predicate: "Token") -> "Token | None":
     """What the predicate is said of. That of "..., causing" may be the verb of another clause."""
     *_, top = governors(predicate)
+    if top != predicate and top.lemma_ in _APPLYING and (objects := children(top, "dobj")):
+        return objects[0]  # "doctors use warfarin to prevent"
     subjects = [token for token in children(top, *SUBJECTS) if token.i < top.i]
     if top.dep_ == "ROOT" and top.pos_ == "VERB":
         subjects = subjects or children(top, "compound")  # which no verb has
     if subjects:
-        subject = subjects[0] if preposition_of(subjects[0], ("of",)) else subjects[-1]
+        subject = subjects[0] if preposition_of(subjects[0], PREPOSITIONS) else subjects[-1]
         if subject.tag_ == "VBD":  # as in "pressure applied to it can", which is misparsed
             return next(iter(children(subject, "nsubj")), None)
         if not _is_relative(subject):
@@ -158,7 +160,7 @@ def coordinated(token: "Token") -> Iterator["Token"]:
 
 
 def _is_thing(token: "Token") -> bool:
-    if token.pos_ in ("VERB", "AUX"):
+    if token.pos_ in VERBS:
         return is_participle(token) and not children(token, *SUBJECTS)
     return token.pos_ != "ADP"
 

@@ -16,7 +16,7 @@ from causalweb.core.text.spans import Match, Span, fit
 from causalweb.core.text.stance import Stance, stance_of
 from causalweb.core.text.traps import is_trap
 from causalweb.core.text.wordlists import DETERMINERS, PRONOUNS, word_set
-from causalweb.core.text.wrapping import unwrap
+from causalweb.core.text.wrapping import mended, unwrap
 
 # Every statement carries its sentence, so without a limit one endless line would cost its square.
 LONGEST_SENTENCE = 2_000
@@ -113,10 +113,10 @@ class Extractor:
         """Those with a cue's words. One that was once decoded wrongly is mended and read again,
         since "didnâ€™t" denies nothing. Mending all the text would take longer than the harvest."""
         for sentence, hits in self._scanner.sentences(text):
-            if sentence.isascii() or (mended := _mended(sentence)) == sentence:
+            if sentence.isascii() or (fixed := mended(sentence)) == sentence:
                 yield sentence, hits
             else:
-                yield from self._scanner.sentences(unwrap(mended))
+                yield from self._scanner.sentences(unwrap(fixed))
 
     def _matches(self, sentence: str, hits: list[Span]) -> Iterator[Match | Dropped]:
         """The longest cue wins. A shorter one inside it is tried only if that does not fit."""
@@ -164,12 +164,6 @@ class Extractor:
             return Dropped.NO_PAIR
         spans = match.cue_span, match.cause_span, match.effect_span
         return Statement(sentence, match.cue, match.group, *spans, causes, effects, match.stance)
-
-
-def _mended(sentence: str) -> str:
-    from ftfy import fix_encoding  # slow to import
-
-    return fix_encoding(sentence).replace("\0", " ")  # It reads "À€" as Java's NUL.
 
 
 def _without(cues: list[Span], sentence: str, span: Span) -> str:

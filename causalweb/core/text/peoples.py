@@ -12,7 +12,7 @@ from causalweb.core.text.wordlists import listed_words, word_set
 _PEOPLES = listed_words(Path(__file__).parent / "data" / "peoples.txt") | word_set("""
     aboriginal aborigine alawite apache catholic christian creole dalit danish gentile gipsy gypsy
     latina latinx mohawk negro oriental ottoman pentecostal protestant puritan quaker rohingya roman
-    swede uyghur welsh yazidi
+    soviet swede uyghur welsh yazidi
 """)
 _BY_COLOUR = re.compile(
     r"\b(?:black|white|brown|colou?red|indigenous|native|polish|ethnic)[ -](?:people|person|man|men"

@@ -23,6 +23,13 @@ def unwrap(text: str) -> str:
     return "".join(line + _joint(line, after, width) for line, after in pairwise([*lines, ""]))
 
 
+def mended(sentence: str) -> str:
+    """As it was before somebody decoded it wrongly."""
+    from ftfy import fix_encoding  # slow to import
+
+    return fix_encoding(sentence).replace("\0", " ")  # It reads "À€" as Java's NUL.
+
+
 def _width(lines: list[str]) -> int:
     """The length of a full line, which a few long addresses or table rows do not change."""
     lengths = sorted(filter(None, map(len, lines)))

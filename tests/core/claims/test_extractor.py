@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from causalweb.core.claims import ClaimExtractor, load_patterns
 from causalweb.core.claims.concepts import concept_named
+from causalweb.core.claims.extractor import MOST_PHRASES
 from causalweb.core.claims.phrases import MOST_WORDS
 
 
@@ -30,6 +31,9 @@ def cases(table):
     The flight was cancelled because of fog. | fog CAUSES flight cancellation
     Insecticides prevent malaria. | insecticide PREVENTS malaria
     Sunscreen protects the skin from sunburn. | sunscreen PREVENTS sunburn
+    Vaccines protect children against measles. | vaccine PREVENTS measles
+    Warfarin keeps blood from clotting. | warfarin PREVENTS blood clotting
+    Doctors use warfarin to prevent strokes. | warfarin PREVENTS stroke
     Walking lowers the risk of heart disease. | walking PREVENTS heart disease
     Penicillin inhibits bacterial growth. | penicillin PREVENTS bacterial growth
     Yeast is required for fermentation. | yeast NEEDED fermentation
@@ -61,6 +65,12 @@ def test_relations(read, text, claims):
     Drinking alcohol causes liver disease. | drinking alcohol CAUSES liver disease
     Radon is known to cause cancer. | radon CAUSES cancer
     They saw an inflammation of the eye caused by dust. | dust CAUSES inflammation of eye
+    The dam burst, causing floods. | dam bursting CAUSES flood
+    The damage that floods cause is enormous. | flood CAUSES damage
+    The cause of lupus is unknown.
+    The road leads to Rome.
+    She is old enough to vote.
+    They got a complaint from the family.
     Fat is not turned into energy, which causes fatigue.
 """)
 def test_constructions(read, text, claims):
@@ -79,6 +89,14 @@ def test_constructions(read, text, claims):
     The presence of mould causes several types of allergy. | mould CAUSES allergy
     The Krakatoa eruption caused a tsunami. | eruption CAUSES tsunami
     Hurricane Hugo caused severe flooding in Charleston. | hurricane CAUSES severe flooding
+    The alliance led to World War II. | alliance CAUSES war
+    Vitamin A deficiency causes blindness. | vitamin a deficiency CAUSES blindness
+    Not enough iron causes anaemia. | lack of iron CAUSES anaemia
+    Smoking causes lower lobe pneumonia. | smoking CAUSES lower lobe pneumonia
+    Diesel causes less pollution than coal.
+    A diet without vitamin C causes scurvy.
+    Frost causes plants not to flower.
+    Antibiotics are needed for severe infections.
     Several factors cause this condition.
     An imbalance causes dizziness.
     A migraine requires medical attention.
@@ -96,6 +114,13 @@ def test_concepts_are_whole_and_general(read, text, claims):
     Smoking does not always cause cancer. | smoking ENOUGH cancer (denied)
     Smoking not only causes cancer, it is costly. | smoking CAUSES cancer
     Asthma is caused by allergens, not by stress. | allergen CAUSES asthma
+    Vaccines simply do not cause autism. | vaccine CAUSES autism (denied)
+    Gout is caused not by tea but by beer. | tea CAUSES gout (denied) | beer CAUSES gout
+    Studies failed to show that sugar causes acne. | sugar CAUSES acne (denied)
+    No one has proved that phones cause cancer. | phone CAUSES cancer (denied)
+    There is no doubt that radon causes cancer. | radon CAUSES cancer
+    Vaccines cause autism, according to activists. | vaccine CAUSES autism (reported)
+    Coffee doesnâ€™t cause gout. | coffee CAUSES gout (denied)
     Does coffee cause cancer? | coffee CAUSES cancer (asked)
     We asked whether coffee causes cancer. | coffee CAUSES cancer (asked)
     It is a myth that sugar causes acne. | sugar CAUSES acne (reported)
@@ -140,6 +165,13 @@ def test_a_claim_keeps_its_sentences_own_words():
     assert claim.sentence == text.removeprefix("It was dry. ")
     assert (claim.effect_phrase, claim.cue) == ("Floods", "triggered by")
     assert (claim.cause_phrase, claim.cause_first) == ("torrential rains", False)
+
+
+def test_long_lists_and_deep_phrases_give_a_bounded_number_of_claims(read):
+    harms = "pain fever nausea gout acne asthma cancer fatigue anxiety anemia arthritis diarrhea"
+    harms += " insomnia dizziness blindness deafness paralysis infertility"
+    assert len(read(f"Smoking causes {', '.join(harms.split())} and death.")) == MOST_PHRASES
+    assert len(read("Smoking causes " + "red or blue loss of " * 28 + "tissue.")) <= MOST_PHRASES
 
 
 def test_only_sentences_with_a_cue_are_parsed():
