@@ -42,7 +42,7 @@ def use(site):
         assert assets, page
         assert all(fetch(site + asset) for asset in assets)
 
-    assert json.loads(fetch(f"{site}api/v1/networks/starter/"))["edges"] > 10**6
+    assert json.loads(fetch(f"{site}api/v1/networks/starter/"))["edges"] > 4 * 10**6
     Path("text.txt").write_text("Heavy rain causes floods.\n")
     assert command("harvest", "text.txt", "--name", "mine")["statements"] == 1
     assert command("evaluate", "practice-choice")["accuracy"] > 0.5

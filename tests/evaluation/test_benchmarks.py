@@ -24,17 +24,18 @@ def starter(data):
 
 
 def test_starter_on_copa_dev(starter):
-    assert starter("copa/copa-dev.xml").accuracy.value >= 0.55
+    assert starter("copa/copa-dev.xml").accuracy.value >= 0.56
 
 
 def test_starter_on_ecare(starter):
-    assert starter("ecare/train.jsonl").accuracy.value >= 0.57
+    assert starter("ecare/train.jsonl").accuracy.value >= 0.59
 
 
 def test_starter_on_semeval_directions(starter):
     figures = starter("semeval/TRAIN_FILE.TXT", tag="single-word")
     assert figures.n == 920
-    assert figures.accuracy_covered.value >= 0.68
+    assert figures.covered >= 550
+    assert figures.accuracy_covered.value >= 0.72
 
 
 def test_starter_on_conceptnet(starter):

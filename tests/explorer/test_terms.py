@@ -68,13 +68,13 @@ def test_the_starters_default_lists_hold_what_everyone_knows(api, db):
     for route, known in {
         "flooding/causes": {"rain", "rainfall", "storm"},
         "cancer/causes": {"smoking", "carcinogen"},
-        "accident/effects": {"injury", "death"},
+        "accident/effects": {"injury", "fatality", "die"},
         "earthquake/effects": {"tsunami"},
         "drought/effects": {"famine"},
     }.items():
         assert known <= set(terms(api(f"starter/terms/{route}", limit=10)))
     for rank, known in {
-        "necessary": ("virus", "chickenpox"),
+        "necessary": ("virus", "shingles"),
         "sufficient": ("tornado", "damage"),
     }.items():
         reply = api("starter/pairs", rank=rank)
