@@ -57,8 +57,10 @@ def _around_verb(spot: Spot, topic: str) -> Ends | None:
         return Ends(agents, _phrases(_subjects(verb, is_effect=True), topic), verb)
     if spot.pattern.first_kind == "process" and (ends := _around_purpose(verb)):
         return ends
-    subjects = _subjects(verb, is_effect=not spot.pattern.cause_first)
-    return Ends(_phrases(subjects, topic), list(_objects(verb, last, topic)), verb)
+    is_effect = not spot.pattern.cause_first
+    # An "it" that causes something is too often not the topic.
+    firsts = _phrases(_subjects(verb, is_effect=is_effect), topic if is_effect else "")
+    return Ends(firsts, list(_objects(verb, last, topic)), verb)
 
 
 def _around_purpose(verb: "Token") -> Ends | None:
@@ -110,6 +112,8 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
 
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
     """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
+    if verb.tag_ == "VBG" and antecedent.dep_ == "pobj":
+        return singular(antecedent) not in words.EVENTS and singular(antecedent) not in words.GERMS
     which = next((token for token in children(verb, "nsubj") if token.lower_ == "which"), None)
     if (
         which is None
@@ -120,7 +124,9 @@ def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
         return False
     noun = singular(antecedent)
     if which.nbor(-1).text != ",":
-        return noun in words.THINGS and antecedent.left_edge.lower_ == "the"
+        return noun in words.ORGANS or (
+            noun in words.THINGS and antecedent.left_edge.lower_ == "the"
+        )
     return antecedent.dep_ == "conj" or noun not in words.OUTCOMES or noun in words.PHENOMENA
 
 
@@ -186,6 +192,8 @@ def _hinders_an_event(verb: "Token", last: "Token") -> bool:
 
 
 def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
+    if verb.doc[verb.i + 1 : verb.i + 2].text == "that":
+        return
     objects = [token for token in children(verb, "dobj") if token.i > verb.i]
     if not objects and (shared := children(verb, "conj")) and shared[0].i == verb.i + 2:
         objects = children(shared[0], "dobj")  # "prevents or delays cancer"
@@ -218,7 +226,7 @@ def _is_a_subject(noun: "Token", *, before: tuple[str, ...] = ()) -> bool:
     following = noun.doc[noun.i + 1 : noun.right_edge.i + 3]
     if not following:
         return False
-    if following[0].lower_ in ("being", "becoming", "having"):
+    if following.text.removeprefix("not ").startswith(("being", "becoming", "having")):
         return True
     has_verb = following[0].tag_ == "VBG" or any(
         token.lower_ in before and (token.tag_ == "TO" or token.lower_ != "to")
@@ -262,8 +270,13 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     root = min(spot.tokens, key=lambda token: len(list(token.ancestors)))
     host = root.head
     if host.pos_ in NOUNS:
-        host = _antecedent(host, is_effect=True)
-        nouns = [host, *_defined_by(host)] if singular(host) in words.EVENTS else []
+        is_beside_one = first.i and singular(first.nbor(-1)) in words.HARMS
+        host = _antecedent(first.nbor(-1) if is_beside_one else host, is_effect=True)
+        nouns = (
+            [host, *_defined_by(host)]
+            if singular(host) in words.EVENTS and host.i < first.i
+            else []
+        )
         return Ends(_phrases(nouns, topic), seconds, root)
     if host.lemma_ == "be" and children(host, "attr", "acomp") in ([], [root]):
         return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)

@@ -31,7 +31,7 @@ BATCH_SENTENCES = 128
 # At each end of a cue, since two lists give a claim for every pair.
 MOST_PHRASES = 15
 
-_FURTHEST_WORDS = 12
+_FURTHEST_WORDS = 9
 
 
 class ClaimExtractor:

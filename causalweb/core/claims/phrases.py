@@ -32,10 +32,13 @@ _DIRECTIONS = words.DIRECTIONS - {"much", "many", "little"} | {"poor", "impaired
 _SAYING_NOTHING = words.DEGREES | words.DIRECTIONS
 _PLAIN = words.IDLE | words.DEGREES | {"the", "a", "an"}
 _NO_CONCEPT = re.compile(
-    r".?|[ivx]+|bc|ad|\d+s|risk factor|side effect|mystery|(?:subject|matter|topic) of .+"
+    r".?|[ivx]+|bc|ad|dr|mrs?|\d+s|(?:to|of|in|and|or) .+"  # scraps
+    r"|risk factor|side effect|mystery|(?:subject|matter|topic) of .+"
 )
 _CONTRASTS = " not", " not by", " rather than", " instead of"
 _QUALIFIER = re.compile(r"(?:without|than|lacking|(?:low|high|rich|poor|deficient) in)\b")
+_POINTING = words.DISEASES | word_set("treatment therapy policy")
+_BEFORE_INFINITIVES = word_set("ability inability failure need decision attempt refusal tendency")
 _TAKING_IN = word_set("get have eat drink take consume")
 _ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr")
 _OF_A_VERB = word_set("dobj nsubj prep acomp ccomp xcomp aux neg")
@@ -96,14 +99,24 @@ def _members(token: "Token") -> Iterator["Token"]:
 
 
 def _leans_on(member: "Token", first: "Token") -> bool:
-    """Whether it needs the first one's words: "poor health and performance", "loss of hair and
-    teeth"."""
+    """Whether it belongs to the next clause, or needs the first one's words, as in "poor health
+    and performance" and "loss of hair and teeth"."""
+    following = member.doc[member.right_edge.i + 1 : member.right_edge.i + 2]
+    if first.dep_ in ("dobj", "pobj") and any(_opens_a_predicate(t, first) for t in following):
+        return True
     if singular(member) in words.HARMS or _complement(member) is not None:
         return False
-    if _complement(first) is not None and singular(member) in words.THINGS:
-        return not children(member, "det")
+    if _complement(first) is not None and not children(first, "punct"):
+        return not children(member, "det") and singular(member) not in words.OUTCOMES
     first_way, own_way = (_DIRECTIONS & {t.lower_ for t in noun.lefts} for noun in (first, member))
     return bool(first_way) and not own_way and not children(member, "amod", "det")
+
+
+def _opens_a_predicate(token: "Token", first: "Token") -> bool:
+    """As "may" does in "gout causes pain and sugar may", which makes "sugar" its subject."""
+    verb = token.head if token.dep_ in ("aux", "auxpass") else token
+    is_finite = token.tag_ in ("MD", "VBZ", "VBP", "VBD")
+    return is_finite and (verb.dep_ == "conj" or verb.head.i < first.i) and verb.dep_ != "ROOT"
 
 
 def _stands_alone(token: "Token", first: "Token") -> bool:
@@ -189,9 +202,11 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
     is_label = is_numeral(token) or (token.i > 0 and token.nbor(-1).lower_ in words.BEFORE_LABELS)
     if (token.lower_ in STOP_WORDS and not is_label) or not any(map(str.isalpha, token.text)):
         return
-    if token.doc[token.i + 1 : token.i + 2].text == "-" and not token.whitespace_:
-        return  # It is half of a word.
+    if _is_half_a_phrase(token):
+        return
     if _QUALIFIER.match(token.doc[token.i + 1 : token.i + 3].text) and _needs_its_qualifier(token):
+        return
+    if singular(token) in _BEFORE_INFINITIVES and _has_an_infinitive(token):
         return
     if is_name(token):
         yield from _named_phrases(token)
@@ -206,6 +221,21 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
             yield Phrase(f"{head or name} {tail.concept}", start, tail.end)
         if not tails and not _is_empty(head) and not _is_fragment(token, head):
             yield Phrase(head, start, end)
+
+
+def _is_half_a_phrase(noun: "Token") -> bool:
+    """As "over" and "work" are in "over-work", and "bladder" in "bladder and bowel problems"."""
+    doc = noun.doc
+    if doc[noun.i + 1 : noun.i + 2].text == "-" and not noun.whitespace_:
+        return True
+    if noun.i > 1 and doc[noun.i - 1].text_with_ws == "-" and noun.left_edge.i > noun.i - 2:
+        return True
+    has_twin = any(children(other, "compound") for other in children(noun, "conj"))
+    return has_twin and noun.lower_ in words.ORGANS and not any(noun.lefts)
+
+
+def _has_an_infinitive(noun: "Token") -> bool:
+    return any(token.tag_ == "TO" for token in noun.doc[noun.i + 1 : noun.i + 7])
 
 
 def _needs_its_qualifier(noun: "Token") -> bool:
@@ -242,8 +272,10 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
     lefts = {child.lower_ for child in noun.lefts}
     if lefts & {"this", "these", "such", "that", "those"}:
         return singular(noun) not in words.GERMS and not _is_event(noun)
-    if singular(noun) in words.VAGUE and any(t.tag_ == "VB" for t in children(noun, "acl")):
-        return True  # "failure to take insulin"
+    if "the" in lefts and singular(noun) in _POINTING and not children(noun, "acl", "relcl"):
+        return True
+    if preposition_of(noun, ("in", "between")) is not None and singular(noun) not in words.OUTCOMES:
+        return singular(noun) in words.EVENTS  # "a restriction in the ability to work"
     is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
     return is_qualified and singular(noun) in words.ABSTRACTIONS
 

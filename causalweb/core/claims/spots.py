@@ -142,6 +142,7 @@ def _next_word(last: "Token", forms: frozenset[str]) -> "Token | None":
     for token in last.doc[last.i + 1 : last.i + 2 + _GAP]:
         if token.lower_ in forms and (is_near or _is_preposition_of(last, token)):
             return token
+        is_near &= token.lower_ not in ("up", "away")
         is_near &= token.pos_ in _FILLERS or token.dep_ in ("poss", "case", "amod", "neg")
     return None
 

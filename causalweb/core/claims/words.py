@@ -25,7 +25,7 @@ CONTAINERS = word_set("""
     sign symptom risk chance likelihood probability possibility odds %
 """)
 # These pass on only if nothing says of what sort they are, as in "the corrosive effect of wind".
-WORKINGS = word_set("effect impact influence action process")
+WORKINGS = word_set("effect impact influence action process state")
 # "Cancer risk" is read as "the risk of cancer" is.
 RISKS = word_set("risk chance likelihood probability odds incidence prevalence")
 # These too pass on to what follows "of", unless they are said to be high or low.
@@ -43,7 +43,8 @@ EMPTY = (CONTAINERS | AMOUNTS) - word_set("wave practice") | word_set("""
     rest latter former following difference basis sake purpose order condition change activity
     substance compound material product behavior behaviour response reaction interaction incident
     decision work variation shift alteration production formation release function system
-    alternative version creation people
+    alternative version creation people person game name population decline study research
+    project procedure operation task stage resource species
 """)
 # Heads that keep a complement with any of `LINKING`. All others keep one with "of".
 RELATIONAL = EMPTY | word_set("""
@@ -134,7 +135,8 @@ NOUNS_OF_VERBS = dict(
 )
 
 # An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
-AILMENTS, ILLNESSES = _NOUNS["ailment"], _NOUNS["illness"]
+DISEASES = word_set("disease disorder illness syndrome")
+AILMENTS, ILLNESSES = _NOUNS["ailment"] | DISEASES, _NOUNS["illness"] | DISEASES
 HARMS = AILMENTS | word_set("""
     death mortality fatality casualty damage harm destruction devastation loss suffering distress
     stress anxiety fear anger sadness grief panic pollution contamination erosion flood flooding

@@ -14,8 +14,8 @@ NOUNS = word_set("NOUN PROPN")
 VERBS = word_set("VERB AUX")
 
 # Words whose subject is also that of their infinitive: "smoking is known to cause".
-_APPLYING = word_set("use design give take prescribe recommend administer")
-_RAISING = _APPLYING | word_set("""
+_RAISING = word_set("""
+    use design give take prescribe recommend administer
     know think believe show find prove demonstrate report say consider suspect suppose presume
     hypothesize hypothesise postulate expect predict estimate observe allege claim suggest seem
     appear tend help continue begin start serve act combine fail likely
@@ -83,7 +83,8 @@ def is_participle(verb: "Token") -> bool:
 def subject_of(predicate: "Token") -> "Token | None":
     """What the predicate is said of. That of "..., causing" may be the verb of another clause."""
     *_, top = governors(predicate)
-    if top != predicate and top.lemma_ in _APPLYING and (objects := children(top, "dobj")):
+    is_purpose = predicate.tag_ == "VB" and predicate.dep_ != "conj" and top != predicate
+    if is_purpose and top.lemma_ in _RAISING and (objects := children(top, "dobj")):
         return objects[0]  # "doctors use warfarin to prevent"
     subjects = [token for token in children(top, *SUBJECTS) if token.i < top.i]
     if top.dep_ == "ROOT" and top.pos_ == "VERB":

@@ -81,6 +81,9 @@ def test_constructions(read, text, claims):
     Inactivity causes type 2 diabetes. | inactivity CAUSES type 2 diabetes
     Vitamin D deficiency causes rickets. | vitamin d deficiency CAUSES rickets
     Parkinson's disease causes tremors. | parkinson's disease CAUSES tremor
+    Mutations cause Barth syndrome. | mutation CAUSES barth syndrome
+    Genes are responsible for the disorder.
+    Further studies are needed to settle the dosage.
     Too much iron causes liver damage. | too much iron CAUSES liver damage
     Not getting enough sleep can cause headaches. | lack of sleep CAUSES headache
     Less stress leads to better sleep. | less stress CAUSES better sleep
