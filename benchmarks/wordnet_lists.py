@@ -119,10 +119,13 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         found = {w for w, senses in nouns.items() if any(s.file in files for s in senses[:among])}
         return found if phrases else set(filter(str.isalpha, found))
 
+    # With those that have capitals, such as "AIDS".
+    illnesses = {w for w, s in wordnet.senses.items() if s[0] in ailments and w.isalpha()}
     actions = {word for word in having(ACT, PROCESS, among=9) if word.endswith(("tion", "sion"))}
     return {
-        "ailment": {word for word, senses in nouns.items() if ailments.intersection(senses[:3])},
-        "illness": {word for word, senses in nouns.items() if senses[0] in ailments},
+        "ailment": {word for word, senses in nouns.items() if ailments.intersection(senses[:3])}
+        | illnesses,
+        "illness": illnesses | {word for word, senses in nouns.items() if senses[0] in ailments},
         "outcome": having(*OUTCOMES, phrases=True)
         | {w for w, s in nouns.items() if s[0] in traits},
         "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1) | actions,

@@ -37,6 +37,7 @@ def cases(table):
     Walking lowers the risk of heart disease. | walking PREVENTS heart disease
     Penicillin inhibits bacterial growth. | penicillin PREVENTS bacterial growth
     Yeast is required for fermentation. | yeast NEEDED fermentation
+    HIV is necessary for AIDS. | hiv NEEDED aids
     Fermentation requires sugar. | sugar NEEDED fermentation
     Heat is needed for evaporation to take place. | heat NEEDED evaporation
     Plants cannot grow without light. | light NEEDED plant growth
