@@ -111,7 +111,12 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
     """Nouns by what their two commonest senses are. Any sense makes an ailment."""
     ailments = wordnet.below(*AILMENTS)
     remedies = wordnet.below("medication", "medical care", "treatment", "surgery#4")
-    traits = wordnet.below("bodily property")
+    body_parts = wordnet.below("body part")
+    bodily = wordnet.below("bodily process")
+    troubles = wordnet.below(
+        "physical condition", "misfortune", "damage", "environmental condition"
+    )
+    traits = wordnet.below("bodily property", "cognitive state", "somesthesia#2", "somatesthesia")
     sensed = wordnet.below("sound", "sound#4", "smell#2", "smell")
     nouns = dict(wordnet.common_nouns())
 
@@ -128,13 +133,18 @@ def kinds(wordnet: WordNet) -> dict[str, set[str]]:
         "illness": illnesses | {word for word, senses in nouns.items() if senses[0] in ailments},
         "outcome": having(*OUTCOMES, phrases=True)
         | {w for w, s in nouns.items() if s[0] in traits},
-        "process": having(PROCESS, PHENOMENON, EVENT) | having(ACT, among=1) | actions,
+        "process": having(PROCESS, among=3) | having(PHENOMENON) | having(EVENT, among=1),
+        "bodily process": {w for w, senses in nouns.items() if bodily.intersection(senses[:3])},
+        "act": having(EVENT) | having(ACT, among=1) | actions,
         "phenomenon": having(PHENOMENON, among=1)
         | {w for w, s in nouns.items() if s[0] in sensed and w.isalpha()},
         "quality": having(ATTRIBUTE, among=1),
-        "feeling": having(FEELING, among=1),
+        "speech": having(COMMUNICATION, among=1) & having(ACT),
+        "trouble": {word for word, senses in nouns.items() if senses[0] in troubles},
+        "feeling": having(FEELING),
         "person": having(PERSON, among=1),
         "collective": having(GROUP, LOCATION, among=1),
+        "body part": {word for word, senses in nouns.items() if senses[0] in body_parts},
         "organ": having(BODY, among=1),
         "remedy": {w for w, senses in nouns.items() if senses[0] in remedies and w.isalpha()},
         "thing": having(ANIMAL, ARTIFACT, BODY, FOOD, PLANT, among=1) - having(ACT),

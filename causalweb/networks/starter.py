@@ -32,8 +32,8 @@ def load_starter() -> None:
         actions.rename_network(former, _free_name(FORMER_STARTER))
         print(f"There is a new {STARTER}. The old one is now called {former}.", file=sys.stderr)
     description = (
-        "Counts from Wikipedia, textbooks, health answers, questions and stories, harvested "
-        "with the paper's cues. It holds none of their sentences."
+        "Claims, and word pairs by the paper's cues, from Wikipedia, textbooks, health answers, "
+        "research reports, speeches, questions and stories. It holds none of their sentences."
     )
     stored = actions.store_network(network, STARTER, description=description)
     actions.change_network(stored, published=former.published if former else True)

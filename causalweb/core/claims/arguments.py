@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from causalweb.core.claims import words
-from causalweb.core.claims.concepts import concept_named, noun_of
+from causalweb.core.claims.concepts import concept_named, lessened_in, noun_of
 from causalweb.core.claims.patterns import Frame
 from causalweb.core.claims.phrases import Phrase, event_phrases, gerund_phrases, phrases_at
 from causalweb.core.claims.spots import Spot
@@ -19,6 +19,7 @@ _TAKING_CLAUSES = ("cause", "induce", "trigger", "prompt", "prevent", "inhibit",
 _EVENT_VERBS = words.HAPPENING.union(words.NOUNS_OF_VERBS, words.RISES, words.FALLS)
 _PURPOSES = _EVENT_VERBS | words.GOING_ON
 _ANTECEDENTS = words.EVENTS - words.AMOUNTS
+_PARTING = ("prevent", "keep", "stop", "remove", "eradicate", "separate", "distinguish", "infer")
 _PROMINENT = ("nsubj", "nsubjpass", "attr", "appos")
 
 
@@ -60,7 +61,7 @@ def _around_verb(spot: Spot, topic: str) -> Ends | None:
     is_effect = not spot.pattern.cause_first
     # An "it" that causes something is too often not the topic.
     firsts = _phrases(_subjects(verb, is_effect=is_effect), topic if is_effect else "")
-    return Ends(firsts, list(_objects(verb, last, topic)), verb)
+    return Ends(firsts, list(_objects(verb, last, topic, is_effect=not is_effect)), verb)
 
 
 def _around_purpose(verb: "Token") -> Ends | None:
@@ -106,8 +107,15 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
         if _may_mean_clause(top, subject):
             yield from _doers(subject.head) if subject.dep_ == "dobj" else ()
             return
+        subject = _start_of_list(subject) if is_effect or top.tag_ == "VBP" else subject
         yield from _defined_by(subject)
     yield subject
+
+
+def _start_of_list(noun: "Token") -> "Token":
+    """What follows the second noun of "fever and aches caused by" is said of both."""
+    is_pair = noun.dep_ == "conj" and noun.left_edge.i - noun.head.i == 2
+    return noun.head if is_pair and singular(noun.head) in words.OUTCOMES else noun
 
 
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
@@ -167,7 +175,7 @@ def _defined_by(noun: "Token") -> Iterator["Token"]:
         yield noun.head
 
 
-def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
+def _objects(first: "Token", last: "Token", topic: str, *, is_effect: bool) -> Iterator[Phrase]:
     """What follows the cue's last word."""
     if last.dep_ in ("aux", "mark") and last.head.pos_ in VERBS and last.head.i > last.i:
         verb = last.head  # "needed to grow", and "needed for combustion to occur"
@@ -179,7 +187,7 @@ def _objects(first: "Token", last: "Token", topic: str) -> Iterator[Phrase]:
         yield from events
     elif last != first and last.dep_ != "prt" and not _hinders_an_event(first, last):
         for token in grammar.objects_after(last):
-            if not _is_a_subject(token):
+            if not is_effect or not _is_a_subject(token):
                 yield from phrases_at(token, topic)
     else:
         yield from _direct_objects(first, topic)
@@ -205,9 +213,17 @@ def _direct_objects(verb: "Token", topic: str) -> Iterator[Phrase]:
         yield from () if children(event, "neg") else event_phrases(event, subjects[0])
         return
     gerunds = [t for t in children(verb, "xcomp", "ccomp") if (t.i, t.tag_) == (verb.i + 1, "VBG")]
-    for token in objects or gerunds:
+    for token in objects or gerunds or _stray_objects(verb):
         if verb.lemma_ not in _TAKING_CLAUSES or not _is_a_subject(token, before=("to", "from")):
             yield from phrases_at(token, topic)
+
+
+def _stray_objects(verb: "Token") -> list["Token"]:
+    """An outcome right after the verb, which the parser has made the subject of another."""
+    if verb.left_edge.lower_ == "that" and verb.left_edge.i == 0:
+        return []  # The clause is itself a subject, and what is said of it would be lost.
+    nouns = (token for token in verb.doc[verb.i + 1 : verb.i + 5] if token.dep_.startswith("nsubj"))
+    return [t for t in nouns if t.left_edge.i == verb.i + 1 and singular(t) in words.OUTCOMES]
 
 
 def _events_under(verb: "Token", objects: list["Token"]) -> Iterator["Token"]:
@@ -252,7 +268,7 @@ def _around_predicate(spot: Spot, topic: str) -> Ends | None:
     if first == last:
         seconds = [Phrase(topic, first.i, first.i)] if topic else []
     else:
-        seconds = list(_objects(head, last, topic))
+        seconds = list(_objects(head, last, topic, is_effect=spot.pattern.cause_first))
     return Ends(_phrases(tokens, topic), seconds, head.head if head.dep_ == "nsubj" else head)
 
 
@@ -265,8 +281,13 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     seconds = _phrases(objects[-1:] or grammar.objects_after(last), topic)
     if first == last:  # A mere preposition counts only right after its noun.
         seconds = [phrase for phrase in seconds if noun_of(phrase.concept) not in words.AGENTS]
-        is_noun = first.i and first.nbor(-1).pos_ == "NOUN"
-        return Ends(_phrases([first.nbor(-1)], topic), seconds, first.nbor(-1)) if is_noun else None
+        if not first.i or (noun := first.nbor(-1)).pos_ not in NOUNS:
+            return None
+        if noun.head.lemma_ in _PARTING:
+            return None
+        # "Less smoke from coal" does not say that coal prevents smoke.
+        firsts = [p for p in _phrases([_start_of_list(noun)], topic) if not lessened_in(p.concept)]
+        return Ends(firsts, seconds, noun)
     root = min(spot.tokens, key=lambda token: len(list(token.ancestors)))
     host = root.head
     if host.pos_ in NOUNS:
@@ -279,6 +300,8 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
         )
         return Ends(_phrases(nouns, topic), seconds, root)
     if host.lemma_ == "be" and children(host, "attr", "acomp") in ([], [root]):
+        return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
+    if host.lower_ == "caused" and grammar.is_passive(host):  # "is caused due to"
         return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
     is_event = host.lemma_ in _EVENT_VERBS | words.SUFFERING or children(host, "expl")
     return (

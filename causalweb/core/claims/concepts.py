@@ -40,14 +40,18 @@ def concept_named(text: str) -> str:
     return " ".join(kept)
 
 
+def without_complement(concept: str) -> str:
+    return _LINK.split(concept)[0]
+
+
 def noun_of(concept: str) -> str:
     """The word that the rest depends on: the "lack" of "severe lack of sleep"."""
-    return _LINK.split(concept)[0].rpartition(" ")[2]
+    return without_complement(concept).rpartition(" ")[2]
 
 
 def is_among(concept: str, nouns: frozenset[str]) -> bool:
     """Whether its noun is listed, by itself or with the word before it, as "kidney stone" is."""
-    *modifiers, noun = _LINK.split(concept)[0].split(" ")
+    *modifiers, noun = without_complement(concept).split(" ")
     return noun in nouns or " ".join([*modifiers[-1:], noun]) in nouns
 
 
@@ -70,7 +74,7 @@ def lessened_in(concept: str) -> str | None:
 
 def _is_place(concept: str) -> bool:
     """The word "lower" tells where in "lower back pain" and "lower jaw"."""
-    first, *rest = _LINK.split(concept)[0].split(" ")
+    first, *rest = without_complement(concept).split(" ")
     if first != "lower" or not rest:
         return False
     return rest[-1] in words.THINGS or (len(rest) > 1 and rest[-1] in words.AILMENTS)

@@ -23,6 +23,7 @@ from causalweb.core.claims.spots import Spot, Spotter
 from causalweb.core.claims.stances import attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.parsing.repair import parse_again
+from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -31,7 +32,7 @@ BATCH_SENTENCES = 128
 # At each end of a cue, since two lists give a claim for every pair.
 MOST_PHRASES = 15
 
-_FURTHEST_WORDS = 9
+_FURTHEST_WORDS = 12
 
 
 class ClaimExtractor:
@@ -113,7 +114,7 @@ def _fitting(phrases: list[Phrase], kind: str, spot: Spot) -> list[Phrase]:
 
 
 def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
-    """A person or a name is taken for a cause only of an outcome, as a driver or a storm is."""
+    """A person or a name is taken for a cause only of what happens, as a driver or a storm is."""
     if gist_of(cause.concept) == gist_of(effect.concept) or cause.start == effect.start:
         return False
     noun, is_outcome = noun_of(cause.concept), is_among(effect.concept, words.OUTCOMES)
@@ -124,8 +125,17 @@ def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
     is_cure = noun in words.REMEDIES and is_among(effect.concept, words.HARMS)
     if relation is Relation.NEEDED and (is_cure or noun in words.AGENTS):
         return False
-    is_thing = noun_of(effect.concept) in words.THINGS and not is_of_kind(effect.concept, "process")
-    return is_outcome or not (noun in words.AGENTS or is_thing)
+    is_thing = noun_of(effect.concept) in words.THINGS and not is_of_kind(effect.concept, "event")
+    if noun in words.AGENTS:
+        return is_outcome or is_among(effect.concept, words.ACTS)
+    return is_outcome or not is_thing or _is_a_state_of_a_thing(effect.concept)
+
+
+def _is_a_state_of_a_thing(concept: str) -> bool:
+    """A bone does not come about, but a broken bone does."""
+    first, *rest = concept.split(" ")
+    is_described = first.endswith(("ed", "en")) or wordnet().parts_of_speech(first) >= {"adjective"}
+    return len(rest) == 1 and is_described and rest[0] not in words.AGENTS
 
 
 def _refined(claim: Claim, *, always: bool) -> Claim:

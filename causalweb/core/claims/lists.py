@@ -1,9 +1,9 @@
 """A concept's default lists: its causes, effects, preventers and prerequisites."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance
@@ -44,16 +44,20 @@ def default_list(concept: str, mentions: Iterable[Mention]) -> list[Entry]:
     groups: dict[Gist, list[Mention]] = defaultdict(list)
     for gist, own in by_gist.items():
         groups[_broadest(gist, documents)] += own
-    ranked = sorted(groups.values(), key=lambda group: _rank(group, concept))
-    return list(map(_entry, ranked))
+    support = Counter(word for gist, count in documents.items() for word in gist * count)
+    ranked = sorted(groups.items(), key=lambda group: _rank(*group, concept, support))
+    return [_entry(group) for _, group in ranked]
 
 
 def _is_an_answer(other: str, concept: str) -> bool:
-    gist = gist_of(other)
     if falls_under(other, concept) or falls_under(concept, other):
         return False
-    is_vague = len(gist) == 1 and (gist[0] in words.VAGUE or gist[0] in words.ORGANS)
-    return not (is_vague or is_among(other, words.AGENTS) or names_a_people(other))
+    return not (_is_vague(gist_of(other)) or is_among(other, words.AGENTS) or names_a_people(other))
+
+
+def _is_vague(gist: Gist) -> bool:
+    name = " ".join(gist)
+    return name in words.VAGUE or name in words.EMPTY or name in words.BODY_PARTS
 
 
 def _broadest(gist: Gist, documents: Mapping[Gist, int]) -> Gist:
@@ -71,11 +75,13 @@ def _documents(mentions: Iterable[Mention]) -> int:
     return len({mention.document for mention in mentions})
 
 
-def _rank(group: list[Mention], concept: str) -> tuple[int, int, int, int, str]:
-    """Ties go to what was said of the concept itself, more often, and in fewer words."""
+def _rank(gist: Gist, group: list[Mention], concept: str, support: Counter[str]) -> tuple[Any, ...]:
+    """Most links are seen once, so ties matter. They go to what was said of the concept itself,
+    then more often, then in words that the list's other rows use too, and then in fewer."""
     direct = [mention for mention in group if gist_of(mention.own) == gist_of(concept)]
-    name = min((mention.other for mention in group), key=lambda name: (len(name), name))
-    return -_documents(group), -_documents(direct), -len(group), name.count(" "), name
+    counts = _documents(group), _documents(direct), len(group), min(map(support.__getitem__, gist))
+    is_known = gist[-1] in words.OUTCOMES or gist[-1] in words.PROCESSES
+    return *(-count for count in counts), not is_known, len(gist), gist
 
 
 def _entry(group: list[Mention]) -> Entry:

@@ -19,6 +19,7 @@ _MODIFIERS = word_set("compound amod nmod nummod poss npadvmod")
 _FUNCTION_WORDS = word_set("ADV DET PRON ADP SCONJ PUNCT SYM NUM")
 # What follows one of these is kept, whatever it is.
 _BEFORE_LABELS = words.BEFORE_LABELS | {"too"}
+_DATE = re.compile(r"\d{4}|\d+(?:st|nd|rd|th)\b|[\d.,$–-]+$")
 _DASHES = word_set("- – /")
 
 
@@ -112,7 +113,7 @@ def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
             kept.append(word)
         elif text in words.IDLE or (len(word) == 1 and word[0].pos_ in _FUNCTION_WORDS):
             continue
-        elif is_illness or (keeps_names and not text[0].isdigit()) or not _is_proper(word[0], noun):
+        elif is_illness or (keeps_names and not _DATE.match(text)) or not _is_proper(word[0], noun):
             kept.append(word)
     return kept
 

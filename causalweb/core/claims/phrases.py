@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
-from causalweb.core.claims.concepts import concept_named, is_among, is_of_kind, noun_of
+from causalweb.core.claims.concepts import (
+    concept_named,
+    is_among,
+    is_of_kind,
+    noun_of,
+    without_complement,
+)
 from causalweb.core.claims.modifiers import is_name, is_numeral, modified
 from causalweb.core.parsing.grammar import (
     NOUNS,
@@ -39,8 +45,9 @@ _CONTRASTS = " not", " not by", " rather than", " instead of"
 _QUALIFIER = re.compile(r"(?:without|than|lacking|(?:low|high|rich|poor|deficient) in)\b")
 _POINTING = words.DISEASES | word_set("treatment therapy policy")
 _BEFORE_INFINITIVES = word_set("ability inability failure need decision attempt refusal tendency")
+_OF_OR_IN = "of", "in", "between"
 _TAKING_IN = word_set("get have eat drink take consume")
-_ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr")
+_ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr xcomp")
 _OF_A_VERB = word_set("dobj nsubj prep acomp ccomp xcomp aux neg")
 _THE_AILMENT = re.compile(r"(?:the|this) (?:disease|condition|disorder|illness|syndrome)")
 # A verb with one of these says more than its subject and its gerund would.
@@ -167,7 +174,9 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
 
 
 def _complement(token: "Token") -> "Token | None":
-    choices = words.LINKING if singular(token) in words.RELATIONAL else ("of",)
+    noun = singular(token)
+    is_abstract = noun in words.EVENTS and noun not in words.OUTCOMES  # "a gap in the rings"
+    choices = words.LINKING if noun in words.RELATIONAL else _OF_OR_IN if is_abstract else ("of",)
     if (preposition := preposition_of(token, choices)) is not None:
         return next(objects_after(preposition), None)
     if singular(token) in words.AILMENTS and (place := preposition_of(token, ("in",))) is not None:
@@ -274,8 +283,6 @@ def _is_fragment(noun: "Token", concept: str) -> bool:
         return singular(noun) not in words.GERMS and not _is_event(noun)
     if "the" in lefts and singular(noun) in _POINTING and not children(noun, "acl", "relcl"):
         return True
-    if preposition_of(noun, ("in", "between")) is not None and singular(noun) not in words.OUTCOMES:
-        return singular(noun) in words.EVENTS  # "a restriction in the ability to work"
     is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
     return is_qualified and singular(noun) in words.ABSTRACTIONS
 
@@ -309,18 +316,31 @@ def _tails(token: "Token") -> Iterator[Phrase]:
         return
     if complement.pos_ == "VERB" and singular(token) not in words.EMPTY:
         return
+    preposition = token.nbor().lower_
+    keeps_details = preposition == "of" and not _is_event(token)
     for member in coordinated(complement):
         if member == complement or not _stands_alone(member, complement):
-            for phrase in _own_phrases(member, ""):
-                if phrase.concept.count(" ") >= MOST_WORDS - 2:
-                    continue
-                is_detail = (
-                    phrase.is_name
-                    or phrase.concept[0].isdigit()
-                    or noun_of(phrase.concept) in words.TIMES
-                )
-                if not is_detail or (token.nbor().lower_ == "of" and not _is_event(token)):
-                    yield replace(phrase, concept=f"{token.nbor().lower_} {phrase.concept}")
+            for phrase in _as_complement(member):
+                is_time = phrase.concept[0].isdigit() or noun_of(phrase.concept) in words.TIMES
+                if keeps_details or not (phrase.is_name or is_time):
+                    yield replace(phrase, concept=f"{preposition} {phrase.concept}")
+
+
+def _as_complement(token: "Token") -> list[Phrase]:
+    """A long one loses its own complement, so that the whole stays within `MOST_WORDS`."""
+    phrases = {}
+    for phrase in _own_phrases(token, ""):
+        if phrase.concept.count(" ") >= MOST_WORDS - 3:
+            phrase = replace(
+                phrase,
+                concept=without_complement(phrase.concept),
+                end=max(token.i, phrase.start) + 1,
+            )
+        if phrase.concept.count(" ") < MOST_WORDS - 2 and not _is_empty(phrase.concept):
+            phrases[phrase.concept] = phrase
+    if not phrases and singular(token) in words.GENERIC:
+        return [Phrase(singular(token), token.i, token.i + 1)]
+    return list(phrases.values())
 
 
 def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
@@ -333,8 +353,10 @@ def _clause_phrases(verb: "Token") -> Iterator[Phrase]:
                 yield Phrase(f"lack of {phrase.concept}", verb.left_edge.i, phrase.end)
     elif is_gerund and not (objects and verb.lemma_ in words.SUFFERING):
         yield from gerund_phrases(verb)
-    else:
-        yield from event_phrases(verb, subject)
+    elif events := list(event_phrases(verb, subject)):
+        yield from events
+    elif subject is not None and verb.head.lower_ == "by" and singular(subject) not in words.AGENTS:
+        yield from phrases_at(subject)  # "caused by cold air moving inland"
 
 
 def gerund_phrases(verb: "Token") -> Iterator[Phrase]:

@@ -24,7 +24,7 @@ def with_sentences(links: Links, said: Iterable[SourcedClaim], *, most: int) -> 
     rows = _Rows(links)
     wanted, left = _sample(links, most), np.ones(len(links), dtype=bool)
     for batch in batches(claim for claim in (said if most else ()) if claim.sentence):
-        numbers, claims = rows.claim(batch)
+        numbers, claims = rows.hand_out(batch)
         kept = (numbers >= 0) & wanted[numbers]
         numbers, claims = numbers[kept], claims.filter(kept)
         left[numbers] = False
@@ -51,7 +51,7 @@ class _Rows:
         self._source_is_free = self._is_source.astype(bool)
         self._others_taken = np.zeros(len(links), dtype=np.int32)
 
-    def claim(self, batch: list[SourcedClaim]) -> tuple[NDArray[np.int64], pa.Table]:
+    def hand_out(self, batch: list[SourcedClaim]) -> tuple[NDArray[np.int64], pa.Table]:
         """Each claim's row, or -1 if none is left for it, and the claims with their sentences."""
         claims = self._renumbered(batch)
         slots = self._slots_of(claims)

@@ -102,7 +102,7 @@ class Spotter:
                 for spot in spots:
                     if len(spot.tokens) == len(spots[0].tokens):
                         yield spot
-                        taken.update(spot.tokens)
+                        taken.update(t for t in spot.tokens if t.i <= token.i + len(spot.tokens))
 
 
 def _spelling(pattern: Pattern) -> _Spelling:

@@ -36,7 +36,7 @@ _ASKING = word_set("ask wonder investigate examine determine test unclear unknow
 _OPINIONS = word_set("""
     myth misconception belief claim allegation rumor rumour superstition legend accusation notion
     idea theory fear concern speculation assertion view argument propaganda assumption hypothesis
-    proposal mythology folklore tradition
+    lie proposal mythology folklore tradition
 """)
 _REPORTING = word_set("""
     believe think claim allege argue assert insist contend maintain accuse blame fear feel hold
@@ -70,8 +70,9 @@ def attitude_to(spot: Spot, predicate: "Token") -> Attitude:
     frames = list(_frames(chain[-1]))
     hedged = bool(marks & _HEDGES or marks & _HEDGING_WORDS or lemmas & _HEDGING_WORDS)
     hedged |= any(frame.lemma_ in _HEDGING_WORDS for frame in frames)
+    is_open = "that" not in marks and any(frame.lemma_ in _ASKING for frame in frames)
     is_refuted = any(map(_refutes, frames))
-    if is_question(cue.doc.text) or marks & {"whether", "if", "unless"} or _ask(frames):
+    if is_question(cue.doc.text) or marks & {"whether", "if", "unless"} or is_open:
         stance = ClaimStance.ASKED
     elif marks & _DISTANCING or _is_reported(chain, frames):
         stance = ClaimStance.REPORTED
@@ -115,7 +116,7 @@ def _frames(top: "Token") -> Iterator["Token"]:
             children(top, "mark")
             or (top.head.lemma_ in _OPINIONS and top.head.nbor().text == "that")
         )
-        if top.dep_ == "ccomp" or is_content or (is_framed and top.dep_ == "xcomp"):
+        if top.dep_ in ("ccomp", "csubj") or is_content or (is_framed and top.dep_ == "xcomp"):
             is_framed = True
             yield top.head
             if top.head.lemma_ == "be":
@@ -123,10 +124,6 @@ def _frames(top: "Token") -> Iterator["Token"]:
         elif top.dep_ != "conj" or top.pos_ not in VERBS:
             return
         top = top.head
-
-
-def _ask(frames: list["Token"]) -> bool:
-    return any(frame.lemma_ in _ASKING and frame.tag_ != "VBD" for frame in frames)
 
 
 def _is_reported(chain: list["Token"], frames: list["Token"]) -> bool:

@@ -33,8 +33,13 @@ AMOUNTS = word_set("""
     level amount quantity concentration dose dosage degree rate volume mg gram cup glass ton tonne
     inch lb kg
 """)
+# These too give no claim alone, but can complete another noun: "a decline in population".
+GENERIC = word_set("""
+    people person game name population study research project procedure operation task stage
+    resource species
+""")
 # Heads that mean nothing without a complement. A claim with one alone is dropped.
-EMPTY = (CONTAINERS | AMOUNTS) - word_set("wave practice") | word_set("""
+EMPTY = (CONTAINERS | AMOUNTS | GENERIC) - word_set("wave practice") | word_set("""
     thing factor cause reason result consequence outcome complication event situation circumstance
     matter way mean method mechanism aspect element feature item other fact time end term lack
     absence increase decrease reduction rise fall drop excess use consumption exposure intake
@@ -43,8 +48,7 @@ EMPTY = (CONTAINERS | AMOUNTS) - word_set("wave practice") | word_set("""
     rest latter former following difference basis sake purpose order condition change activity
     substance compound material product behavior behaviour response reaction interaction incident
     decision work variation shift alteration production formation release function system
-    alternative version creation people person game name population decline study research
-    project procedure operation task stage resource species
+    alternative version creation decline
 """)
 # Heads that keep a complement with any of `LINKING`. All others keep one with "of".
 RELATIONAL = EMPTY | word_set("""
@@ -137,31 +141,39 @@ NOUNS_OF_VERBS = dict(
 # An ailment is an illness in one of its senses, as "stroke" and "eruption" are.
 DISEASES = word_set("disease disorder illness syndrome")
 AILMENTS, ILLNESSES = _NOUNS["ailment"] | DISEASES, _NOUNS["illness"] | DISEASES
-HARMS = AILMENTS | word_set("""
+HARMS = (
+    AILMENTS
+    | _NOUNS["trouble"]
+    | word_set("""
     death mortality fatality casualty damage harm destruction devastation loss suffering distress
     stress anxiety fear anger sadness grief panic pollution contamination erosion flood flooding
     poverty crime violence unemployment inflation extinction famine drought accident fire explosion
     emission smoke noise fatigue discomfort addiction clot coma cavity overload controversy protest
+    delay
 """)
+)
+GAINS = word_set("profit gain benefit income revenue commission saving surplus wealth fortune")
 PHENOMENA = _NOUNS["phenomenon"]
-OUTCOMES = _NOUNS["outcome"] | PHENOMENA | HARMS
-PROCESSES = _NOUNS["process"] - ILLNESSES | word_set("life survival success")
-EVENTS = OUTCOMES | PROCESSES | _NOUNS["quality"] | RISES | FALLS | LACKS
-EVENTS |= frozenset(NOUNS_OF_VERBS.values())
+OUTCOMES = _NOUNS["outcome"] | PHENOMENA | HARMS | GAINS
+PROCESSES = _NOUNS["process"].union(_NOUNS["bodily process"], NOUNS_OF_VERBS.values()) - ILLNESSES
+ACTS = _NOUNS["act"] - ILLNESSES
+EVENTS = OUTCOMES | PROCESSES | ACTS | _NOUNS["quality"] | _NOUNS["speech"] | RISES | FALLS | LACKS
 # What a pattern may ask its cause or its effect to be.
 KINDS = {
     "event": EVENTS | AMOUNTS,
     "outcome": OUTCOMES,
     "process": PROCESSES,
     "harm": HARMS,
+    "gain": GAINS,
     "feeling": _NOUNS["feeling"],
     "phenomenon": PHENOMENA,
 }
 
 GERMS = word_set("virus bacteria bacterium parasite fungus gene mutation infection vaccine")
 PERSONS = _NOUNS["person"] - OUTCOMES | word_set("people human")
-AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES - PROCESSES
+AGENTS = PERSONS | _NOUNS["collective"] - OUTCOMES - PROCESSES - ACTS
 ORGANS = _NOUNS["organ"] - OUTCOMES - GERMS
+BODY_PARTS = _NOUNS["body part"] - OUTCOMES
 # None of these comes about, so one that was read as an effect is only a part of its phrase.
 THINGS = AGENTS | _NOUNS["thing"] - OUTCOMES
 TIMES = _NOUNS["time"]

@@ -27,6 +27,8 @@ def cases(table):
     Smoking is a risk factor for stroke. | smoking CAUSES stroke
     Noise raises the risk of deafness. | noise CAUSES deafness
     Exhaust fumes contribute to air pollution. | exhaust fume CAUSES air pollution
+    Earthquakes generate tsunamis. | earthquake CAUSES tsunami
+    The pain from shingles can last. | shingles CAUSES pain
     Drug-induced lupus is rare. | drug CAUSES lupus
     The flight was cancelled because of fog. | fog CAUSES flight cancellation
     Insecticides prevent malaria. | insecticide PREVENTS malaria
@@ -68,6 +70,8 @@ def test_relations(read, text, claims):
     They saw an inflammation of the eye caused by dust. | dust CAUSES inflammation of eye
     The dam burst, causing floods. | dam bursting CAUSES flood
     The damage that floods cause is enormous. | flood CAUSES damage
+    We want less pollution from ships.
+    That vaccines cause autism is a lie.
     The cause of lupus is unknown.
     The road leads to Rome.
     She is old enough to vote.
