@@ -9,9 +9,19 @@ from causalweb.core.claims import words
 from causalweb.core.claims.concepts import (
     concept_named,
     is_among,
-    is_of_kind,
     noun_of,
     without_complement,
+)
+from causalweb.core.claims.fragments import (
+    WAYS,
+    complement_of,
+    is_denied,
+    is_empty,
+    is_event,
+    is_fragment,
+    is_incomplete,
+    leans_on,
+    stands_alone,
 )
 from causalweb.core.claims.modifiers import is_name, is_numeral, modified
 from causalweb.core.parsing.grammar import (
@@ -34,18 +44,12 @@ if TYPE_CHECKING:
 
 MOST_WORDS = 7
 
-_DIRECTIONS = words.DIRECTIONS - {"much", "many", "little"} | {"poor", "impaired"}
-_SAYING_NOTHING = words.DEGREES | words.DIRECTIONS
 _PLAIN = words.IDLE | words.DEGREES | {"the", "a", "an"}
 _NO_CONCEPT = re.compile(
     r".?|[ivx]+|bc|ad|dr|mrs?|\d+s|(?:to|of|in|and|or) .+"  # scraps
     r"|risk factor|side effect|mystery|(?:subject|matter|topic) of .+"
 )
 _CONTRASTS = " not", " not by", " rather than", " instead of"
-_QUALIFIER = re.compile(r"(?:without|than|lacking|(?:low|high|rich|poor|deficient) in)\b")
-_POINTING = words.DISEASES | word_set("treatment therapy policy")
-_BEFORE_INFINITIVES = word_set("ability inability failure need decision attempt refusal tendency")
-_OF_OR_IN = "of", "in", "between"
 _TAKING_IN = word_set("get have eat drink take consume")
 _ARGUMENTS = word_set("nsubj nsubjpass dobj pobj conj attr xcomp")
 _OF_A_VERB = word_set("dobj nsubj prep acomp ccomp xcomp aux neg")
@@ -73,7 +77,7 @@ def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
     after_no = False
     for member in _members(token):
         before = _words_before(member)
-        after_no = (after_no and "but" not in before) or _is_denied(member)
+        after_no = (after_no and "but" not in before) or is_denied(member)
         is_lack = _is_too_little(member) or member.pos_ in VERBS  # which its concept tells of
         negated = after_no or (before.endswith(_CONTRASTS) and not is_lack)
         for phrase in _own_phrases(member, topic):
@@ -97,41 +101,12 @@ def _members(token: "Token") -> Iterator["Token"]:
         yield token
         return
     for member in coordinated(token):
-        if member != token and _leans_on(member, token):
+        if member != token and leans_on(member, token):
             continue
         yield member
-        if not _passes_on(member) and (complement := _complement(member)) is not None:
+        if not _passes_on(member) and (complement := complement_of(member)) is not None:
             _, *rest = coordinated(complement)
-            yield from (other for other in rest if _stands_alone(other, complement))
-
-
-def _leans_on(member: "Token", first: "Token") -> bool:
-    """Whether it belongs to the next clause, or needs the first one's words, as in "poor health
-    and performance" and "loss of hair and teeth"."""
-    following = member.doc[member.right_edge.i + 1 : member.right_edge.i + 2]
-    if first.dep_ in ("dobj", "pobj") and any(_opens_a_predicate(t, first) for t in following):
-        return True
-    if singular(member) in words.HARMS or _complement(member) is not None:
-        return False
-    if _complement(first) is not None and not children(first, "punct"):
-        return not children(member, "det") and singular(member) not in words.OUTCOMES
-    first_way, own_way = (_DIRECTIONS & {t.lower_ for t in noun.lefts} for noun in (first, member))
-    return bool(first_way) and not own_way and not children(member, "amod", "det")
-
-
-def _opens_a_predicate(token: "Token", first: "Token") -> bool:
-    """As "may" does in "gout causes pain and sugar may", which makes "sugar" its subject."""
-    verb = token.head if token.dep_ in ("aux", "auxpass") else token
-    is_finite = token.tag_ in ("MD", "VBZ", "VBP", "VBD")
-    return is_finite and (verb.dep_ == "conj" or verb.head.i < first.i) and verb.dep_ != "ROOT"
-
-
-def _stands_alone(token: "Token", first: "Token") -> bool:
-    if preposition_of(token, ("of",)) is not None:
-        return preposition_of(first, ("of",)) is None
-    if children(first, "punct"):
-        return is_of_kind(singular(token), "event")
-    return singular(token) in words.OUTCOMES and singular(first) not in words.OUTCOMES
+            yield from (other for other in rest if stands_alone(other, complement))
 
 
 def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
@@ -143,17 +118,6 @@ def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
         yield from _noun_phrases(token)
     elif token.pos_ in VERBS:
         yield from _clause_phrases(token)
-
-
-def _is_denied(noun: "Token") -> bool:
-    """As by "no", "little" or "hardly any", which reach the rest of its list too."""
-    opening = [token.lower_ for token in noun.doc[noun.left_edge.i : noun.i]][:2]
-    if opening[:1] in (["little"], ["few"], ["hardly"]) or opening in (
-        ["very", "little"],
-        ["very", "few"],
-    ):
-        return True
-    return not {"no", "neither"}.isdisjoint(child.lower_ for child in noun.lefts)
 
 
 def _is_mistagged_noun(token: "Token") -> bool:
@@ -170,19 +134,7 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
     if token.lower_ == "it":
         return token.i == 0 and token.dep_ in SUBJECTS
     names_it = _THE_AILMENT.fullmatch(token.doc[token.left_edge.i : token.i + 1].text.lower())
-    return bool(names_it) and noun_of(topic) in words.AILMENTS and _complement(token) is None
-
-
-def _complement(token: "Token") -> "Token | None":
-    noun = singular(token)
-    is_abstract = noun in words.EVENTS and noun not in words.OUTCOMES  # "a gap in the rings"
-    choices = words.LINKING if noun in words.RELATIONAL else _OF_OR_IN if is_abstract else ("of",)
-    if (preposition := preposition_of(token, choices)) is not None:
-        return next(objects_after(preposition), None)
-    if singular(token) in words.AILMENTS and (place := preposition_of(token, ("in",))) is not None:
-        parts = (t for t in objects_after(place) if singular(t) in words.ORGANS)
-        return next(parts, None)  # "bleeding in the brain"
-    return None
+    return bool(names_it) and noun_of(topic) in words.AILMENTS and complement_of(token) is None
 
 
 def _passes_on(token: "Token") -> bool:
@@ -193,7 +145,7 @@ def _passes_on(token: "Token") -> bool:
     if noun in words.WORKINGS:
         return modifiers <= _PLAIN
     if noun in words.AMOUNTS:
-        return modifiers.isdisjoint(_DIRECTIONS)
+        return modifiers.isdisjoint(WAYS)
     return noun in words.CONTAINERS or token.like_num
 
 
@@ -211,11 +163,7 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
     is_label = is_numeral(token) or (token.i > 0 and token.nbor(-1).lower_ in words.BEFORE_LABELS)
     if (token.lower_ in STOP_WORDS and not is_label) or not any(map(str.isalpha, token.text)):
         return
-    if _is_half_a_phrase(token):
-        return
-    if _QUALIFIER.match(token.doc[token.i + 1 : token.i + 3].text) and _needs_its_qualifier(token):
-        return
-    if singular(token) in _BEFORE_INFINITIVES and _has_an_infinitive(token):
+    if is_incomplete(token):
         return
     if is_name(token):
         yield from _named_phrases(token)
@@ -228,30 +176,8 @@ def _noun_phrases(token: "Token") -> Iterator[Phrase]:
             start, head = min(start, token.i - 2), f"lack of {head.removeprefix('not ')}"
         for tail in tails:
             yield Phrase(f"{head or name} {tail.concept}", start, tail.end)
-        if not tails and not _is_empty(head) and not _is_fragment(token, head):
+        if not tails and not is_empty(head) and not is_fragment(token, head):
             yield Phrase(head, start, end)
-
-
-def _is_half_a_phrase(noun: "Token") -> bool:
-    """As "over" and "work" are in "over-work", and "bladder" in "bladder and bowel problems"."""
-    doc = noun.doc
-    if doc[noun.i + 1 : noun.i + 2].text == "-" and not noun.whitespace_:
-        return True
-    if noun.i > 1 and doc[noun.i - 1].text_with_ws == "-" and noun.left_edge.i > noun.i - 2:
-        return True
-    has_twin = any(children(other, "compound") for other in children(noun, "conj"))
-    return has_twin and noun.lower_ in words.ORGANS and not any(noun.lefts)
-
-
-def _has_an_infinitive(noun: "Token") -> bool:
-    return any(token.tag_ == "TO" for token in noun.doc[noun.i + 1 : noun.i + 7])
-
-
-def _needs_its_qualifier(noun: "Token") -> bool:
-    """Not all foods are "foods low in fibre", and "less smoke than coal" is still smoke."""
-    if noun.nbor().lower_ == "than":
-        return not words.LESS.isdisjoint(child.lower_ for child in noun.lefts)
-    return singular(noun) not in words.HARMS and not _is_denied(noun)
 
 
 def _is_too_little(noun: "Token") -> bool:
@@ -269,39 +195,10 @@ def _named_phrases(token: "Token") -> Iterator[Phrase]:
         yield Phrase(concept, name.start, name.end, is_name=True)
 
 
-def _is_fragment(noun: "Token", concept: str) -> bool:
-    """Whether the noun leans on words that the concept lacks: "this idea", "the fall of Rome"."""
-    if singular(noun) in words.HARMS and singular(noun) not in words.VAGUE:
-        return False
-    if not _SAYING_NOTHING.issuperset(concept.split()[:-1]):
-        return False
-    shares = any(t.i == noun.i + 2 and _complement(t) is not None for t in children(noun, "conj"))
-    if shares or preposition_of(noun, ("of",)) is not None or _complement(noun) is not None:
-        return not _is_event(noun)
-    lefts = {child.lower_ for child in noun.lefts}
-    if lefts & {"this", "these", "such", "that", "those"}:
-        return singular(noun) not in words.GERMS and not _is_event(noun)
-    if "the" in lefts and singular(noun) in _POINTING and not children(noun, "acl", "relcl"):
-        return True
-    is_qualified = bool(lefts or children(noun, "relcl", "acl", "prep"))
-    return is_qualified and singular(noun) in words.ABSTRACTIONS
-
-
-def _is_event(noun: "Token") -> bool:
-    """Whether it says enough alone, as "eruption" does for "the eruption of Vesuvius"."""
-    word = singular(noun)
-    return word in words.OUTCOMES and word not in words.EMPTY and word not in words.VAGUE
-
-
 def _without_risk(concept: str) -> str:
     first, *rest = concept.split()[:-1] or [""]
     opening = ["less"] if first in words.LOW else [] if first in words.MORE else [first]
     return concept_named(" ".join(opening + rest))
-
-
-def _is_empty(concept: str) -> bool:
-    *modifiers, noun = concept.split(" ")
-    return not concept or (noun in words.EMPTY and _SAYING_NOTHING.issuperset(modifiers))
 
 
 def _end_of_noun(noun: "Token") -> int:
@@ -312,14 +209,14 @@ def _end_of_noun(noun: "Token") -> int:
 
 def _tails(token: "Token") -> Iterator[Phrase]:
     """The preposition and the complement, for each of "the loss of hair and teeth"."""
-    if (complement := _complement(token)) is None:
+    if (complement := complement_of(token)) is None:
         return
     if complement.pos_ == "VERB" and singular(token) not in words.EMPTY:
         return
     preposition = token.nbor().lower_
-    keeps_details = preposition == "of" and not _is_event(token)
+    keeps_details = preposition == "of" and not is_event(token)
     for member in coordinated(complement):
-        if member == complement or not _stands_alone(member, complement):
+        if member == complement or not stands_alone(member, complement):
             for phrase in _as_complement(member):
                 is_time = phrase.concept[0].isdigit() or noun_of(phrase.concept) in words.TIMES
                 if keeps_details or not (phrase.is_name or is_time):
@@ -336,7 +233,7 @@ def _as_complement(token: "Token") -> list[Phrase]:
                 concept=without_complement(phrase.concept),
                 end=max(token.i, phrase.start) + 1,
             )
-        if phrase.concept.count(" ") < MOST_WORDS - 2 and not _is_empty(phrase.concept):
+        if phrase.concept.count(" ") < MOST_WORDS - 2 and not is_empty(phrase.concept):
             phrases[phrase.concept] = phrase
     if not phrases and singular(token) in words.GENERIC:
         return [Phrase(singular(token), token.i, token.i + 1)]
