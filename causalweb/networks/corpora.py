@@ -13,9 +13,8 @@ from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.networks.actions import harvest_network
 from causalweb.networks.models import Network
 
-# What one core takes for a megabyte of prose: 9 MB a second for word pairs, and for claims 450
-# sentences that hold a cue, at 390 a second.
-_PAIR_SECONDS, _CLAIM_SECONDS = 1 / 9, 450 / 390
+# What one core takes for a megabyte of prose, by benchmarks/harvest.py.
+_PAIR_SECONDS, _CLAIM_SECONDS = 1 / 9, 4
 
 
 @dataclass(frozen=True, kw_only=True)

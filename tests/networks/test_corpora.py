@@ -95,7 +95,7 @@ def test_the_page_gives_licence_size_and_time(staff_client, monkeypatch):
     monkeypatch.setattr("causalweb.networks.corpora.core_count", lambda: 2)
     card = page_at(staff_client, PAGE).find_all(".card")[0].text
     assert "157 MB in 1 file" in card
-    assert "About 3 minutes" in card
+    assert "About 9 minutes" in card
     assert "CC BY-SA 3.0" in card
 
 
