@@ -45,8 +45,8 @@ def default_list(concept: str, mentions: Iterable[Mention]) -> list[Entry]:
     for gist, own in by_gist.items():
         groups[_broadest(gist, documents)] += own
     support = Counter(word for gist, count in documents.items() for word in gist * count)
-    ranked = sorted(groups.items(), key=lambda group: _rank(*group, concept, support))
-    return [_entry(group) for _, group in ranked]
+    ranked = sorted(groups, key=lambda gist: _rank(gist, groups[gist], concept, support))
+    return [_entry(groups[gist]) for gist in ranked]
 
 
 def _is_an_answer(other: str, concept: str) -> bool:
