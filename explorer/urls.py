@@ -1,22 +1,22 @@
 from django.urls import include, path
 
-from explorer import views
+from explorer.views import start, texts, words
 
 in_network = [
-    path("", views.start, name="network"),
-    path("search/", views.search, name="search"),
-    path("terms/<term:term>/compare/", views.compare, name="compare"),
-    path("terms/<term:term>/", views.term, name="term"),
-    path("edges/<term:cause>/<term:effect>/", views.edge, name="edge"),
-    path("pairs/", views.ranking, name="ranking"),
-    path("chains/", views.chains, name="chains"),
-    path("try/", views.try_text, name="try"),
-    path("try/slow/", views.start_trial, name="start_trial"),
-    path("extract/", views.extract, name="extract"),
+    path("", start.start, name="network"),
+    path("search/", start.search, name="search"),
+    path("terms/<term:term>/compare/", words.compare, name="compare"),
+    path("terms/<term:term>/", words.term, name="term"),
+    path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),
+    path("pairs/", words.ranking, name="ranking"),
+    path("chains/", words.chains, name="chains"),
+    path("try/", texts.try_text, name="try"),
+    path("try/slow/", texts.start_trial, name="start_trial"),
+    path("extract/", texts.extract, name="extract"),
 ]
 
 app_name = "explorer"
 urlpatterns = [
-    path("", views.index, name="index"),
+    path("", start.index, name="index"),
     path("explore/<str:network>/", include(in_network)),
 ]

@@ -1,7 +1,6 @@
 """The shapes of the explorer's replies."""
 
 from rest_framework.serializers import (
-    BooleanField,
     CharField,
     DictField,
     FloatField,
@@ -58,41 +57,6 @@ class _Ends(Serializer):
 class _Floor(Serializer):
     min_count = IntegerField(source="floor.min_count", help_text="The floor that was applied.")
     min_g2 = FloatField(source="floor.min_g2", allow_null=True)
-
-
-class ListedConcept(Serializer):
-    concept = CharField()
-    documents = IntegerField(help_text="The distinct documents that assert it.")
-    forms = ListField(child=CharField(), help_text="What it gathers, the best attested first.")
-
-
-class ConceptList(Serializer):
-    concept = CharField(help_text="The concept that was looked up.")
-    total = IntegerField(help_text="How long the whole list is.")
-    results = ListedConcept(many=True)
-
-
-class LinkSource(Serializer):
-    title = CharField(source="document.title")
-    url = CharField(source="document.url")
-    file = CharField(source="document.source", help_text="Where the document was read.")
-    cause = CharField(help_text="The form of the concept that this claim has.")
-    relation = CharField(source="claim.relation")
-    effect = CharField()
-    stance = CharField(source="claim.stance")
-    hedged = BooleanField(source="claim.hedged")
-    cause_phrase = CharField(source="claim.cause_phrase")
-    cue = CharField(source="claim.cue")
-    effect_phrase = CharField(source="claim.effect_phrase")
-    cause_first = BooleanField(source="claim.cause_first", help_text="The phrases' order.")
-    sentence = CharField(source="claim.sentence", help_text="Empty where it is not stored.")
-
-
-class Link(_Ends):
-    documents = DictField(
-        child=IntegerField(), help_text="The distinct documents that assert each relation."
-    )
-    sources = LinkSource(many=True)
 
 
 class Neighbour(_Term, _Figures):

@@ -1,13 +1,13 @@
 from django.urls import include, path
 
-from explorer.api import views
+from explorer.api import concepts, views
 
 in_network = [
-    path("concepts/<term:concept>/causes/", views.concept_causes, name="concept_causes"),
-    path("concepts/<term:concept>/effects/", views.concept_effects, name="concept_effects"),
-    path("concepts/<term:concept>/preventers/", views.preventers, name="preventers"),
-    path("concepts/<term:concept>/prerequisites/", views.prerequisites, name="prerequisites"),
-    path("links/<term:cause>/<term:effect>/", views.link, name="link"),
+    path("concepts/<term:concept>/causes/", concepts.concept_causes, name="concept_causes"),
+    path("concepts/<term:concept>/effects/", concepts.concept_effects, name="concept_effects"),
+    path("concepts/<term:concept>/preventers/", concepts.preventers, name="preventers"),
+    path("concepts/<term:concept>/prerequisites/", concepts.prerequisites, name="prerequisites"),
+    path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
     path("terms/", views.search, name="search"),
     path("terms/<term:term>/causes/", views.causes, name="causes"),
     path("terms/<term:term>/effects/", views.effects, name="effects"),

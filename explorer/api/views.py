@@ -6,7 +6,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from causalweb.accounts.models import User
-from causalweb.core.claims import Relation
 from causalweb.core.errors import InputError
 from causalweb.core.network import Role, Weights
 from causalweb.core.network.search import find_term, look_up
@@ -18,40 +17,10 @@ from causalweb.web.parsing import parse
 from explorer import parameters
 from explorer.api import replies
 from explorer.api.routing import route
-from explorer.queries import concepts, edges, inferred, terms, texts, words
+from explorer.queries import edges, inferred, terms, texts, words
 from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
 from explorer.queries.pairs import rank_pairs
-
-
-@route(parameters.Concepts, replies.ConceptList)
-def concept_causes(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to cause a concept, or a narrower form of it."""
-    return concepts.list_of(network, concept, Relation.CAUSES, Role.CAUSE, limit=limit)
-
-
-@route(parameters.Concepts, replies.ConceptList)
-def concept_effects(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What a concept, or a narrower form of it, is said to cause."""
-    return concepts.list_of(network, concept, Relation.CAUSES, Role.EFFECT, limit=limit)
-
-
-@route(parameters.Concepts, replies.ConceptList)
-def preventers(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to prevent a concept, or a narrower form of it."""
-    return concepts.list_of(network, concept, Relation.PREVENTS, Role.CAUSE, limit=limit)
-
-
-@route(parameters.Concepts, replies.ConceptList)
-def prerequisites(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to be needed for exactly this concept."""
-    return concepts.list_of(network, concept, Relation.NEEDED, Role.CAUSE, limit=limit)
-
-
-@route(parameters.Sources, replies.Link, rows="sources")
-def link(request: Request, network: Network, cause: str, effect: str, limit: int) -> object:
-    """What is claimed of two concepts and their narrower forms, and who says so."""
-    return concepts.link_between(network, cause, effect, limit=limit)
 
 
 @route(parameters.Search, replies.Lookup)

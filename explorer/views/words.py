@@ -1,63 +1,25 @@
-import re
+"""The paper's view: terms, edges, their ranking and chains."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
+from django.http import HttpResponse
 
-from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.network import Role
 from causalweb.core.network.ranking import Figure
-from causalweb.core.network.search import find_term, look_up
-from causalweb.core.systems.registry import system_class
+from causalweb.core.network.search import look_up
 from causalweb.core.text import Stance
-from causalweb.evaluation import trying
 from causalweb.networks.counts import counts_of
-from causalweb.networks.models import STARTER
 from causalweb.networks.queries import visible_to
 from causalweb.networks.storing import NOTABLE_EDGES
-from causalweb.runs.queries import worker_is_up
 from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
 from explorer import charts, parameters
 from explorer.limits import MAX_ROWS
 from explorer.pages import Visit, network_page
-from explorer.queries import edges, examples, inferred, pairs, terms, texts, words
+from explorer.queries import edges, examples, inferred, pairs, terms, words
 from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
 
 _STATEMENTS_A_PAGE = 20
 _STATEMENTS_APART = 3
 _FIGURES = {"figures": [figure.value for figure in Figure]}
-
-
-@open_to_explorers
-def index(request: HttpRequest) -> HttpResponseBase:
-    names = list(visible_to(request.user).values_list("name", flat=True))
-    if not names:
-        return render(request, "explorer/no_network.html")
-    return start(request, STARTER if STARTER in names else names[0])
-
-
-@network_page
-def start(visit: Visit) -> HttpResponse:
-    example_terms, example_edges = examples.to_look_up(visit.network)
-    context = {"terms": example_terms, "edges": example_edges}
-    return visit.render("start", {**context, "is_starter": visit.network.name == STARTER})
-
-
-@network_page
-def search(visit: Visit) -> HttpResponse:
-    """Go to a term, or with "rain -> flood" to an edge."""
-    typed = visit.asked(parameters.Search)["q"]
-    if not typed:
-        return redirect("explorer:network", visit.network.name)
-    ends = re.fullmatch(r"(.+?)\s*(?:-+>|→)\s*(.+)", typed)
-    if ends and not find_term(counts_of(visit.network), typed):  # a term may hold an arrow
-        cause, effect = words.get_terms(visit.network, cause=ends[1], effect=ends[2])
-        return redirect(visit.links.edge(cause, effect))
-    return redirect(visit.links.term(words.get_term(visit.network, typed)))
 
 
 @network_page
@@ -129,50 +91,6 @@ def chains(visit: Visit) -> HttpResponse:
         return visit.render("chains", {**asked, "chains": chains_between(visit.network, **asked)})
     except words.UnknownTerm as unknown:
         return visit.render("chains", {**asked, "unknown": unknown}, status=404)
-
-
-@network_page
-def try_text(visit: Visit) -> HttpResponse:
-    network, asked = visit.network, visit.asked(parameters.ExplainedTexts)
-    context = {**asked, "is_choice": "premise" in visit.request.GET}
-    weights, system = asked.pop("weights"), asked.pop("system")
-    if any(text for name, text in asked.items() if name != "asks_for"):
-        question = texts.question_of(**asked)
-        trials = trying.trials(network, question, weights, with_runs=visit.request.user.is_staff)
-        context["trials"] = trials
-        context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)
-        if visit.request.headers.get("HX-Trigger") == "models" and not context["is_working"]:
-            return HttpResponseClientRefresh()  # the reasons lie outside the part that polls
-        context["worker_is_up"] = context["is_working"] and worker_is_up()
-        context["system"], explanations = texts.reasons(network, question, weights, system, trials)
-        context["system_title"] = system_class(context["system"]).title
-        heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
-        context["verdicts"] = texts.verdicts(network, question, weights)
-        context["gaps"] = texts.gaps(network, question)
-        context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))
-    return visit.render("try", context)
-
-
-@require_POST
-@staff_only
-def start_trial(request: StaffRequest, network: str) -> HttpResponse:
-    """Queue the text of the page's address for the slow system that the form names."""
-    found, asked = network_for(request.user, network), parse(parameters.Texts, request.GET)
-    weights = asked.pop("weights")
-    question, query = texts.question_of(**asked), request.GET.copy()
-    if name := request.POST.get("system"):
-        trying.start_trial(name, found, question, weights, user=request.user)
-        query["system"] = name
-    return redirect(reverse("explorer:try", args=[network], query=query, fragment="models"))
-
-
-@network_page
-def extract(visit: Visit) -> HttpResponse:
-    asked = visit.asked(parameters.Paragraph)
-    statements, dropped = texts.extract(**asked)
-    context = {"statements": statements, "dropped": dropped, "cue_sets": parameters.CUE_SETS}
-    vocabulary = counts_of(visit.network).vocabulary
-    return visit.render("extract", {**asked, **context, "vocabulary": vocabulary})
 
 
 def _statements(visit: Visit, cause: str, effect: str) -> dict[str, object]:
