@@ -9,7 +9,5 @@ MAX_PARAGRAPH_LENGTH = 5000
 
 # An edge that was never seen offers this many that were.
 NEAREST_EDGES = 8
-# An edge without sentences is looked for in this many other networks.
-MAX_OTHER_NETWORKS = 4
 # A term's statements are counted only while its summed count is no higher than this.
 MAX_COUNTED_TOTAL = 50_000

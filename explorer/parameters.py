@@ -103,6 +103,7 @@ class Nearest(serializers.Serializer):
 
 class Statements(serializers.Serializer):
     stance = _choice(Stance, Stance.ASSERTED.value)
+    q = _text(limits.MAX_WORD_LENGTH, "Only sentences that hold this text, in any letter case.")
 
 
 class StatementList(Statements):

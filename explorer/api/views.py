@@ -76,11 +76,11 @@ def nearest(request: Request, network: Network, cause: str, effect: str, limit: 
 
 @route(parameters.StatementList, replies.StoredStatementList)
 def statements(
-    request: Request, network: Network, stance: str, limit: int, offset: int, **ends: str
+    request: Request, network: Network, stance: str, q: str, limit: int, offset: int, **ends: str
 ) -> object:
     """The statements behind an edge, shortest first, or those that deny or ask it."""
     cause, effect = words.get_terms(network, **ends)
-    listed = edges.listed_statements(network, cause, effect, stance)
+    listed = edges.listed_statements(network, cause, effect, stance=stance, q=q)
     return {
         "count": listed.count(),
         "statement_share": network.statement_share,

@@ -11,9 +11,7 @@ from causalweb.core.text import Stance
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network, Statement
 from causalweb.networks.queries import statements_of
-from explorer.limits import MAX_COUNTED_TOTAL, MAX_OTHER_NETWORKS
-
-_STATEMENTS_ELSEWHERE = 3
+from explorer.limits import MAX_COUNTED_TOTAL
 
 
 @dataclass(frozen=True)
@@ -44,15 +42,6 @@ class Workings(Edge):
         return self.cause_total * self.effect_total / self.total
 
 
-@dataclass(frozen=True)
-class Elsewhere:
-    """How many statements another network has for an edge, and the first few."""
-
-    network: Network
-    count: int
-    first: QuerySet[Statement]
-
-
 def workings(network: Network, cause: str, effect: str, *, weights: Weights) -> Workings:
     counts = counts_of(network)
     edge, marginals = find_edge(counts, cause, effect, weights), counts.marginals
@@ -74,16 +63,16 @@ def counted_stances(network: Network) -> list[Stance]:
 
 
 def listed_statements(
-    network: Network, cause: str, effect: str, stance: str
+    network: Network, cause: str, effect: str, *, stance: str, q: str
 ) -> QuerySet[Statement]:
     """Shortest first, since those read most clearly. "asserted" gives all that were counted."""
     stances = counted_stances(network) if stance == Stance.ASSERTED else [stance]
-    found = statements_of(network, cause, effect).filter(stance__in=stances)
+    found = _holding(network, cause, effect, q).filter(stance__in=stances)
     return found.order_by(Length("sentence"), "pk").defer("cause_terms", "effect_terms")
 
 
-def stance_counts(network: Network, cause: str, effect: str) -> dict[str, int]:
-    found = statements_of(network, cause, effect).order_by()
+def stance_counts(network: Network, cause: str, effect: str, *, q: str) -> dict[str, int]:
+    found = _holding(network, cause, effect, q).order_by()
     return dict(found.values_list("stance").annotate(Count("pk")))
 
 
@@ -102,10 +91,6 @@ def statements_naming(network: Network, edge: Workings) -> dict[str, int] | None
     }
 
 
-def with_sentences(networks: QuerySet[Network], cause: str, effect: str) -> list[Elsewhere]:
-    """The edge in the newest of these networks that keep sentences."""
-    found = []
-    for network in networks.filter(statement_share__gt=0).order_by("-pk")[:MAX_OTHER_NETWORKS]:
-        listed = listed_statements(network, cause, effect, Stance.ASSERTED)
-        found.append(Elsewhere(network, listed.count(), listed[:_STATEMENTS_ELSEWHERE]))
-    return found
+def _holding(network: Network, cause: str, effect: str, text: str) -> QuerySet[Statement]:
+    found = statements_of(network, cause, effect)
+    return found.filter(sentence__icontains=text) if text else found

@@ -9,7 +9,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from causalweb.core.network.search import whole_word
+from causalweb.networks.corpora import CORPORA
 from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from causalweb.networks.uploading import HARVEST
+from causalweb.runs.models import Run
 from causalweb.web.numbers import significant
 from explorer.limits import MAX_ROWS
 from explorer.marking import marked
@@ -77,6 +81,20 @@ def respelled(context: Context, word: str, term: str) -> str:
     for name in query.keys() & {"cause", "effect", "premise", "first", "second"}:
         query[name] = re.sub(whole_word(word), lambda _: term, query[name])
     return f"?{urlencode(query)}"
+
+
+@register.simple_tag
+def harvest_offer() -> dict[str, object]:
+    """The catalog's first corpus, and the network or the run that already has its name."""
+    corpus = CORPORA[0]
+    under_way = Run.objects.filter(
+        kind=HARVEST.name, state__in=[Run.State.QUEUED, Run.State.RUNNING], cancel_requested=False
+    )
+    return {
+        "corpus": corpus,
+        "network": Network.objects.filter(name=corpus.key).first(),
+        "run": under_way.filter(arguments__name=corpus.key).first(),
+    }
 
 
 @register.simple_tag

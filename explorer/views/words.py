@@ -1,5 +1,7 @@
 """The paper's view: terms, edges, their ranking and chains."""
 
+from functools import partial
+
 from django.http import HttpResponse
 
 from causalweb.core.network import Role
@@ -7,7 +9,6 @@ from causalweb.core.network.ranking import Figure
 from causalweb.core.network.search import look_up
 from causalweb.core.text import Stance
 from causalweb.networks.counts import counts_of
-from causalweb.networks.queries import visible_to
 from causalweb.networks.storing import NOTABLE_EDGES
 from causalweb.web.paging import page_of
 from explorer import charts, parameters
@@ -60,10 +61,8 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
     if not edge.count and cause != effect:
         context["inferred"] = inferred.nearest(network, cause, effect)
     if network.statement_share:
-        return visit.render("edge", context | _statements(visit, cause, effect))
-    elsewhere = edges.with_sentences(visible_to(visit.request.user), cause, effect)
-    found = [other for other in elsewhere if other.count]
-    return visit.render("edge", {**context, "elsewhere": elsewhere, "found": found})
+        context |= _statements(visit, cause, effect)
+    return visit.render("edge", context)
 
 
 @network_page
@@ -95,15 +94,16 @@ def chains(visit: Visit) -> HttpResponse:
 
 def _statements(visit: Visit, cause: str, effect: str) -> dict[str, object]:
     """A page of the statements of one stance, and the first few of those that were not counted."""
-    network, stance = visit.network, visit.asked(parameters.Statements)["stance"]
-    listed = edges.listed_statements(network, cause, effect, stance)
+    asked = visit.asked(parameters.Statements)
+    listed = partial(edges.listed_statements, visit.network, cause, effect, q=asked["q"])
+    numbers = edges.stance_counts(visit.network, cause, effect, q=asked["q"])
     apart = [
-        (other, number, edges.listed_statements(network, cause, effect, other)[:_STATEMENTS_APART])
-        for other, number in sorted(edges.stance_counts(network, cause, effect).items())[::-1]
-        if other not in (stance, Stance.ASSERTED)
+        (stance, number, listed(stance=stance)[:_STATEMENTS_APART])
+        for stance, number in sorted(numbers.items(), reverse=True)
+        if stance not in (asked["stance"], Stance.ASSERTED)
     ]
-    page = page_of(visit.request, listed, size=_STATEMENTS_A_PAGE)
+    page = page_of(visit.request, listed(stance=asked["stance"]), size=_STATEMENTS_A_PAGE)
     # A download has a limit, so it holds the stretch of statements that this page lies in.
     offset = (page.number - 1) * _STATEMENTS_A_PAGE // MAX_ROWS * MAX_ROWS
     stretch = range(offset, min(offset + MAX_ROWS, page.paginator.count))
-    return {"stance": stance, "page": page, "apart": apart, "stretch": stretch}
+    return {**asked, "page": page, "apart": apart, "stretch": stretch}

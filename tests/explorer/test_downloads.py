@@ -102,6 +102,7 @@ def sentences(texts):
     [
         ("edges/rain/flood/", 3),
         ("edges/rain/flood/?stance=denied", 1),
+        ("edges/rain/flood/?q=Caused", 2),
         ("extract/?text=Rain+causes+mud.+It+was+wet,+so+we+fell.&cues=extended", 2),
     ],
 )

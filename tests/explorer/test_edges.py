@@ -1,8 +1,13 @@
 import pytest
 
+from causalweb.networks.actions import change_network
 from causalweb.networks.counts import counts_of
+from causalweb.runs.models import Run
 from tests.explorer import networks
 from tests.factories import edges_of
+from tests.pages import page_at
+
+EDGE = "/explore/weather/edges/rain/flood/"
 
 
 @pytest.mark.parametrize(("count_unasserted", "of_rain"), [(False, 3), (True, 5)])
@@ -49,11 +54,59 @@ def test_an_edge_never_seen_has_zeros(client, api, weather):
     assert "No statement counted" in client.get("/explore/weather/edges/mud/storm/").text
 
 
-def test_a_network_without_sentences_says_where_to_get_them(client, weather, prose):
-    page = client.get("/explore/weather/edges/rain/flood/").text
-    assert "has counts only" in page
-    assert "causalweb harvest" in page
-    assert "Read 3 sentences in prose" in page
+def test_a_network_without_sentences_says_so_and_borrows_none(client, weather, prose):
+    assert page_at(client, EDGE).find("#sentences").text == (
+        "Sentences This network keeps its counts but not its sentences, "
+        "so there are none to read here."
+    )
+
+
+def test_staff_start_one_harvest_however_often_they_click(staff_client, weather):
+    offer = page_at(staff_client, EDGE).find("#harvest-offer")
+    assert "157 MB, and then takes about" in offer.text
+    fields = {
+        field.attributes["name"]: field.attributes["value"] for field in offer.find_all("input")
+    }
+    replies = [staff_client.post(offer.find("form").attributes["action"], fields) for _ in "12"]
+
+    run = Run.objects.get()
+    assert (run.state, run.arguments["corpus"]) == ("queued", "simple-wikipedia")
+    assert run.arguments["options"]["claims"]
+    assert {reply.url for reply in replies} == {page_at(staff_client, EDGE).link("See the run")}
+
+
+def test_a_taken_name_is_linked_to_and_not_harvested_again(staff_client, weather, prose):
+    change_network(prose, name="simple-wikipedia")
+    offer = page_at(staff_client, EDGE).find("#harvest-offer")
+    assert offer.link("Look this up there") == "/explore/simple-wikipedia/edges/rain/flood/"
+    assert not offer.find_all("form")
+
+
+def test_a_namesake_without_sentences_is_not_said_to_have_them(staff_client, weather):
+    networks.counts_only("simple-wikipedia", {("rain", "mud"): 1})
+    offer = page_at(staff_client, EDGE).find("#harvest-offer")
+    assert "keeps no sentences" in offer.text
+    assert offer.link("simple-wikipedia") == "/networks/simple-wikipedia/"
+
+
+@pytest.mark.parametrize(
+    ("q", "counted", "apart"),
+    [
+        ("HEAVY r", 1, 0),
+        ("light", 0, 1),
+        ("CAFÉ", 1, 0),
+        ("%", 1, 0),
+        ("r.in", 0, 0),
+        ('"><b>', 0, 0),
+        ("", 4, 2),
+    ],
+)
+def test_sentences_are_searched_as_plain_text(client, api, db, tmp_path, q, counted, apart):
+    networks.prose(tmp_path, networks.SENTENCES + "Rain caused a flood in 9% of the café.")
+    assert api("prose/edges/rain/flood/statements", q=q)["count"] == counted
+    page = page_at(client, "/explore/prose/edges/rain/flood/", {"q": q})
+    assert len(page.find_all(".sentence")) == counted + apart
+    assert ("None of them holds" in page.text) == (not counted)
 
 
 def test_pages_of_statements_leave_none_out(client, api, db, tmp_path):
