@@ -6,12 +6,12 @@ Both halves were written down before any list was read. The held-out one is for 
 """
 
 import argparse
-from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 
-from causalweb.core.claims import Relation
-from causalweb.core.claims.concepts import falls_under, head_of
-from causalweb.core.claims.lists import Mention, default_list
+from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.concepts import lineage_of
+from causalweb.core.claims.lists import DefaultList, Mention, is_listed
 from causalweb.core.network import read_network
 
 CONCEPTS = {
@@ -29,14 +29,21 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--part", choices=CONCEPTS, default="development")
     options = parser.parse_args()
-    by_head = defaultdict(list)
-    for c in read_network(options.file).links:
-        if c.relation is Relation.CAUSES:
-            mention = Mention(c.effect, c.cause, c.stance, c.hedged, c.document.key)
-            by_head[head_of(c.effect)].append(mention)
+    claims = [
+        claim
+        for claim in read_network(options.file).links
+        if (claim.relation, claim.stance) == (Relation.CAUSES, ClaimStance.ASSERTED)
+        and is_listed(claim.cause)
+    ]
+    names = dict(enumerate(claim.cause for claim in claims))
+    mentions = [
+        Mention(lineage_of(claim.effect), lineage_of(claim.cause), form, claim.document.key)
+        for form, claim in enumerate(claims)
+    ]
     for concept in map(str.strip, CONCEPTS[options.part].split(",")):
-        mentions = (m for m in by_head[head_of(concept)] if falls_under(m.own, concept))
-        entries = default_list(concept, mentions)[:5]
+        own = lineage_of(concept)
+        groups = DefaultList(own, (m for m in mentions if m.own.startswith(own)))
+        entries = (group.entry(names) for group in islice(groups, 5))
         print(f"{concept}: {', '.join(f'{e.concept} ({e.documents})' for e in entries)}")
 
 

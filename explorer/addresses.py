@@ -30,6 +30,12 @@ class Links:
         weights = {name: query[name] for name in ("lambda", "alpha") if query.get(name)}
         self._suffix = f"?{urlencode(weights)}" if weights else ""
 
+    def concept(self, concept: str) -> str:
+        return reverse("explorer:concept", args=[self._network, concept])
+
+    def link(self, cause: str, effect: str) -> str:
+        return reverse("explorer:link", args=[self._network, cause, effect])
+
     def term(self, term: str) -> str:
         return reverse("explorer:term", args=[self._network, term]) + self._suffix
 

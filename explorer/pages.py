@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import View, open_to_explorers
+from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import visible_to
 from causalweb.web.parsing import parse
@@ -30,6 +31,10 @@ class Visit:
     @cached_property
     def links(self) -> Links:
         return Links(self.network.name, self.request.GET)
+
+    @cached_property
+    def claims(self) -> StoredClaims:
+        return claims_of(self.network)
 
     @cached_property
     def other_networks(self) -> list[str]:

@@ -1,10 +1,13 @@
 from django.urls import include, path
 
-from explorer.views import start, texts, words
+from explorer.views import concepts, start, texts, words
 
 in_network = [
     path("", start.start, name="network"),
     path("search/", start.search, name="search"),
+    path("concepts/<term:concept>/", concepts.concept, name="concept"),
+    path("links/<term:cause>/<term:effect>/evidence/", concepts.evidence, name="evidence"),
+    path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
     path("terms/<term:term>/compare/", words.compare, name="compare"),
     path("terms/<term:term>/", words.term, name="term"),
     path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),

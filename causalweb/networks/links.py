@@ -4,7 +4,7 @@ This imports pyarrow, which is slow, so other modules import it where they use i
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.conf import settings
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from causalweb.core import text
 from causalweb.core.claims import ClaimStance, Relation, SourcedClaim, columns
-from causalweb.core.claims.concepts import head_of
+from causalweb.core.claims.concepts import lineage_of
 from causalweb.core.claims.links import BATCH, RELATIONS, STANCES, Links
+from causalweb.core.claims.lists import is_listed
 from causalweb.core.claims.quotations import with_sentences
+from causalweb.core.network import Role
 from causalweb.core.progress import Progress
 from causalweb.networks.copying import copy_table
 from causalweb.networks.models import Claim, Concept, Document, Network
@@ -33,18 +36,20 @@ def store_links(
 ) -> int:
     """`said` are the same claims with their sentences. Gives how many of those were stored."""
     progress("Storing concepts and documents")
-    heads = pa.array((head_of(name.as_py()) for name in links.concepts), columns.TEXT)
-    concepts = pa.table({"name": links.concepts, "head": heads})
+    concepts = pa.table({"name": links.concepts, "documents": _documents_naming(links)})
     documents = links.documents.rename_columns(_DOCUMENTS.names)
     for model, table in ((Concept, concepts), (Document, documents)):
         numbered = table.append_column("number", pa.array(np.arange(len(table))))
         copy_table(model, _owned_by(stored, numbered))
 
+    ends = _ends(links)
     done = sentences = 0
     for claims in with_sentences(links, said, most=settings.MAX_STATEMENTS):
         progress("Storing claims", done, len(links))
         for name, values in _NAMES.items():
             claims = _with_column(claims, name, values.take(claims[name]))
+        for role, fact in product(Role, ends.column_names):
+            claims = claims.append_column(f"{role}_{fact}", ends[fact].take(claims[role]))
         keys = links.documents["key"].take(claims["document"])
         copy_table(Claim, _owned_by(stored, claims.append_column("document_key", keys)))
         done += len(claims)
@@ -88,6 +93,21 @@ def claims_with_sentences(network: Network) -> Iterator[SourcedClaim]:
                 sentence=claim.sentence,
                 document=documents[claim.document],
             )
+
+
+def _ends(links: Links) -> pa.Table:
+    """For each concept, what a claim keeps of it."""
+    names = (name.as_py() for name in links.concepts)
+    facts = ({"lineage": lineage_of(name), "is_listed": is_listed(name)} for name in names)
+    return pa.concat_tables(map(pa.Table.from_pylist, iter(lambda: list(islice(facts, BATCH)), [])))
+
+
+def _documents_naming(links: Links) -> NDArray[np.intp]:
+    """For each concept, the distinct documents that have it at either end of a claim."""
+    documents = np.unique(links.documents["key"].to_numpy(), return_inverse=True)[1]
+    cited = documents[links.column("document")]
+    distinct = np.unique(np.concatenate([links.column(role) << 32 | cited for role in Role]))
+    return np.bincount(distinct >> 32, minlength=len(links.concepts))
 
 
 def _owned_by(network: Network, table: pa.Table) -> pa.Table:

@@ -160,11 +160,15 @@ class Document(NumberedRow):
 
 class Concept(NumberedRow):
     pk = models.CompositePrimaryKey("network", "number")
-    name = models.TextField()
-    head = models.TextField(db_collation="C", help_text="Shared with all that fall under it.")
+    name = models.TextField(db_collation="C")
+    documents = models.IntegerField(default=0, help_text="Those with a claim in exactly this form.")
 
     class Meta:
-        indexes = [models.Index(fields=["network", "head"], name="concept_head")]
+        indexes = [
+            models.Index(
+                fields=["network", "name"], condition=models.Q(documents__gt=1), name="concept_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -173,13 +177,17 @@ class Concept(NumberedRow):
 class Claim(NumberedRow):
     """`cause` and `effect` are numbers of concepts, and `document` is a document's.
 
-    The phrases and the cue are empty unless the claim is a source or has its sentence.
+    The phrases and the cue are empty unless the claim is a source or has its sentence. Each end has
+    its concept's `lineage_of` and `is_listed` beside it, so that a list needs no join.
     """
 
-    # With the cause in the key, it needs no index of its own.
     pk = models.CompositePrimaryKey("network", "cause", "number")
     cause = models.IntegerField()
     effect = models.IntegerField()
+    cause_lineage = models.TextField(db_collation="C")
+    effect_lineage = models.TextField(db_collation="C")
+    cause_is_listed = models.BooleanField()
+    effect_is_listed = models.BooleanField()
     document = models.IntegerField()
     document_key = models.BigIntegerField(help_text="Repeated here, so that a count needs no join.")
     relation = models.CharField(max_length=8, choices=[(r.value, r.value) for r in Relation])
@@ -193,7 +201,10 @@ class Claim(NumberedRow):
     sentence = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["network", "effect"], name="claim_effect")]
+        indexes = [
+            models.Index(fields=["network", "cause_lineage", "effect_lineage"], name="claim_from"),
+            models.Index(fields=["network", "effect_lineage", "cause_lineage"], name="claim_into"),
+        ]
 
     def __str__(self) -> str:
         return self.sentence or f"Claim {self.number} of network {self.network_id}"

@@ -10,12 +10,22 @@ from rest_framework.serializers import (
     Serializer,
 )
 
-from causalweb.core.claims import Relation
-from causalweb.core.network import Role
+from causalweb.accounts.access import View
+from causalweb.networks.claims import claims_of
 from causalweb.networks.models import Network
 from explorer import parameters
 from explorer.api.routing import route
-from explorer.queries import concepts
+from explorer.queries.concepts import Aspect, get_concept, list_of
+from explorer.queries.links import link_between
+
+_LISTS = {
+    Aspect.causes: "What is said to cause a concept, or a narrower form of it.",
+    Aspect.effects: "What a concept, or a narrower form of it, is said to cause.",
+    Aspect.preventers: "What is said to prevent a concept, or a narrower form of it.",
+    Aspect.prevented: "What a concept, or a narrower form of it, is said to prevent.",
+    Aspect.prerequisites: "What is said to be needed for exactly this concept.",
+    Aspect.dependents: "What a concept, or a narrower form of it, is said to be needed for.",
+}
 
 
 class ListedConcept(Serializer):
@@ -55,31 +65,18 @@ class Link(Serializer):
     sources = LinkSource(many=True)
 
 
-@route(parameters.Concepts, ConceptList)
-def concept_causes(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to cause a concept, or a narrower form of it."""
-    return concepts.list_of(network, concept, Relation.CAUSES, Role.CAUSE, limit=limit)
+def list_route(aspect: Aspect) -> View:
+    def answer(request: Request, network: Network, concept: str, limit: int) -> object:
+        claims = claims_of(network)
+        return list_of(claims, get_concept(claims, concept), aspect, limit=limit)
 
-
-@route(parameters.Concepts, ConceptList)
-def concept_effects(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What a concept, or a narrower form of it, is said to cause."""
-    return concepts.list_of(network, concept, Relation.CAUSES, Role.EFFECT, limit=limit)
-
-
-@route(parameters.Concepts, ConceptList)
-def preventers(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to prevent a concept, or a narrower form of it."""
-    return concepts.list_of(network, concept, Relation.PREVENTS, Role.CAUSE, limit=limit)
-
-
-@route(parameters.Concepts, ConceptList)
-def prerequisites(request: Request, network: Network, concept: str, limit: int) -> object:
-    """What is said to be needed for exactly this concept."""
-    return concepts.list_of(network, concept, Relation.NEEDED, Role.CAUSE, limit=limit)
+    answer.__name__, answer.__doc__ = f"concept_{aspect.name}", _LISTS[aspect]
+    return route(parameters.Concepts, ConceptList)(answer)
 
 
 @route(parameters.Sources, Link, rows="sources")
 def link(request: Request, network: Network, cause: str, effect: str, limit: int) -> object:
     """What is claimed of two concepts and their narrower forms, and who says so."""
-    return concepts.link_between(network, cause, effect, limit=limit)
+    claims = claims_of(network)
+    found = link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
+    return {**vars(found), "sources": found.sources[:limit]}

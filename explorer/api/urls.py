@@ -1,12 +1,17 @@
 from django.urls import include, path
 
 from explorer.api import concepts, views
+from explorer.queries.concepts import Aspect
 
 in_network = [
-    path("concepts/<term:concept>/causes/", concepts.concept_causes, name="concept_causes"),
-    path("concepts/<term:concept>/effects/", concepts.concept_effects, name="concept_effects"),
-    path("concepts/<term:concept>/preventers/", concepts.preventers, name="preventers"),
-    path("concepts/<term:concept>/prerequisites/", concepts.prerequisites, name="prerequisites"),
+    *(
+        path(
+            f"concepts/<term:concept>/{aspect.name}/",
+            concepts.list_route(aspect),
+            name=f"concept_{aspect.name}",
+        )
+        for aspect in Aspect
+    ),
     path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
     path("terms/", views.search, name="search"),
     path("terms/<term:term>/causes/", views.causes, name="causes"),

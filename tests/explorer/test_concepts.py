@@ -62,8 +62,8 @@ def test_a_link_gathers_narrower_forms_and_shows_each_stance(api, client):
     assert link["documents"] == {"causes": 2, "prevents": 0, "needed": 0, "enough": 0}
     assert [(s["title"], s["effect"], s["stance"], s["hedged"]) for s in link["sources"]] == [
         ("Tobacco", "cancer", "asserted", False),
-        ("Myths", "cancer", "denied", False),
         ("Lung", "lung cancer", "asserted", True),
+        ("Myths", "cancer", "denied", False),
     ]
     assert link["sources"][0].items() >= {
         ("url", "https://example.org/Tobacco"),
@@ -73,7 +73,7 @@ def test_a_link_gathers_narrower_forms_and_shows_each_stance(api, client):
     }
     table = client.get("/api/v1/networks/health/links/smoking/cancer/?format=csv&limit=2")
     rows = csv.DictReader(table.getvalue().decode("utf-8-sig").splitlines())
-    assert [row["title"] for row in rows] == ["Tobacco", "Myths"]
+    assert [row["title"] for row in rows] == ["Tobacco", "Lung"]
 
 
 def test_two_concepts_with_no_claim_between_them_have_no_documents(api):

@@ -80,16 +80,24 @@ def _is_place(concept: str) -> bool:
     return rest[-1] in words.THINGS or (len(rest) > 1 and rest[-1] in words.AILMENTS)
 
 
-def head_of(concept: str) -> str:
-    """What a concept shares with all that fall under it."""
-    return gist_of(concept)[-1]
-
-
 def falls_under(concept: str, broader: str) -> bool:
     """As "heavy rainfall" does under "rain", and "lack of rain" and "less rain" do not."""
-    own, other = gist_of(concept), gist_of(broader)
-    extra = own[: -len(other)]
-    return own[-len(other) :] == other and OPPOSING.isdisjoint(extra)
+    return lineage_of(concept).startswith(lineage_of(broader))
+
+
+def lineage_of(concept: str) -> str:
+    """Its gist as a text that starts with the lineage of every concept that it falls under.
+
+    "Lung cancer" has "0 cancer lung ". The number is the place of the last opposing word, which
+    keeps "low blood pressure" from starting as "blood pressure" does.
+    """
+    head_first = gist_of(concept)[::-1]
+    opposed = max((n for n, word in enumerate(head_first) if n and word in OPPOSING), default=0)
+    return f"{opposed} {' '.join(head_first)} "
+
+
+def gist_in(lineage: str) -> Gist:
+    return tuple(lineage.split(" ")[-2:0:-1])
 
 
 @lru_cache(maxsize=2**16)

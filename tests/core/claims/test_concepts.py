@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causalweb.core.claims import ClaimStance
-from causalweb.core.claims.concepts import concept_named, falls_under, gist_of, head_of
-from causalweb.core.claims.lists import Mention, default_list
+from causalweb.core.claims.concepts import concept_named, falls_under, gist_in, gist_of, lineage_of
+from causalweb.core.claims.lists import DefaultList, Mention, is_listed
 from causalweb.core.text.peoples import names_a_people
 
 
@@ -24,10 +23,10 @@ def test_names(text, concept):
 
 
 @given(st.text(max_size=40))
-def test_any_text_gives_a_name_that_has_a_head_and_falls_under_itself(text):
+def test_any_text_gives_a_name_whose_lineage_holds_its_gist_and_falls_under_itself(text):
     concept = concept_named(text)
     assert concept == concept.strip()
-    assert head_of(concept) == gist_of(concept)[-1]
+    assert gist_in(lineage_of(concept)) == gist_of(concept)
     assert falls_under(concept, concept)
 
 
@@ -63,11 +62,15 @@ def test_direction_of_change_makes_no_narrower_form(narrower, broader, falls):
     assert falls_under(narrower, broader) is falls
 
 
-def listed(concept, *rows, stance=ClaimStance.ASSERTED):
+def listed(concept, *rows):
+    own, names = lineage_of(concept), [name for name, *_ in rows]
     mentions = [
-        Mention(concept, other, stance, False, key) for other, *keys in rows for key in keys
+        Mention(own, lineage_of(name), form, key)
+        for form, (name, *keys) in enumerate(rows)
+        for key in keys
     ]
-    return [(entry.concept, entry.documents) for entry in default_list(concept, mentions)]
+    entries = (group.entry(dict(enumerate(names))) for group in DefaultList(own, mentions))
+    return [(entry.concept, entry.documents) for entry in entries]
 
 
 def test_a_list_counts_a_document_once_over_all_forms():
@@ -80,15 +83,13 @@ def test_a_form_is_not_put_under_one_that_is_rarer_or_means_something_else():
     assert {name for name, _ in listed("death", *rows)} == {row[0] for row in rows}
 
 
-@pytest.mark.parametrize("stance", list(ClaimStance)[1:])
-def test_only_asserted_claims_are_listed(stance):
-    assert listed("autism", ("vaccine", 1), stance=stance) == []
+def test_a_list_leaves_out_the_concepts_own_forms():
+    assert listed("poverty", ("war", 3), ("rural poverty", 1, 2)) == [("war", 1)]
 
 
-def test_a_list_leaves_out_peoples_persons_and_what_is_no_answer():
-    left_out = "jew", "asian immigration", "black people", "banker", "disease", "rural poverty"
-    rows = [(other, 1, 2) for other in left_out]
-    assert listed("poverty", ("war", 3), *rows) == [("war", 1)]
+def test_peoples_persons_and_what_is_no_answer_are_not_listed():
+    names = "jew", "asian immigration", "black people", "banker", "disease", "liver disease", "war"
+    assert list(filter(is_listed, names)) == ["liver disease", "war"]
 
 
 @pytest.mark.parametrize("phrase", ["muslim", "roma", "gypsy", "french invasion", "anti-irish law"])

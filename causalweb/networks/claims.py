@@ -1,0 +1,72 @@
+"""A stored network's claims as a reader finds them: by concept, and with its corrections."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q, QuerySet
+
+from causalweb.core.claims.concepts import concept_named, lineage_of
+from causalweb.core.claims.overlay import Overlay
+from causalweb.core.network import Role
+from causalweb.networks.models import Claim, Network
+from causalweb.networks.queries import check_claims
+
+
+@dataclass(frozen=True)
+class StoredClaims:
+    """Two that are equal give the same answers, so one can be a cache's key.
+
+    The digest guards against an id that a restored database uses again.
+    """
+
+    network: Network
+    digest: str
+    overlay: Overlay
+
+    def all(self) -> QuerySet[Claim]:
+        claims = Claim.objects.filter(network=self.network)
+        return claims.exclude(number__in=self.overlay.withdrawn)
+
+    def lineage(self, concept: str) -> str:
+        return self.overlay.read(lineage_of(concept))
+
+    def under(self, role: Role, *concepts: str) -> Q:
+        """The end in this role is one of the concepts, or a narrower form of one."""
+        roots = (root for concept in concepts for root in self.overlay.roots(lineage_of(concept)))
+        return reduce(or_, (Q(**{f"{role}_lineage__startswith": root}) for root in roots), _NONE)
+
+    def exactly(self, role: Role, *concepts: str) -> Q:
+        """The end in this role is one of the concepts, in any wording."""
+        found = [own for concept in concepts for own in self.overlay.wordings(lineage_of(concept))]
+        return Q(**{f"{role}_lineage__in": found})
+
+    def between(self, causes: Sequence[str], effects: Sequence[str]) -> QuerySet[Claim]:
+        """From any of the causes to any of the effects, narrower forms included."""
+        return self.all().filter(self.under(Role.CAUSE, *causes), self.under(Role.EFFECT, *effects))
+
+    def find(self, typed: str) -> str | None:
+        """The concept that a phrase stands for, if a claim names it or a narrower form of it."""
+        if not (concept := self.overlay.name(concept_named(typed))):
+            return None
+        # Struck claims too, or the page that tells of their correction would be gone with them.
+        claims = Claim.objects.filter(network=self.network).values_list("number")
+        for role in Role:
+            # The order keeps Postgres to the index, where it would scan in hope of an early hit.
+            if claims.filter(self.under(role, concept)).order_by(f"{role}_lineage").first():
+                return concept
+        return None
+
+    def names(self, numbers: Iterable[int]) -> dict[int, str]:
+        """Concepts by their numbers, as the network has them."""
+        concepts = self.network.concept_set.filter(number__in=set(numbers))
+        return dict(concepts.values_list("number", "name"))
+
+
+_NONE = Q(number__in=())
+
+
+def claims_of(network: Network) -> StoredClaims:
+    check_claims(network)
+    return StoredClaims(network, network.digest, Overlay())

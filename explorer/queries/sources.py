@@ -1,0 +1,71 @@
+"""Claims as a reader opens them: in their own words, with the document that they stand in."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from causalweb.core.claims import ClaimStance
+from causalweb.networks.claims import StoredClaims
+from causalweb.networks.models import Claim, Document
+
+# A longer sentence is more likely to hold a footnote's mark, and then it would not be found.
+_LONGEST_QUOTED = 200
+
+
+@dataclass(frozen=True)
+class Source:
+    """`cause` and `effect` are the forms that this claim has."""
+
+    cause: str
+    effect: str
+    claim: Claim
+    document: Document
+
+    @property
+    def wording(self) -> list[tuple[str, str]]:
+        """Its two phrases and its cue in the sentence's order, each after the name of its part."""
+        claim = self.claim
+        parts = [("cause", claim.cause_phrase), ("cue", claim.cue), ("effect", claim.effect_phrase)]
+        return [part for part in (parts if claim.cause_first else parts[::-1]) if part[1]]
+
+    @property
+    def address(self) -> str:
+        """The document's URL, with text fragments that a browser scrolls to.
+
+        A browser takes the first that it finds. Other words may stand between a phrase and its
+        cue, so they run from the most exact to the surest.
+        """
+        url, sentence, texts = self.document.url, self.claim.sentence, dict(self.wording)
+        if not (url and texts) or ":~:" in url:
+            return url
+        words = list(texts.values())
+        longest = max(texts.get("cause", ""), texts.get("effect", ""), key=len)
+        quoted = sentence if len(sentence) <= _LONGEST_QUOTED else ""
+        tried = quoted, " ".join(words), " ".join(words[1:]), " ".join(words[:2]), longest
+        directives = (f"text={_escaped(text)}" for text in dict.fromkeys(tried) if text)
+        return f"{url}{'' if '#' in url else '#'}:~:{'&'.join(directives)}"
+
+
+def sources_of(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
+    """No document says one thing twice. What counts, and can be read and opened, comes first."""
+    found = list(found)
+    names = claims.names(end for claim in found for end in (claim.cause, claim.effect))
+    cited = claims.network.document_set.filter(number__in={claim.document for claim in found})
+    documents = {document.number: document for document in cited}
+    sources = (Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found)
+    distinct: dict[tuple[str, str, int], Source] = {}
+    for source in sorted(sources, key=_worse):
+        claim = source.claim
+        distinct.setdefault((claim.relation, claim.stance, claim.document_key), source)
+    return list(distinct.values())
+
+
+def _worse(source: Source) -> tuple[object, ...]:
+    claim, document = source.claim, source.document
+    lacks = not claim.cause_phrase, not document.url, not document.title
+    narrowness = (claim.cause_lineage + claim.effect_lineage).count(" ")
+    return claim.stance != ClaimStance.ASSERTED, *lacks, narrowness, claim.hedged, claim.number
+
+
+def _escaped(text: str) -> str:
+    return quote(text, safe="").replace("-", "%2D")
