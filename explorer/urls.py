@@ -11,6 +11,7 @@ in_network = [
     path("terms/<term:term>/compare/", words.compare, name="compare"),
     path("terms/<term:term>/", words.term, name="term"),
     path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),
+    path("map/", include("explorer.maps.urls")),
     path("pairs/", words.ranking, name="ranking"),
     path("chains/", words.chains, name="chains"),
     path("try/", texts.try_text, name="try"),

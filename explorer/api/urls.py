@@ -13,6 +13,7 @@ in_network = [
         for aspect in Aspect
     ),
     path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
+    path("map/", include("explorer.maps.api")),
     path("terms/", views.search, name="search"),
     path("terms/<term:term>/causes/", views.causes, name="causes"),
     path("terms/<term:term>/effects/", views.effects, name="effects"),

@@ -1,0 +1,1 @@
+"""A map: concepts that a reader chose, and the links between them."""
