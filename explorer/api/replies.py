@@ -55,12 +55,14 @@ class _Ends(Serializer):
 
 
 class _Floor(Serializer):
-    min_count = IntegerField(source="floor.min_count", help_text="The floor that was applied.")
+    min_count = IntegerField(source="floor.min_count", help_text="The floor that all results pass.")
     min_g2 = FloatField(source="floor.min_g2", allow_null=True)
 
 
 class Neighbour(_Term, _Figures):
-    pass
+    tier = IntegerField(
+        help_text="1 above the first floor, 2 above the next lower. `sort` orders each tier."
+    )
 
 
 class NeighbourList(_Term, _Floor):
@@ -72,7 +74,9 @@ class NeighbourList(_Term, _Floor):
 class Compared(Serializer):
     role = CharField(help_text="Whether `term` is a cause or an effect of the term asked about.")
     term = CharField()
-    rank = IntegerField(source="here.rank", allow_null=True, help_text="Null below the floor.")
+    rank = IntegerField(
+        source="here.rank", allow_null=True, help_text="Null where it is not listed."
+    )
     count = IntegerField(source="here.count")
     strength = FloatField(source="here.strength")
     other_rank = IntegerField(source="there.rank", allow_null=True)

@@ -52,7 +52,7 @@ def compare(request: Request, network: Network, term: str, other: str, **asked: 
     return {
         "term": term,
         "other_term": find_term(counts_of(both[1]), term),
-        "results": [row for role in Role for row in terms.compare(both, term, role, **asked)],
+        "results": [row for role in Role for row in terms.compare(both, term, role, **asked).rows],
     }
 
 

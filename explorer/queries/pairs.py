@@ -17,9 +17,11 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items
 from causalweb.networks.counts import StoredCounts, counts_of
 from causalweb.networks.models import Network
+from explorer.limits import MAX_ROWS
 from explorer.queries.words import get_term
 
-# A fitted floor leaves about this many pairs of a whole network, or of one term.
+# A fitted floor leaves about this many pairs of a whole network, or of one term. It does not
+# depend on the limit, so a longer list begins with the shorter one.
 _BEST_OF_NETWORK = 300
 _BEST_OF_TERM = 40
 
@@ -40,13 +42,17 @@ class Pair(Edge):
 
 @dataclass(frozen=True)
 class Ranking:
-    """`edges` are all that passed the floor and the filters; `lists` holds the top of each lean."""
+    """`edges` are all that passed the floor and the filters; `lists` holds the top of each lean.
+
+    `longer` names the lists that a higher limit would extend.
+    """
 
     floor: Floor
     pos: str
     per_term: int
     edges: Edges
     lists: dict[str, list[Pair]]
+    longer: set[str]
 
 
 def rank_pairs(
@@ -70,14 +76,18 @@ def rank_pairs(
         pos = "noun"
     if (pos := pos or "any") != "any":
         edges = edges[_both(edges, counts, pos)]
-    keep = max(limit, _BEST_OF_TERM if term else _BEST_OF_NETWORK)
-    floor, edges = floored(edges, floor, keep=keep)
+    floor, edges = floored(edges, floor, keep=_BEST_OF_TERM if term else _BEST_OF_NETWORK)
     if not two_way and not dataset:  # people have already said which way a dataset's pairs run
         edges = one_way(edges, among=pool)
-    per_term = per_term or (limit if term else 1)
-    tops = {lean: leaning(edges, lean, limit=limit, per_term=per_term) for lean in Lean}
-    lists = {lean.value: [Pair(**vars(e), lean=lean) for e in top] for lean, top in tops.items()}
-    return Ranking(floor, pos, per_term, edges, lists)
+    per_term = per_term or (MAX_ROWS if term else 1)
+    reach = min(limit + 1, MAX_ROWS)
+    tops = {lean: leaning(edges, lean, limit=reach, per_term=per_term) for lean in Lean}
+    lists = {
+        lean.value: [Pair(**vars(edge), lean=lean) for edge in top[:limit]]
+        for lean, top in tops.items()
+    }
+    longer = {lean.value for lean, top in tops.items() if len(top) > limit}
+    return Ranking(floor, pos, per_term, edges, lists, longer)
 
 
 def datasets_with_pairs() -> QuerySet[Dataset]:

@@ -1,31 +1,38 @@
 """A term's causes and effects, in one network or in two."""
 
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 import numpy as np
 
+from causalweb.core.errors import InputError
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours
-from causalweb.core.network.floors import Floor, floored, without_peoples
+from causalweb.core.network.counts import Integers
+from causalweb.core.network.floors import Floor, tiers, without_peoples
 from causalweb.core.network.ranking import Figure, ranked
 from causalweb.core.network.search import whole_term
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
+from explorer.limits import MAX_ROWS
 
-# A fitted floor leaves about this many of a term's causes or effects, or the limit if higher.
+# The first fitted floor leaves about this many of a term's causes or effects.
 _BEST_ATTESTED = 15
 
 
 @dataclass(frozen=True)
 class Neighbour(Edge):
-    """An edge seen from one end. `term` is the other end."""
+    """An edge seen from one end. `term` is the other end, and `floor` that of its `tier`."""
 
     term: str
+    tier: int
+    floor: Floor
 
 
 @dataclass(frozen=True)
 class Side:
-    """A term's causes or its effects: `role` is theirs. `passing` of its `edges` pass.
+    """A term's causes or its effects: `role` is theirs.
 
+    `floor` is the lowest that the results reach, and `passing` of the term's `edges` pass it.
     With `withholds`, some were left out for naming a people, and not for want of evidence.
     """
 
@@ -35,6 +42,7 @@ class Side:
     edges: int
     passing: int
     withholds: bool
+    has_more: bool
     results: list[Neighbour]
 
     @property
@@ -45,7 +53,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Standing:
-    """`rank` is None for an edge below the floor, or one that the network lacks."""
+    """`rank` is an edge's row in the term's longest list, and None if it has none."""
 
     rank: int | None = None
     count: int = 0
@@ -62,6 +70,26 @@ class Compared:
     there: Standing
 
 
+@dataclass(frozen=True)
+class Comparison:
+    rows: list[Compared]
+    has_more: bool
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """All of a term's `edges` in one role, and enough `tiers` to fill a list, each in order."""
+
+    edges: Edges
+    listable: int
+    tiers: list[tuple[Floor, Edges]]
+
+    def terms(self, role: Role, limit: int) -> list[str]:
+        reached = self.tiers if limit > _BEST_ATTESTED else self.tiers[:1]
+        ids = np.concatenate([_ends(edges, role) for _, edges in reached])
+        return [self.edges.network.vocabulary[term_id] for term_id in ids[:limit]]
+
+
 def side_of(
     network: Network,
     term: str,
@@ -72,10 +100,24 @@ def side_of(
     sort: str,
     limit: int,
 ) -> Side:
-    edges, applied, listed = _listed(network, term, role, weights, floor, sort, limit)
-    withholds = not floor and len(listed) < len(applied.admit(edges))
-    results = [Neighbour(**vars(edge), term=getattr(edge, role)) for edge in listed[:limit]]
-    return Side(term, role, applied, len(edges), len(listed), withholds, results)
+    listing = _listing(network, term, role, weights, floor, sort, limit)
+    results: list[Neighbour] = []
+    for number, (applied, edges) in enumerate(listing.tiers, 1):
+        results += [
+            Neighbour(**vars(edge), term=getattr(edge, role), tier=number, floor=applied)
+            for edge in edges[: limit - len(results)]
+        ]
+    passing = sum(len(edges) for _, edges in listing.tiers)
+    return Side(
+        term=term,
+        role=role,
+        floor=applied,
+        edges=len(listing.edges),
+        passing=passing,
+        withholds=not floor and passing < len(applied.admit(listing.edges)),
+        has_more=limit < MAX_ROWS and len(results) < listing.listable,
+        results=results,
+    )
 
 
 def compare(
@@ -87,20 +129,23 @@ def compare(
     floor: Floor | None,
     sort: str,
     limit: int,
-) -> list[Compared]:
+) -> Comparison:
     """The first `limit` neighbours in either network, with where each stands in both."""
-    lists = [
-        _listed(n, whole_term(counts_of(n), term), role, weights, floor, sort, limit)
+    if networks[0] == networks[1]:
+        raise InputError(f"Cannot compare {networks[0]} with itself. Choose another network.")
+    listings = [
+        _listing(n, whole_term(counts_of(n), term), role, weights, floor, sort, MAX_ROWS)
         for n in networks
     ]
-    tops = [
-        (rank, getattr(edge, role))
-        for _, _, listed in lists
-        for rank, edge in enumerate(listed[:limit])
-    ]
-    others = list(dict.fromkeys(other for _, other in sorted(tops, key=lambda top: top[0])))
-    here, there = (_standings(edges, listed, role, others) for edges, _, listed in lists)
-    return [
+
+    def in_turn(length: int) -> list[str]:
+        ranks = zip_longest(*(listing.terms(role, length) for listing in listings))
+        return list(dict.fromkeys(other for other in chain.from_iterable(ranks) if other))
+
+    # The default lists may differ in length, and what fills up the shorter must follow both.
+    others = list(dict.fromkeys(in_turn(min(limit, _BEST_ATTESTED)) + in_turn(limit)))
+    here, there = (_standings(listing, role, others) for listing in listings)
+    rows = [
         Compared(
             role=role,
             term=other,
@@ -111,9 +156,10 @@ def compare(
         )
         for other in others
     ]
+    return Comparison(rows, has_more=len(rows) < len(in_turn(MAX_ROWS)))
 
 
-def _listed(
+def _listing(
     network: Network,
     term: str,
     role: Role,
@@ -121,19 +167,27 @@ def _listed(
     floor: Floor | None,
     sort: str,
     limit: int,
-) -> tuple[Edges, Floor, Edges]:
-    """All edges to neighbours in this role, the floor, and those that pass it in order."""
+) -> _Listing:
+    """A short list keeps to the best attested, and a longer one is filled from lower tiers."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, weights)
-    listable = edges if floor else without_peoples(edges, term)
-    floor, passing = floored(listable, floor, keep=max(limit, _BEST_ATTESTED))
-    return edges, floor, ranked(passing, Figure(sort))
+    listable = floor.admit(edges) if floor else without_peoples(edges, term)
+    reached, rows = [], 0
+    for applied, added in tiers(listable, floor, keep=_BEST_ATTESTED):
+        reached.append((applied, ranked(added, Figure(sort))))
+        rows += len(added)
+        if limit <= max(rows, _BEST_ATTESTED):
+            break
+    return _Listing(edges, len(listable), reached)
 
 
-def _standings(edges: Edges, listed: Edges, role: Role, terms: list[str]) -> dict[str, Standing]:
-    vocabulary = edges.network.vocabulary
-    ids = [vocabulary.id(term) for term in terms]
-    in_all, in_list = (e.causes if role is Role.CAUSE else e.effects for e in (edges, listed))
-    ranks = {vocabulary[in_list[n]]: int(n) + 1 for n in np.flatnonzero(np.isin(in_list, ids))}
-    found = {getattr(edge, role): edge for edge in edges[np.isin(in_all, ids)]}
+def _standings(listing: _Listing, role: Role, terms: list[str]) -> dict[str, Standing]:
+    edges = listing.edges
+    ids = [edges.network.vocabulary.id(term) for term in terms]
+    ranks = {term: rank for rank, term in enumerate(listing.terms(role, MAX_ROWS), 1)}
+    found = {getattr(edge, role): edge for edge in edges[np.isin(_ends(edges, role), ids)]}
     return {t: Standing(ranks.get(t), edge.count, edge.strength) for t, edge in found.items()}
+
+
+def _ends(edges: Edges, role: Role) -> Integers:
+    return edges.causes if role is Role.CAUSE else edges.effects

@@ -55,6 +55,8 @@ def in_network(context: Context, name: str) -> str:
     """This page, in another network."""
     match, query = context["request"].resolver_match, context["request"].GET.copy()
     query.pop("page", None)
+    if query.get("other") == name:  # the two networks of a comparison change places
+        query["other"] = context["network"].name
     view = match.view_name if match.kwargs else "explorer:network"
     return reverse(view, kwargs={**match.kwargs, "network": name}, query=query)
 

@@ -3,6 +3,7 @@ import pytest
 from causalweb.networks import actions
 from causalweb.networks.starter import DATA
 from tests.explorer.networks import counts_only, publish
+from tests.pages import page_at
 
 
 def terms(reply):
@@ -14,6 +15,7 @@ def test_figures_follow_the_papers_equations(api, weather):
     necessity, sufficiency = 0.3 / (0.45**0.5 * 0.4), 0.3 / (0.45 * 0.4**0.5)
     assert rain == {
         "term": "rain",
+        "tier": 1,
         "count": 6,
         "necessity": pytest.approx(necessity),
         "sufficiency": pytest.approx(sufficiency),
@@ -61,6 +63,17 @@ def test_a_term_is_compared_across_two_networks(api, weather):
         ("storm", 2, 2, 1, 9),
         ("thaw", None, 0, 2, 4),
     ]
+
+
+def test_no_network_is_compared_with_itself(client, weather):
+    counts_only("other", {("storm", "flood"): 9})
+    for start in ("/explore", "/api/v1/networks"):
+        reply = client.get(f"{start}/weather/terms/flood/compare/?other=weather")
+        assert (reply.status_code, "with itself" in reply.text) == (400, True)
+    for query in ("", "other=other"):
+        switch = page_at(client, f"/explore/weather/terms/flood/compare/?{query}").find(".switch")
+        context = client.get(switch.link("other")).context
+        assert (context["network"].name, context["other"].name) == ("other", "weather")
 
 
 def test_the_starters_default_lists_hold_what_everyone_knows(api, db):

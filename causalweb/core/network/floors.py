@@ -1,6 +1,7 @@
 """Evidence floors. Most edges are seen once, and every score puts such rare pairs first."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ SIGNIFICANT_G2 = 11
 # The least counts to try, each with the share of `keep` that it must leave.
 _RUNGS = ((5, 0.5), (4, 0.4), (3, 0.2), (2, 0.1))
 _FEWEST_EDGES = 3
+# Each tier's floor is fitted to this many times the edges of the one before.
+_TIER_GROWTH = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +35,12 @@ class Floor:
 
     def admit(self, edges: Edges) -> Edges:
         return edges[self.passes(edges)]
+
+    def lowered_to(self, other: "Floor") -> "Floor":
+        """The highest floor that admits all that either does."""
+        own, its = self.min_g2, other.min_g2
+        g2 = None if own is None or its is None else min(own, its)
+        return Floor(min_count=min(self.min_count, other.min_count), min_g2=g2)
 
 
 def without_peoples(edges: Edges, *asked: str) -> Edges:
@@ -64,3 +73,22 @@ def floored(edges: Edges, floor: Floor | None, *, keep: int) -> tuple[Floor, Edg
     if len(edges) > keep and np.count_nonzero(g2 > 0) >= _FEWEST_EDGES:
         return Floor(min_count=2, min_g2=0), repeated[g2 >= 0]
     return Floor(), edges
+
+
+def tiers(edges: Edges, floor: Floor | None, *, keep: int) -> Iterator[tuple[Floor, Edges]]:
+    """What `floored` gives. Below a fitted floor, ever lower ones with the edges each adds.
+
+    A list grows a tier at a time. Were it sorted anew under a lower floor, rare pairs would push
+    out its first rows.
+    """
+    applied, passing = floored(edges, floor, keep=keep)
+    yield applied, passing
+    if floor:
+        return
+    left = edges[~applied.passes(edges)]
+    while len(left):
+        keep *= _TIER_GROWTH
+        applied = applied.lowered_to(floored(edges, None, keep=keep)[0])
+        if (added := applied.passes(left)).any():
+            yield applied, left[added]
+            left = left[~added]
