@@ -189,6 +189,7 @@ class _Gaps(Serializer):
 
 
 class VerdictList(_Gaps):
+    summary = CharField(help_text="The answer in plain words, by causal strength.")
     results = Verdict(many=True)
 
 

@@ -71,7 +71,7 @@ def nearest(request: Request, network: Network, cause: str, effect: str, limit: 
     The first call has the network prepared. Until that is done, `waiting` says why none is listed.
     """
     cause, effect = words.get_terms(network, cause=cause, effect=effect)
-    return inferred.nearest(network, cause, effect, limit=limit)
+    return inferred.nearest(network, cause, effect, for_staff=request.user.is_staff, limit=limit)
 
 
 @route(parameters.StatementList, replies.StoredStatementList)
@@ -106,7 +106,8 @@ def scores(request: Request, network: Network, weights: Weights, **asked: Any) -
     """Every system's score for two texts, or for a premise and two alternatives."""
     question = texts.question_of(**asked)
     verdicts = texts.verdicts(network, question, weights)
-    return {**vars(texts.gaps(network, question)), "results": verdicts}
+    summary = texts.summary(network, question, weights)
+    return {**vars(texts.gaps(network, question)), "summary": summary, "results": verdicts}
 
 
 @route(parameters.ExplainedTexts, replies.TermPairList, post=True)

@@ -22,7 +22,9 @@ class Inferred:
     run: Run | None = None
 
 
-def nearest(network: Network, cause: str, effect: str, *, limit: int = NEAREST_EDGES) -> Inferred:
+def nearest(
+    network: Network, cause: str, effect: str, *, for_staff: bool, limit: int = NEAREST_EDGES
+) -> Inferred:
     """No model is loaded for this: both terms' vectors were stored by the preparation."""
     if is_prepared(network):
         near = nearest_edges(counts_of(network), prepare(network), cause, effect)
@@ -31,7 +33,8 @@ def nearest(network: Network, cause: str, effect: str, *, limit: int = NEAREST_E
         ]
         return Inferred(listable[:limit])
     if missing := missing_extra():
-        return Inferred(waiting=f"This site cannot look for similar terms. {missing}")
+        unable = "This site cannot look for similar terms."
+        return Inferred(waiting=f"{unable} {missing}" if for_staff else unable)
     run = start_preparing(network)
     state = "is being prepared" if run.is_active else "could not be prepared"
-    return Inferred(waiting=f"The network {network} {state} for finding similar terms.", run=run)
+    return Inferred(waiting=f"This network {state} for finding similar terms.", run=run)

@@ -6,11 +6,21 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+import numpy as np
+
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import ChoiceItem, PairItem
-from causalweb.core.network import Weights
+from causalweb.core.network import Edges, Weights, find_edge
+from causalweb.core.network.floors import SIGNIFICANT_G2, Floor
 from causalweb.core.network.search import Gaps, gaps_in
-from causalweb.core.systems import Explanation, create_system, predict, text_systems
+from causalweb.core.systems import (
+    Explanation,
+    Prediction,
+    TermPair,
+    create_system,
+    predict,
+    text_systems,
+)
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
 from causalweb.core.text.wrapping import unwrap
@@ -20,6 +30,9 @@ from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
 
 Question = ChoiceItem | PairItem
+
+# A summary calls a pair of terms evidence only above this floor, since common words pair by chance.
+_CLEAR = Floor(min_count=2, min_g2=SIGNIFICANT_G2)
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,18 @@ class Verdict:
     description: str
     scores: tuple[float, ...]
     answer: str | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The answer in plain words. `pair` is the edge that `reason` speaks of."""
+
+    headline: str
+    reason: str
+    pair: TermPair | None = None
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.reason}"
 
 
 def question_of(
@@ -56,6 +81,58 @@ def verdicts(network: Network, question: Question, weights: Weights) -> list[Ver
         (said,) = predict(system, [question])
         found.append(Verdict(name, system.title, system.description, said.scores, said.answer))
     return found
+
+
+def summary(network: Network, question: Question, weights: Weights) -> Summary:
+    """What the network's text says to the question, by the default system."""
+    system = create_system(DEFAULT_SYSTEM, resources_of(network), weights)
+    (said,) = predict(system, [question], explain=True)
+    if isinstance(question, ChoiceItem):
+        return _choice_summary(network, question, said)
+    pairs = said.explanations[0].pairs
+    if not pairs:
+        reason = "No statement in this network pairs a word of the cause with one of the effect."
+        return Summary("No evidence either way.", reason)
+    if not (best := _best_attested(network, pairs)):
+        reason = "This network pairs their words too seldom to tell a link from chance."
+        return Summary("Little evidence either way.", reason)
+    reverse = find_edge(counts_of(network), best.effect, best.cause).count
+    if reverse > best.count:
+        reason = f"{_attested(best)}, but {reverse:,} have them the other way round."
+        return Summary("This network’s text links them, but more often in reverse.", reason, best)
+    return Summary("This network’s text links them.", f"{_attested(best)}.", best)
+
+
+def _choice_summary(network: Network, question: ChoiceItem, said: Prediction) -> Summary:
+    first, second = ({(p.cause, p.effect): p for p in why.pairs} for why in said.explanations)
+    if not (first or second):
+        reason = "No statement in this network pairs a word of either with one of the premise."
+        return Summary("No evidence for either alternative.", reason)
+    if first.keys() == second.keys() or not said.answer:
+        reason = "It has the same evidence for both."
+        return Summary("This network cannot tell the alternatives apart.", reason)
+    place, won, lost = ("first", first, second) if said.answer == "1" else ("second", second, first)
+    choice = f"the {place} alternative as the {question.asks_for}"
+    if best := _best_attested(network, [pair for ends, pair in won.items() if ends not in lost]):
+        return Summary(f"This network’s text favours {choice}.", f"{_attested(best)}.", best)
+    reason = f"The score favours {choice}, but by no pair of words that is clearly above chance."
+    return Summary("Too little evidence to choose.", reason)
+
+
+def _best_attested(network: Network, pairs: Sequence[TermPair]) -> TermPair | None:
+    counts = counts_of(network)
+    rows = [(counts.vocabulary.id(p.cause), counts.vocabulary.id(p.effect), p.count) for p in pairs]
+    causes, effects, found = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+    edges = Edges(counts, causes, effects, found)
+    clear = np.flatnonzero(_CLEAR.passes(edges))
+    return pairs[clear[edges[clear].g2.argmax()]] if len(clear) else None
+
+
+def _attested(pair: TermPair) -> str:
+    return (
+        f"{pair.count:,} statements name “{pair.cause}” in the cause "
+        f"and “{pair.effect}” in the effect"
+    )
 
 
 def explain(

@@ -34,6 +34,7 @@ def try_text(visit: Visit) -> HttpResponse:
         context["system"], explanations = texts.reasons(network, question, weights, system, trials)
         context["system_title"] = system_class(context["system"]).title
         heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
+        context["summary"] = texts.summary(network, question, weights)
         context["verdicts"] = texts.verdicts(network, question, weights)
         context["gaps"] = texts.gaps(network, question)
         context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))

@@ -59,7 +59,8 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
         "naming": edges.statements_naming(network, edge) if edge.count else None,
     }
     if not edge.count and cause != effect:
-        context["inferred"] = inferred.nearest(network, cause, effect)
+        for_staff = visit.request.user.is_staff
+        context["inferred"] = inferred.nearest(network, cause, effect, for_staff=for_staff)
     if network.statement_share:
         context |= _statements(visit, cause, effect)
     return visit.render("edge", context)

@@ -3,6 +3,7 @@ from django.core.management import call_command
 
 from causalweb.core.systems import text_systems
 from tests.explorer.networks import PARAGRAPH, TEXTS, counts_only
+from tests.pages import page_at
 
 
 def test_every_system_scores_two_texts_and_missing_words_are_named(api, weather):
@@ -86,3 +87,37 @@ def test_a_paragraph_shows_its_statements(client, weather):
     wrapped = {"text": "Heavy rain\r\ncauses deep\r\nmud."}
     (found,) = client.get("/api/v1/networks/weather/extract/", wrapped).json()["results"]
     assert found["sentence"] == "Heavy rain causes deep mud."
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (
+            {"cause": "Heavy rain was used.", "effect": "It made floods."},
+            "links them. 40 statements name “rain” in the cause and “flood” in the effect.",
+        ),
+        ({"cause": "cough", "effect": "virus"}, "but 90 have them the other way round."),
+        ({"cause": "rain", "effect": "make"}, "Little evidence either way."),
+        ({"cause": "frost", "effect": "crack"}, "Little evidence either way."),
+        ({"cause": "flood", "effect": "rain"}, "No evidence either way."),
+        ({"cause": "the", "effect": "Zorkville"}, "No evidence either way."),
+        (
+            {"premise": "A flood.", "first": "A virus.", "second": "Rain."},
+            "favours the second alternative as the cause. 40 statements name “rain”",
+        ),
+        (
+            {"premise": "A virus.", "first": "A cough.", "second": "Rain.", "asks_for": "effect"},
+            "favours the first alternative as the effect. 90 statements name “virus”",
+        ),
+        ({"premise": "make", "first": "rain", "second": "virus"}, "Too little evidence to choose."),
+        ({"premise": "flood", "first": "rain", "second": "no heavy rain"}, "cannot tell"),
+        ({"premise": "flood", "first": "virus", "second": "frost"}, "No evidence for either"),
+    ],
+)
+def test_the_page_and_the_route_answer_in_plain_words(client, api, db, texts, expected):
+    clear = {("rain", "flood"): 40, ("virus", "cough"): 90, ("cough", "virus"): 20}
+    by_chance = {("cook", "make"): 9000, ("rain", "make"): 50, ("frost", "crack"): 1}
+    counts_only("n", clear | by_chance)
+    summary = api("n/scores", **texts)["summary"]
+    assert expected in summary
+    assert page_at(client, "/explore/n/try/", texts).find("#answer").text.startswith(summary)
