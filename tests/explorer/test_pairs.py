@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.datasets.actions import create_dataset
 from tests.explorer.networks import counts_only
+from tests.pages import page_at
 
 EDGES = {
     ("virus", "measles"): 20,
@@ -65,3 +68,10 @@ def test_staff_rank_the_pairs_that_a_dataset_calls_causal(client, staff_client, 
     assert client.get("/api/v1/networks/n/pairs/?dataset=gold").status_code == 403
     assert client.get("/explore/n/pairs/?dataset=gold").status_code == 403
     assert "gold" not in client.get("/explore/n/pairs/").text
+
+
+def test_the_page_says_first_that_it_measures_word_frequencies(client, ranked):
+    page = page_at(client, "/explore/n/pairs/")
+    assert page.find(".lede").text.startswith("These lists measure a ratio of word frequencies")
+    headings = " ".join(part.text for tag in ("h1", "h2") for part in page.find_all(tag))
+    assert not re.search("necessary|sufficient", headings, re.IGNORECASE)
