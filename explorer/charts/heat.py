@@ -1,13 +1,19 @@
 from collections.abc import Container, Iterable, Sequence
+from textwrap import fill
 from typing import Any
 
 from causalweb.core.systems import Explanation
 from causalweb.web import charts
 from causalweb.web.charts import Chart
 from explorer.addresses import Links
-from explorer.charts.traces import figure, short
+from explorer.charts.traces import figure
 
 _HEAT_MAP_TERMS = 12
+# A longer phrase takes several lines.
+_LINE_LETTERS = 20
+# In pixels. Where columns are narrow their terms stand upright, and take height from the rows.
+_ROW_HEIGHT, _LETTER_WIDTH, _TITLE_HEIGHT = 38, 7, 50
+_LEAST_HEIGHT = 200
 
 
 def heat_maps(
@@ -42,11 +48,13 @@ def _heat_map(
         **{"zmin": 0, "zmax": top or 1, "showscale": False, "xgap": 2, "ygap": 2},
     }
     layout = {
-        "xaxis": {**_term_axis(effects, "Effect terms"), "side": "top"},
+        "xaxis": {**_term_axis(effects, "Effect terms"), "side": "top", "autotickangles": [0, -90]},
         "yaxis": {**_term_axis(causes, "Cause terms"), "autorange": "reversed"},
     }
     description = "Colour is what a pair adds, and the number its count. Click to open it."
-    return Chart(name, figure([trace], layout), description, height=110 + 38 * len(causes))
+    longest = max(len(line) for term in effects for line in _label(term).splitlines())
+    height = _TITLE_HEIGHT + _LETTER_WIDTH * longest + _ROW_HEIGHT * len(causes)
+    return Chart(name, figure([trace], layout), description, max(height, _LEAST_HEIGHT))
 
 
 def _telling(terms: Sequence[str], strongest_first: Iterable[str]) -> list[str]:
@@ -57,5 +65,9 @@ def _telling(terms: Sequence[str], strongest_first: Iterable[str]) -> list[str]:
 
 
 def _term_axis(terms: Sequence[str], title: str) -> dict[str, Any]:
-    ticks = {"tickvals": list(range(len(terms))), "ticktext": [short(term) for term in terms]}
+    ticks = {"tickvals": list(range(len(terms))), "ticktext": [_label(term) for term in terms]}
     return {**ticks, "title": {"text": title}, "ticks": "", "showgrid": False, "zeroline": False}
+
+
+def _label(term: str) -> str:
+    return fill(term, _LINE_LETTERS, break_long_words=False)

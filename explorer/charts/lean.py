@@ -1,8 +1,9 @@
-"""Necessity against sufficiency, with the diagonal where an edge leans neither way."""
+"""Necessity against sufficiency, with the diagonal where the two scores are equal."""
 
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,15 @@ import numpy as np
 from causalweb.core.network import Edge
 from causalweb.web import charts
 from causalweb.web.charts import Chart
+from causalweb.web.numbers import significant
 from explorer.addresses import Links
-from explorer.charts.traces import HOVER, Trace, backdrop, described, figure, short
+from explorer.charts.traces import Trace, figure
 from explorer.queries.pairs import Ranking
 from explorer.queries.terms import Side
 
 _MOST_POINTS = 600
 _MOST_LABELS = 40
-# As shares of a small plot.
-_LETTER_WIDTH = 0.022
-_LINE_HEIGHT = 0.04
+_HOVER_LETTERS = 32
 
 
 def term_map(sides: Sequence[Side], links: Links) -> Chart:
@@ -54,18 +54,18 @@ def _map(
     low, high = min(figures) / 1.6, max(figures) * 1.6
     diagonal = {"mode": "lines", "line": {"color": charts.MUTED, "width": 1, "dash": "dot"}}
     traces = [
-        backdrop([low, high], [low, high], **diagonal),
-        _points(necessary, links, "Leans necessary", charts.NECESSITY, "diamond"),
-        _points(sufficient, links, "Leans sufficient", charts.SUFFICIENCY, "circle"),
-        _labels(labels, decades=math.log10(high / low)),
+        _backdrop([low, high], [low, high], **diagonal),
+        _points(necessary, links, "Necessity is higher", charts.NECESSITY, "diamond"),
+        _points(sufficient, links, "Sufficiency is higher", charts.SUFFICIENCY, "circle"),
+        _labels(labels),
     ]
     steps = (1, 2, 5) if high / low < 300 else (1,)
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
     ticks = [step * 10**power for power in powers for step in steps]
     axis = {"type": "log", "tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
     layout = {
-        "xaxis": {**axis, "title": {"text": "Sufficiency"}},
-        "yaxis": {**axis, "title": {"text": "Necessity"}},
+        "xaxis": {**axis, "title": {"text": "Sufficiency score"}},
+        "yaxis": {**axis, "title": {"text": "Necessity score"}},
     }
     description = "A mark for each edge, larger with its count. Click one to open it."
     return Chart(name, figure(traces, layout), description, height)
@@ -80,33 +80,36 @@ def _points(edges: Sequence[Edge], links: Links, name: str, colour: str, symbol:
         "name": name,
         "x": [edge.sufficiency for edge in edges],
         "y": [edge.necessity for edge in edges],
-        "hovertext": [described(edge) for edge in edges],
-        "hovertemplate": HOVER,
+        "hovertext": [_described(edge) for edge in edges],
+        "hovertemplate": "%{hovertext}<extra></extra>",
         "customdata": [links.edge(edge.cause, edge.effect) for edge in edges],
         "marker": {"color": colour, "symbol": symbol, "size": sizes, "opacity": 0.65},
     }
 
 
-def _labels(labels: dict[Edge, str], *, decades: float) -> Trace:
-    """As many as stay clear of each other on a phone, each on the side away from the diagonal."""
-    placed: dict[Edge, tuple[float, float, float]] = {}
-    for edge, label in labels.items():
-        x, y = math.log10(edge.sufficiency) / decades, math.log10(edge.necessity) / decades
-        width = _LETTER_WIDTH * len(short(label))
-        left, right = (x - width, x) if _is_necessary(edge) else (x, x + width)
-        if all(
-            abs(y - height) > _LINE_HEIGHT or right < start or end < left
-            for start, end, height in placed.values()
-        ):
-            placed[edge] = left, right, y
-    return backdrop(
-        [edge.sufficiency for edge in placed],
-        [edge.necessity for edge in placed],
+def _labels(labels: dict[Edge, str]) -> Trace:
+    """Each on the side away from the diagonal. charts.js turns or hides those without room."""
+    return _backdrop(
+        [edge.sufficiency for edge in labels],
+        [edge.necessity for edge in labels],
+        meta="labels",
         mode="markers+text",
         marker={"size": 12, "opacity": 0},  # keeps the text off the mark
-        text=[short(labels[edge]) for edge in placed],
-        textposition=["middle left" if _is_necessary(edge) else "middle right" for edge in placed],
+        text=list(labels.values()),
+        textposition=["middle left" if _is_necessary(edge) else "middle right" for edge in labels],
         textfont={"size": 12, "shadow": "auto"},
+    )
+
+
+def _backdrop(x: Sequence[float], y: Sequence[float], **style: Any) -> Trace:
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False, **style}
+
+
+def _described(edge: Edge) -> str:
+    ends = fill(f"{edge.cause} → {edge.effect}", _HOVER_LETTERS)
+    return (
+        f"{ends}\ncount {edge.count:,}\n"
+        f"necessity {significant(edge.necessity)}\nsufficiency {significant(edge.sufficiency)}"
     )
 
 

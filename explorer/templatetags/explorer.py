@@ -107,6 +107,12 @@ def figure_cell(colour: str, value: float, top: float) -> SafeString:
 
 
 @register.filter
+def network_name(network: Network | str) -> SafeString:
+    """A name that is cut short where it has no room, with the whole as its title."""
+    return format_html('<span class="network-name" title="{0}">{0}</span>', network)
+
+
+@register.filter
 def more(limit: int) -> int:
     """The limit that "Show more" asks for."""
     return min(4 * limit, MAX_ROWS)

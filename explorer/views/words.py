@@ -31,7 +31,6 @@ def term(visit: Visit, term: str) -> HttpResponse:
     context["see_also"] = words.see_also(visit.network, term)
     if any(side.results for side in sides):
         context["scatter"] = charts.term_map(sides, visit.links)
-        context["graph"] = charts.neighbourhood(sides, visit.links)
     return visit.render("term", context)
 
 

@@ -45,12 +45,45 @@ function withColours(value, probe, isColour = false) {
   return getComputedStyle(probe).color;
 }
 
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const holds = (a, b) => a.left <= b.left && b.right <= a.right && a.top <= b.top && b.bottom <= a.bottom;
+
+// The trace whose `meta` is "labels" names marks, the most important first. Only the browser knows
+// how much room a label takes. One without room tries the other side of its mark, or is left out.
+async function placeLabels(plot, index, { text, textposition }) {
+  await Plotly.restyle(plot, { text: [text], textposition: [textposition] }, index);
+  const boxes = (selector, part) => [...part.querySelectorAll(selector)].map((e) => e.getBoundingClientRect());
+  const trace = plot.querySelector(".textpoint").closest(".trace");
+  const [[area], marks, anchors] = [boxes(".nsewdrag", plot), boxes(".scatterlayer .point", plot), boxes(".point", trace)];
+  const taken = [];
+  const sides = boxes("text", trace).map((box, n) => {
+    const anchor = anchors[n];
+    const turned = new DOMRect(anchor.left + anchor.right - box.right, box.y, box.width, box.height);
+    const others = [...taken, ...marks.filter((mark) => !overlap(mark, anchor))];
+    const free = [box, turned].find((place) => holds(area, place) && !others.some((o) => overlap(o, place)));
+    if (!free) return null;
+    taken.push(free);
+    return free.left < anchor.left ? "middle left" : "middle right";
+  });
+  const placed = {
+    text: [text.map((label, n) => (sides[n] ? label : ""))],
+    textposition: [textposition.map((side, n) => sides[n] ?? side)],
+  };
+  await Plotly.restyle(plot, placed, index);
+}
+
 async function draw(figure) {
   if (!window.Plotly) await loadPlotly(figure.dataset.plotly); // a saved report carries its own
   const plot = figure.querySelector(".plot");
   const { data, layout } = JSON.parse(figure.querySelector("script").textContent);
   const spec = withColours({ data, layout: { ...layout, template: { layout: THEME } } }, plot);
   await Plotly.newPlot(plot, { ...spec, config: CONFIG });
+
+  const labels = data.findIndex((trace) => trace.meta === "labels");
+  if (labels >= 0) {
+    await placeLabels(plot, labels, data[labels]);
+    plot.on("plotly_relayout", () => placeLabels(plot, labels, data[labels])); // after a resize
+  }
 
   const link = ({ points }) => points[0].customdata;
   const setCursor = (cursor) => plot.querySelector(".nsewdrag")?.style.setProperty("cursor", cursor);

@@ -1,20 +1,28 @@
+from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
+from causalweb.networks import actions
+from causalweb.networks.starter import DATA
+from tests.browser.layout import assert_labels_whole, assert_words_whole, wait_for_charts
 from tests.explorer import networks
 from tests.explorer.networks import PAGES, TEXTS
+
+LONG_NAME = "Wikipedia2023" * 6 + "v2"
+LONG_TEXTS = {
+    "cause": "Intracranial hypertension, atherosclerosis, smoking, alcohol, stress, infection, "
+    "inflammation, trauma, radiation, obesity, diabetes and immunodeficiency.",
+    "effect": "Headache, gastrointestinal bleeding, stroke, cancer, death, pain, disease, damage, "
+    "fever, hospitalization and cardiomyopathy.",
+}
 
 
 @pytest.fixture
 def explored(transactional_db, tmp_path):
     networks.prose(tmp_path)
     networks.weather()
-
-
-def wait_for_charts(page):
-    expect(page.locator(".chart:not([data-drawn])")).to_have_count(0)
 
 
 def click_on(page, part):
@@ -46,7 +54,7 @@ def test_every_page_is_accessible_and_fits(
         wait_for_charts(page)
         page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         assert_accessible(page)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert_words_whole(page)
     assert "404" in page_errors.pop()
 
 
@@ -89,12 +97,9 @@ def test_a_misspelled_end_is_named_and_one_click_mends_it(page, explored, page_e
     assert "404" in page_errors.pop()
 
 
-def test_charts_lead_to_terms_and_edges(page, explored):
+def test_charts_lead_to_edges(page, explored):
     heading = page.get_by_role("heading", level=1)
-    page.goto("/explore/weather/terms/flood/")
-    wait_for_charts(page)
-    click_on(page, page.locator("#neighbourhood text", has_text="storm"))
-    expect(heading).to_have_text("storm")
+    page.goto("/explore/weather/terms/storm/")
     wait_for_charts(page)
     click_on(page, page.locator("#scatter .scatterlayer .point").first)
     expect(heading).to_contain_text("storm → ")
@@ -107,16 +112,75 @@ def test_charts_lead_to_terms_and_edges(page, explored):
 
 def test_a_chart_downloads_with_its_terms_as_text(page, transactional_db):
     terms = ["<script>a</script>", "<b>bold</b>", "=SUM(A1)", "%{x} & 100%"]
-    networks.counts_only("odd", {(term, "flood"): 3 for term in terms})
+    networks.counts_only("odd", {(term, "flood"): 3**n for n, term in enumerate(terms)})
     page.goto("/explore/odd/terms/flood/")
     wait_for_charts(page)
 
     def download(kind):
         with page.expect_download() as started:
-            page.locator("#neighbourhood").get_by_role("button", name=kind).press("Enter")
-        assert started.value.suggested_filename == f"neighbourhood.{kind.lower()}"
+            page.locator("#scatter").get_by_role("button", name=kind).press("Enter")
+        assert started.value.suggested_filename == f"scatter.{kind.lower()}"
         return started.value.path().read_bytes()
 
-    assert set(terms) <= set(page.locator("#neighbourhood text").all_text_contents())
-    assert set(terms) <= set(ElementTree.fromstring(download("SVG")).itertext())
+    labels = {f"{term} →" for term in terms}
+    assert labels <= set(page.locator("#scatter text").all_text_contents())
+    assert labels <= set(ElementTree.fromstring(download("SVG")).itertext())
     assert download("PNG").startswith(b"\x89PNG")
+
+
+def test_no_word_breaks_and_no_label_is_cut_on_real_data(staff_page, tmp_path):
+    networks.publish(actions.import_network(DATA / "starter.cwn", "starter"))
+    actions.change_network(networks.prose(tmp_path), name=LONG_NAME)
+    paths = [
+        "starter/terms/headache/?limit=60",
+        "starter/terms/disease/",
+        "starter/terms/headache/compare/",
+        "starter/edges/atherosclerosis/cardiovascular/",
+        "starter/pairs/",
+        "starter/chains/?cause=hypertension&effect=hospitalization",
+        f"starter/try/?{urlencode(LONG_TEXTS)}",
+        *(f"{LONG_NAME}/{path}" for path in ("terms/flood/compare/", "edges/mud/storm/")),
+        f"{LONG_NAME}/try/?{TEXTS}",
+    ]
+    for width in (375, 1440):
+        staff_page.set_viewport_size({"width": width, "height": 800})
+        for path in paths:
+            staff_page.goto(f"/explore/{path}")
+            staff_page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            assert_labels_whole(staff_page)
+            assert_words_whole(staff_page)
+            hidden = "parts => parts.some(part => part.scrollWidth > part.clientWidth)"
+            assert not staff_page.locator(".scroll").evaluate_all(hidden), path
+
+
+def test_labels_make_room_when_the_window_narrows(new_page, transactional_db):
+    phrase = "a phrase that has room in a wide window, and none on a phone"
+    networks.counts_only("n", {(phrase, "flood"): 9, ("flood", "mud"): 3, ("rain", "mud"): 40})
+    page = new_page(viewport={"width": 1440, "height": 800})
+    page.goto("/explore/n/terms/flood/")
+    wait_for_charts(page)
+    labels = page.locator("#scatter .textpoint text")
+    expect(labels).to_have_text([f"{phrase} →", "→ mud"])
+    page.set_viewport_size({"width": 375, "height": 800})
+    expect(labels).to_have_text(["→ mud"])
+    assert_labels_whole(page)
+
+
+@pytest.mark.parametrize(
+    ("check", "html"),
+    [
+        (assert_words_whole, '<p style="width: 3em; overflow-wrap: anywhere">intracranial</p>'),
+        (assert_words_whole, f"<p>{'intracranial' * 50}</p>"),
+        (assert_labels_whole, '<svg><text x="-20" y="20">disease</text></svg>'),
+        (
+            assert_labels_whole,
+            '<svg><clipPath id="plot"><rect x="20" width="200" height="99"/></clipPath>'
+            '<g clip-path="url(#plot)"><text y="20">disease</text></g></svg>',
+        ),
+    ],
+    ids=["broken", "too wide", "outside", "clipped"],
+)
+def test_the_measures_find_a_fault(page, check, html):
+    page.set_content(f"<main>{html}</main>")
+    with pytest.raises(AssertionError):
+        check(page)
