@@ -99,8 +99,10 @@ def summary(network: Network, question: Question, weights: Weights) -> Summary:
     reverse = find_edge(counts_of(network), best.effect, best.cause).count
     if reverse > best.count:
         reason = f"{_attested(best)}, but {reverse:,} have them the other way round."
-        return Summary("This network’s text links them, but more often in reverse.", reason, best)
-    return Summary("This network’s text links them.", f"{_attested(best)}.", best)
+        return Summary(
+            "This network’s text links two of their words, mostly in reverse.", reason, best
+        )
+    return Summary("This network’s text links two of their words.", f"{_attested(best)}.", best)
 
 
 def _choice_summary(network: Network, question: ChoiceItem, said: Prediction) -> Summary:

@@ -94,7 +94,7 @@ def test_a_paragraph_shows_its_statements(client, weather):
     [
         (
             {"cause": "Heavy rain was used.", "effect": "It made floods."},
-            "links them. 40 statements name “rain” in the cause and “flood” in the effect.",
+            "their words. 40 statements name “rain” in the cause and “flood” in the effect.",
         ),
         ({"cause": "cough", "effect": "virus"}, "but 90 have them the other way round."),
         ({"cause": "rain", "effect": "make"}, "Little evidence either way."),
