@@ -15,6 +15,7 @@ from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
 from causalweb.core.tables import Choices
 from causalweb.networks import actions, catalog, corpora, queries, serializers, uploading
+from causalweb.networks.corrections.api import CorrectionViewSet
 from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
@@ -123,6 +124,7 @@ def download_links(request: Request, name: str, ending: str) -> FileResponse:
 
 router = SimpleRouter()
 router.register("networks", NetworkViewSet)
+router.register("networks/(?P<name>[^/]+)/corrections", CorrectionViewSet)
 # No name starts with a hyphen, so these never hide a network.
 urlpatterns = [
     path("networks/-/harvest/", harvest),

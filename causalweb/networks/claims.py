@@ -8,7 +8,7 @@ from operator import or_
 from django.db.models import Q, QuerySet
 
 from causalweb.core.claims.concepts import concept_named, lineage_of
-from causalweb.core.claims.overlay import Overlay
+from causalweb.core.claims.overlay import Overlay, resolved
 from causalweb.core.network import Role
 from causalweb.networks.models import Claim, Network
 from causalweb.networks.queries import check_claims
@@ -69,4 +69,8 @@ _NONE = Q(number__in=())
 
 def claims_of(network: Network) -> StoredClaims:
     check_claims(network)
-    return StoredClaims(network, network.digest, Overlay())
+    in_force = network.corrections.in_force().order_by("pk")
+    rows = list(in_force.values_list("withdrawn", "concept", "read_as"))
+    withdrawn = frozenset(number for numbers, _, _ in rows for number in numbers)
+    joins = resolved((concept, read_as) for _, concept, read_as in rows if concept)
+    return StoredClaims(network, network.digest, Overlay(withdrawn, joins))

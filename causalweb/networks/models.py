@@ -1,10 +1,15 @@
+from dataclasses import fields
+
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.network import Role
+from causalweb.core.network import Role, corrections
+from causalweb.core.network.corrections import Kind
 from causalweb.core.text import Stance
 from causalweb.networks.packing import PackedField
 from causalweb.web.names import MAX_NAME_LENGTH
@@ -166,7 +171,7 @@ class Concept(NumberedRow):
     class Meta:
         indexes = [
             models.Index(
-                fields=["network", "name"], condition=models.Q(documents__gt=1), name="concept_name"
+                fields=["network", "name"], condition=Q(documents__gt=1), name="concept_name"
             )
         ]
 
@@ -208,3 +213,103 @@ class Claim(NumberedRow):
 
     def __str__(self) -> str:
         return self.sentence or f"Claim {self.number} of network {self.network_id}"
+
+
+_STANCES = {
+    ClaimStance.ASSERTED: "claim that",
+    ClaimStance.DENIED: "denial that",
+    ClaimStance.ASKED: "question whether",
+    ClaimStance.REPORTED: "report that",
+}
+_RELATIONS = {
+    Relation.CAUSES: "causes",
+    Relation.PREVENTS: "prevents",
+    Relation.NEEDED: "is needed for",
+    Relation.ENOUGH: "is enough for",
+}
+_NAMES_TWO_ENDS = ~Q(cause="") & ~Q(effect="") & Q(concept="", read_as="")
+_NAMES_TWO_CONCEPTS = ~Q(concept="") & ~Q(read_as="") & Q(cause="", effect="")
+_NAMES_A_SOURCE = Q(
+    relation__in=[r.value for r in Relation],
+    stance__in=[s.value for s in ClaimStance],
+    document_key__isnull=False,
+)
+_NAMES_NO_SOURCE = Q(relation="", stance="", document_key__isnull=True)
+
+
+class CorrectionQuerySet(models.QuerySet["Correction"]):
+    def in_force(self) -> "CorrectionQuerySet":
+        return self.filter(undone_at=None)
+
+    def portable(self) -> tuple[corrections.Correction, ...]:
+        """Those in force, as a file or a merge takes them along."""
+        return tuple(correction.portable for correction in self.in_force().order_by("pk"))
+
+
+class Correction(models.Model):
+    """It lies over its network, which stays as it is. One that is undone is kept as history."""
+
+    network = models.ForeignKey(Network, models.CASCADE, related_name="corrections")
+    kind = models.CharField(max_length=5, choices=[(kind.value, kind.value) for kind in Kind])
+    cause = models.TextField(blank=True, help_text="A concept, or an edge's term.")
+    effect = models.TextField(blank=True)
+    relation = models.CharField(max_length=8, blank=True, help_text="Of a struck claim.")
+    stance = models.CharField(max_length=8, blank=True, help_text="Of a struck claim.")
+    document_key = models.BigIntegerField(null=True)
+    document = models.TextField(blank=True, help_text="The name of a struck claim's document.")
+    concept = models.TextField(blank=True, help_text="The one that is joined.")
+    read_as = models.TextField(blank=True, help_text="The concept that it is joined to.")
+    subject = models.CharField(max_length=64, help_text="Shared by two that do the same.")
+    withdrawn = ArrayField(models.IntegerField(), default=list, help_text="Numbers of claims.")
+    reason = models.CharField(max_length=corrections.MAX_TEXT_LENGTH)
+    made_at = models.DateTimeField(auto_now_add=True)
+    made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    undone_at = models.DateTimeField(null=True)
+    undone_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+
+    objects = CorrectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["network", "subject"], condition=Q(undone_at=None), name="correction_once"
+            ),
+            models.CheckConstraint(condition=Q(reason__regex=r"\S"), name="correction_has_reason"),
+            models.CheckConstraint(
+                condition=Q(_NAMES_TWO_ENDS, _NAMES_A_SOURCE, kind="claim")
+                | Q(_NAMES_TWO_ENDS, _NAMES_NO_SOURCE, kind__in=["link", "edge"])
+                | Q(_NAMES_TWO_CONCEPTS, _NAMES_NO_SOURCE, kind="join"),
+                name="correction_fits_its_kind",
+            ),
+            models.CheckConstraint(
+                condition=Q(kind__in=["claim", "link"], withdrawn__len__gt=0)
+                | Q(kind__in=["edge", "join"], withdrawn__len=0),
+                name="correction_withdraws_by_kind",
+            ),
+            models.CheckConstraint(
+                condition=Q(undone_by=None) | Q(undone_at__isnull=False),
+                name="correction_undone_at_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        if self.kind == Kind.JOIN:
+            return f"Joined “{self.concept}” to “{self.read_as}”"
+        if self.kind == Kind.CLAIM:
+            return f"Struck out {self.struck}, in “{self.document}”"
+        return f"Hid the {self.kind} from “{self.cause}” to “{self.effect}”"
+
+    @property
+    def struck(self) -> str:
+        stance, relation = _STANCES[ClaimStance(self.stance)], _RELATIONS[Relation(self.relation)]
+        return f"the {stance} “{self.cause}” {relation} “{self.effect}”"
+
+    @property
+    def portable(self) -> corrections.Correction:
+        own = {field.name: getattr(self, field.name) for field in fields(corrections.Correction)}
+        return corrections.Correction(Kind(own.pop("kind")), **own)

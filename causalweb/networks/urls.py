@@ -2,6 +2,7 @@ from django.urls import path
 
 from causalweb.accounts.access import staff_only
 from causalweb.networks import views
+from causalweb.networks.corrections import views as corrections
 from causalweb.networks.previews import EdgesPreview, HarvestPreview
 
 app_name = "networks"
@@ -20,4 +21,9 @@ urlpatterns = [
     path("<name>/links.<ending>", views.download_links, name="download_links"),
     path("<name>/change/", views.change, name="change"),
     path("<name>/delete/", views.delete, name="delete"),
+    path("<name>/corrections/strike-claim/", corrections.strike_claim, name="strike_claim"),
+    path("<name>/corrections/hide-link/", corrections.hide_link, name="hide_link"),
+    path("<name>/corrections/hide-edge/", corrections.hide_edge, name="hide_edge"),
+    path("<name>/corrections/join-concepts/", corrections.join_concepts, name="join_concepts"),
+    path("<name>/corrections/<int:pk>/undo/", corrections.undo, name="undo_correction"),
 ]

@@ -13,6 +13,7 @@ from causalweb.core.corpus.runners import core_count
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.tables import in_words
 from causalweb.networks import actions, catalog, charts, corpora, queries, serializers, uploading
+from causalweb.networks.corrections.queries import corrections_of
 from causalweb.networks.downloads import (
     MAX_DOWNLOAD_CLAIMS,
     MAX_DOWNLOAD_EDGES,
@@ -22,6 +23,7 @@ from causalweb.networks.downloads import (
 from causalweb.networks.models import STARTER
 from causalweb.web import uploads
 from causalweb.web.downloads import table_download
+from causalweb.web.paging import page_of
 from causalweb.web.parsing import parse
 
 
@@ -40,8 +42,12 @@ def index_csv(request: HttpRequest) -> FileResponse:
 @open_to_explorers
 def detail(request: HttpRequest, name: str) -> HttpResponse:
     network = queries.get_network(name, queries.visible_to(request.user))
+    undone = request.user.is_staff and "undone" in request.GET
     context = {
         "network": network,
+        "page": page_of(request, corrections_of(network, undone=undone), size=10),
+        "shows_undone": undone,
+        "undone": corrections_of(network, undone=True),
         "groups": queries.cue_groups(network),
         "chart": charts.cue_groups(network) if network.groups else None,
         "can_download": network.edges <= MAX_DOWNLOAD_EDGES,

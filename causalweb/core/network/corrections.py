@@ -1,0 +1,103 @@
+"""Corrections as they pass from one copy of a network to another.
+
+Each names what it corrects in words, not by number, so it also holds in a merged network.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.concepts import lineage_of
+from causalweb.core.claims.overlay import resolved
+from causalweb.core.errors import InputError
+
+MAX_CORRECTIONS = 1000
+MAX_TEXT_LENGTH = 500
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Kind(StrEnum):
+    CLAIM = "claim"
+    LINK = "link"
+    EDGE = "edge"
+    JOIN = "join"
+
+
+_FIELDS = {
+    Kind.CLAIM: ("cause", "effect", "relation", "stance", "document_key"),
+    Kind.LINK: ("cause", "effect"),
+    Kind.EDGE: ("cause", "effect"),
+    Kind.JOIN: ("concept", "read_as"),
+}
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A struck claim, a hidden link or edge, or a join. Fields of the other kinds are empty."""
+
+    kind: Kind
+    reason: str = ""
+    cause: str = ""
+    effect: str = ""
+    relation: str = ""
+    stance: str = ""
+    document_key: int | None = None
+    concept: str = ""
+    read_as: str = ""
+
+    @classmethod
+    def from_record(cls, record: object) -> Self:
+        """Refuses anything that `as_record` would not have given."""
+        if not isinstance(record, dict) or record.get("kind") not in list(Kind):
+            raise InputError(f"its kind is none of {', '.join(Kind)}.")
+        kind = Kind(record["kind"])
+        names = ("reason", *_FIELDS[kind])
+        if record.keys() != {"kind", *names}:
+            raise InputError(f"its fields are not kind, {', '.join(names)}.")
+        for name in names:
+            if not _is_valid(name, record[name]):
+                raise InputError(f"its {name} is empty, too long or malformed.")
+        return cls(kind, **{name: record[name] for name in names})
+
+    def as_record(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("kind", "reason", *_FIELDS[self.kind])}
+
+    @property
+    def subject(self) -> str:
+        """A hash that two share if they do the same, in whatever wording and for any reason."""
+        fields = asdict(self) | {"reason": ""}
+        if self.kind is not Kind.EDGE:
+            concepts = ("cause", "effect", "concept", "read_as")
+            fields |= {name: lineage_of(fields[name]) for name in concepts if fields[name]}
+        return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+
+
+def united(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
+    """Each once, with its first reason. Refuses those that one network cannot hold together."""
+    distinct: dict[str, Correction] = {}
+    for correction in corrections:
+        distinct.setdefault(correction.subject, correction)
+        if len(distinct) > MAX_CORRECTIONS:
+            raise InputError(f"A network holds at most {MAX_CORRECTIONS:,} corrections in force.")
+    resolved((c.concept, c.read_as) for c in distinct.values() if c.kind is Kind.JOIN)
+    return tuple(distinct.values())
+
+
+def _is_valid(name: str, value: object) -> bool:
+    match name, value:
+        case "relation", _:
+            return value in list(Relation)
+        case "stance", _:
+            return value in list(ClaimStance)
+        case "document_key", _:
+            return type(value) is int and -(2**63) <= value < 2**63
+        case _, str(text):
+            fits = len(text) <= MAX_TEXT_LENGTH and not _UNSTORABLE.search(text)
+            return fits and bool(text.strip())
+    return False

@@ -1,0 +1,1 @@
+"""What staff lay over a network: struck claims, hidden links and edges, and joined concepts."""

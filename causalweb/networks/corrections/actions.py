@@ -1,0 +1,103 @@
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from causalweb.accounts.models import User
+from causalweb.core.claims.overlay import Overlay, resolved
+from causalweb.core.errors import Conflict, InputError, NotFound
+from causalweb.core.network import corrections as core
+from causalweb.core.network.corrections import Kind
+from causalweb.networks.claims import StoredClaims, claims_of
+from causalweb.networks.corrections import drafts
+from causalweb.networks.models import Correction, Network
+
+# Every query of the claims names each withdrawn one.
+MAX_WITHDRAWN = 5000
+
+_DRAFTS: dict[Kind, Callable[..., list[Correction]]] = {
+    Kind.CLAIM: drafts.of_claim,
+    Kind.LINK: drafts.of_link,
+    Kind.EDGE: drafts.of_edge,
+    Kind.JOIN: drafts.of_join,
+}
+
+
+class Outcome(NamedTuple):
+    corrections: list[Correction]
+    is_new: bool
+
+
+@transaction.atomic
+def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: Any) -> Outcome:
+    """`asked` are the arguments of the kind's draft. What is in force is not made again."""
+    _take_turn(network)
+    wanted = _DRAFTS[kind](network, **asked)
+    standing = list(map(drafts.standing_for, wanted))
+    new = [draft for draft, found in zip(wanted, standing, strict=True) if not found]
+    if not new:
+        return Outcome(list(filter(None, standing)), is_new=False)
+    core.united([*network.corrections.portable(), *(draft.portable for draft in new)])
+    for draft in new:
+        draft.reason, draft.made_by = reason, user
+    Correction.objects.bulk_create(new)
+    if kind is Kind.JOIN:
+        _hide_links_again(network)
+    _check_withdrawn(network)
+    return Outcome(new, is_new=True)
+
+
+@transaction.atomic
+def undo(correction: Correction, *, user: User) -> None:
+    """One that is undone already stays as it is."""
+    network = correction.network
+    _take_turn(network)
+    in_force = network.corrections.in_force().filter(pk=correction.pk)
+    if in_force.update(undone_at=timezone.now(), undone_by=user) and correction.kind == Kind.JOIN:
+        _hide_links_again(network)
+    correction.refresh_from_db()
+
+
+@transaction.atomic
+def store_corrections(network: Network, corrections: Sequence[core.Correction]) -> None:
+    """Those that a new network brings along, from its file or from its parts."""
+    joins = resolved((c.concept, c.read_as) for c in corrections if c.kind is Kind.JOIN)
+    claims = StoredClaims(network, network.digest, Overlay(joins=joins))
+    for number, correction in enumerate(corrections, 1):
+        try:
+            drafts.placed(claims, correction).save()
+        except NotFound as error:
+            raise InputError(f"Correction {number} does not fit its network. {error}") from error
+        _check_withdrawn(network)
+
+
+def _take_turn(network: Network) -> None:
+    """Each correction is checked against the others, so only one may change at a time."""
+    if not Network.objects.select_for_update(no_key=True).filter(pk=network.pk).exists():
+        raise NotFound(f"The network {network} has just been deleted.")
+
+
+def _hide_links_again(network: Network) -> None:
+    """A join changes which claims a link's page shows."""
+    claims = claims_of(network)
+    for link in network.corrections.in_force().filter(kind=Kind.LINK):
+        numbers = sorted(drafts.withdrawn_by(claims, link).values_list("number", flat=True))
+        if not numbers:
+            raise Conflict(
+                f"The hidden link from “{link.cause}” to “{link.effect}” would lose all its "
+                "claims, and they would be shown again. Undo that correction first."
+            )
+        if numbers != link.withdrawn:
+            link.withdrawn = numbers
+            link.save(update_fields=["withdrawn"])
+
+
+def _check_withdrawn(network: Network) -> None:
+    total = network.corrections.in_force().aggregate(total=Sum("withdrawn__len"))["total"]
+    if total > MAX_WITHDRAWN:
+        raise InputError(
+            f"A network's corrections withdraw at most {MAX_WITHDRAWN:,} claims, "
+            f"and these would withdraw {total:,}."
+        )
