@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from causalweb.networks import actions
 from causalweb.networks.starter import DATA
+from causalweb.runs.models import Run
 from tests.browser.layout import assert_labels_whole, assert_words_whole, wait_for_charts
 from tests.explorer import networks
 from tests.explorer.networks import PAGES, TEXTS
@@ -184,3 +185,19 @@ def test_the_measures_find_a_fault(page, check, html):
     page.set_content(f"<main>{html}</main>")
     with pytest.raises(AssertionError):
         check(page)
+
+
+def test_the_keyboard_finds_a_sentence(page, explored):
+    page.goto("/explore/prose/edges/rain/flood/?alpha=0.5")
+    tab_to(page, page.get_by_label("Only sentences with"))
+    page.keyboard.type("HEAVY\n")
+    expect(page.locator("#sentences .sentence")).to_have_text(["Heavy rain caused a flood."])
+    assert "alpha=0.5" in page.url
+
+
+def test_a_double_click_queues_one_harvest(staff_page, explored, assert_accessible):
+    staff_page.goto("/explore/weather/edges/rain/flood/")
+    assert_accessible(staff_page)
+    staff_page.get_by_role("button", name="Harvest Simple English Wikipedia").dblclick()
+    expect(staff_page.get_by_role("heading", level=1)).to_contain_text("simple-wikipedia")
+    assert Run.objects.get(kind="harvest").state == Run.State.QUEUED
