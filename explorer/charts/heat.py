@@ -12,8 +12,9 @@ _HEAT_MAP_TERMS = 12
 # A longer phrase takes several lines.
 _LINE_LETTERS = 20
 # In pixels. Where columns are narrow their terms stand upright, and take height from the rows.
-_ROW_HEIGHT, _LETTER_WIDTH, _TITLE_HEIGHT = 38, 7, 50
-_LEAST_HEIGHT = 200
+_ROW_HEIGHT, _LETTER_WIDTH, _TITLE_HEIGHT = 38, 8, 50
+# The title of the rows is as long as this many of them.
+_LEAST_ROWS = 3
 
 
 def heat_maps(
@@ -53,8 +54,8 @@ def _heat_map(
     }
     description = "Colour is what a pair adds, and the number its count. Click to open it."
     longest = max(len(line) for term in effects for line in _label(term).splitlines())
-    height = _TITLE_HEIGHT + _LETTER_WIDTH * longest + _ROW_HEIGHT * len(causes)
-    return Chart(name, figure([trace], layout), description, max(height, _LEAST_HEIGHT))
+    height = _TITLE_HEIGHT + _LETTER_WIDTH * longest + _ROW_HEIGHT * max(len(causes), _LEAST_ROWS)
+    return Chart(name, figure([trace], layout), description, height)
 
 
 def _telling(terms: Sequence[str], strongest_first: Iterable[str]) -> list[str]:

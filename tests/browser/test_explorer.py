@@ -140,6 +140,7 @@ def test_no_word_breaks_and_no_label_is_cut_on_real_data(staff_page, tmp_path):
         "starter/pairs/",
         "starter/chains/?cause=hypertension&effect=hospitalization",
         f"starter/try/?{urlencode(LONG_TEXTS)}",
+        f"starter/try/?{urlencode(LONG_TEXTS | {'cause': 'Smoking.'})}",
         *(f"{LONG_NAME}/{path}" for path in ("terms/flood/compare/", "edges/mud/storm/")),
         f"{LONG_NAME}/try/?{TEXTS}",
     ]
