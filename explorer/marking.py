@@ -1,12 +1,16 @@
-"""A statement's sentence as HTML, with its cue and spans marked."""
+"""A statement or a claim as HTML, with its cue, its cause and its effect marked."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from causalweb.core import text
+from causalweb.core.network.search import whole_word
 from causalweb.networks.models import Statement
+from explorer.queries.sources import Source
 
 
 def marked(
@@ -26,6 +30,31 @@ def marked(
     return _joined([*pieces, statement.sentence[done:]])
 
 
+def marked_claim(source: Source) -> SafeString:
+    """Its sentence, or without one its phrases and cue, which need not have stood side by side."""
+    sentence, wording = source.claim.sentence, source.wording
+    if not sentence:
+        return format_html_join(" … ", _MARK, wording)
+    places = _places(sentence, wording)
+    pieces, done = [], 0
+    for start, end, part in sorted(places):
+        if start >= done:
+            pieces += [sentence[done:start], format_html(_MARK, part, sentence[start:end])]
+            done = end
+    return _joined([*pieces, sentence[done:]])
+
+
+def _places(sentence: str, wording: list[tuple[str, str]]) -> list[tuple[int, int, str]]:
+    """Where a text occurs twice, take the places that lie closest together."""
+    found = (
+        [(*match.span(), part) for match in re.finditer(whole_word(text), sentence)][:_REPEATS]
+        for part, text in wording
+    )
+    choices = product(*filter(None, found))
+    return list(min(choices, key=lambda places: places and max(places)[1] - min(places)[0]))
+
+
+_REPEATS = 8
 _MARK = '<mark class="{}">{}</mark>'
 
 

@@ -15,10 +15,14 @@ from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import visible_to
 from causalweb.web.parsing import parse
-from explorer import limits
+from explorer import limits, parameters
 from explorer.addresses import Links
 from explorer.queries.access import network_for
+from explorer.queries.concepts import UnknownConcept
+from explorer.queries.search import alternatives
 from explorer.queries.words import UnknownTerm
+from explorer.questions import Question, read_question
+from explorer.tabs import WORD_PAGES, tabs_of
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,12 @@ class Visit:
         others = visible_to(self.request.user).exclude(pk=self.network.pk)
         return list(others.values_list("name", flat=True))
 
+    @cached_property
+    def page(self) -> str:
+        """The name of its URL. A search among the word pairs stands with the terms."""
+        name = self.request.resolver_match.url_name if self.request.resolver_match else ""
+        return "terms" if self.request.GET.get("view") == "words" else name or ""
+
     def asked(self, parameters: type[Serializer]) -> dict[str, Any]:
         return parse(parameters, self.request.GET)
 
@@ -48,6 +58,8 @@ class Visit:
         shared = {
             "network": self.network,
             "other_networks": self.other_networks,
+            "tabs": tabs_of(self.network, self.page),
+            "among_words": self.page in WORD_PAGES or not self.network.claims,
             "links": self.links,
             "limits": limits,
         }
@@ -55,7 +67,7 @@ class Visit:
 
 
 def network_page(view: Callable[..., HttpResponse]) -> View:
-    """Hand the view a `Visit`, and answer an unknown term with the reason and near spellings."""
+    """Hand the view a `Visit`, and answer an unknown term or concept with near ones."""
 
     @open_to_explorers
     @require_safe
@@ -65,7 +77,36 @@ def network_page(view: Callable[..., HttpResponse]) -> View:
         try:
             return view(visit, **terms)
         except UnknownTerm as unknown:
-            typed = request.GET.get("q") or " -> ".join(terms.values())
+            typed = " -> ".join(terms.values()) or request.GET.get("q")
             return visit.render("unknown", {"unknown": unknown, "typed": typed}, status=404)
+        except UnknownConcept:
+            return visit.render("unknown_concept", _near(visit, *terms.values()), status=404)
 
     return page
+
+
+def claims_page(view: Callable[..., HttpResponse]) -> View:
+    """A network without claims has only its word pairs to show, so the visitor is led to those."""
+
+    @network_page
+    @wraps(view)
+    def page(visit: Visit, **phrases: str) -> HttpResponse:
+        if visit.network.claims:
+            return view(visit, **phrases)
+        return visit.render("no_claims", {"typed": " -> ".join(phrases.values())}, status=404)
+
+    return page
+
+
+def _near(visit: Visit, *phrases: str) -> dict[str, Any]:
+    """For the phrases of an address, or else for what was searched."""
+    phrases = tuple(phrase[: limits.MAX_WORD_LENGTH] for phrase in phrases)
+    if not phrases:
+        question = read_question(visit.asked(parameters.Search)["q"])
+    else:
+        question = Question.about(*phrases) if len(phrases) == 1 else Question.between(*phrases)
+    return {
+        "typed": question.text,
+        "unknown": [phrase for phrase in question.phrases if not visit.claims.find(phrase)],
+        "alternatives": alternatives(visit.claims, question),
+    }

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.fields import Field
 
+from causalweb.core.claims import Relation
 from causalweb.core.network import Role, Weights
 from causalweb.core.network.floors import Floor
 from causalweb.core.network.ranking import Figure, Lean
@@ -12,6 +13,8 @@ from causalweb.core.network.strength import DEFAULT_WEIGHTS
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Stance
 from explorer import limits
+from explorer.queries.concepts import Aspect
+from explorer.queries.quadrants import QUADRANTS
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 CUE_SETS = ("paper", "extended")
@@ -80,12 +83,53 @@ class Search(serializers.Serializer):
     limit = _limit(8, limits.MAX_SUGGESTIONS)
 
 
+class SearchPage(Search):
+    view = _choice(("claims", "words"), "claims")
+
+
+class ConceptSearch(Search):
+    q = _text(limits.MAX_WORD_LENGTH, "The start of a phrase, alone or at the end of a question.")
+
+
 class Concepts(serializers.Serializer):
     limit = _limit(15)
 
 
-class Sources(serializers.Serializer):
+class ConceptPage(serializers.Serializer):
+    """Gives the length of each list, by its name."""
+
+    def get_fields(self) -> dict[str, Field]:
+        return {aspect.name: _limit(8) for aspect in Aspect}
+
+
+class LinkPage(serializers.Serializer):
+    q = _text(limits.MAX_WORD_LENGTH, "Only sources whose sentence holds this, in any letter case.")
+    limit = _limit(5)
+
+
+class LinkSources(LinkPage):
     limit = _limit(20)
+
+
+class Evidence(serializers.Serializer):
+    relation = _choice(Relation, Relation.CAUSES.value)
+    verdicts = serializers.BooleanField(default=True)
+
+
+class Verdicts(serializers.Serializer):
+    concept = _text(limits.MAX_WORD_LENGTH, "Only links with this concept at either end.")
+
+
+class VerdictsPage(Verdicts):
+    """Gives the length of each list too, by its name."""
+
+    def get_fields(self) -> dict[str, Field]:
+        return super().get_fields() | {name: _limit(8) for name in QUADRANTS}
+
+
+class VerdictList(Verdicts):
+    list = _choice(QUADRANTS, "necessary")
+    limit = _limit(8)
 
 
 class Neighbours(Weighted, Floored):

@@ -1,13 +1,15 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from explorer.views import concepts, start, texts, words
 
-in_network = [
+in_network: list[URLPattern | URLResolver] = [
     path("", start.start, name="network"),
     path("search/", start.search, name="search"),
     path("concepts/<term:concept>/", concepts.concept, name="concept"),
     path("links/<term:cause>/<term:effect>/evidence/", concepts.evidence, name="evidence"),
     path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
+    path("verdicts/", concepts.verdicts, name="verdicts"),
+    path("terms/", start.start_of_words, name="terms"),
     path("terms/<term:term>/compare/", words.compare, name="compare"),
     path("terms/<term:term>/", words.term, name="term"),
     path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),

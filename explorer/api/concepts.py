@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.serializers import (
     BooleanField,
     CharField,
+    ChoiceField,
     DictField,
     IntegerField,
     ListField,
@@ -11,12 +12,17 @@ from rest_framework.serializers import (
 )
 
 from causalweb.accounts.access import View
+from causalweb.core.claims.verdicts import Answer
+from causalweb.core.network import Role
 from causalweb.networks.claims import claims_of
 from causalweb.networks.models import Network
 from explorer import parameters
 from explorer.api.routing import route
-from explorer.queries.concepts import Aspect, get_concept, list_of
-from explorer.queries.links import link_between
+from explorer.queries.concepts import Aspect, get_concept, list_of, with_verdicts
+from explorer.queries.links import by_relation, in_turn, link_between, search_sentences
+from explorer.queries.quadrants import quadrants
+from explorer.queries.search import completions
+from explorer.questions import read_question
 
 _LISTS = {
     Aspect.causes: "What is said to cause a concept, or a narrower form of it.",
@@ -28,10 +34,36 @@ _LISTS = {
 }
 
 
-class ListedConcept(Serializer):
+def _answer(source: str) -> ChoiceField:
+    """What prevents has no verdicts, so its answers are null."""
+    return ChoiceField([answer.value for answer in Answer], source=source, allow_null=True)
+
+
+class _Verdicts(Serializer):
+    necessary = _answer("case.necessary.answer")
+    sufficient = _answer("case.sufficient.answer")
+    why_necessary = CharField(source="case.necessary.reason", allow_null=True)
+    why_sufficient = CharField(source="case.sufficient.reason", allow_null=True)
+
+
+class ConceptSuggestion(Serializer):
+    concept = CharField()
+    documents = IntegerField(help_text="The documents with a claim about exactly this form.")
+    text = CharField(help_text="All of `q`, with the concept in the place of its last phrase.")
+
+
+class ConceptSuggestionList(Serializer):
+    results = ConceptSuggestion(many=True)
+
+
+class _Entry(Serializer):
     concept = CharField()
     documents = IntegerField(help_text="The distinct documents that assert it.")
     forms = ListField(child=CharField(), help_text="What it gathers, the best attested first.")
+
+
+class ListedConcept(_Entry, _Verdicts):
+    pass
 
 
 class ConceptList(Serializer):
@@ -56,27 +88,55 @@ class LinkSource(Serializer):
     sentence = CharField(source="claim.sentence", help_text="Empty where it is not stored.")
 
 
-class Link(Serializer):
-    cause = CharField()
-    effect = CharField()
+class _Pair(Serializer):
+    cause = CharField(source="case.cause")
+    effect = CharField(source="case.effect")
+
+
+class Link(_Pair, _Verdicts):
     documents = DictField(
         child=IntegerField(), help_text="The distinct documents that assert each relation."
     )
     sources = LinkSource(many=True)
 
 
+class Ruling(_Pair, _Verdicts):
+    documents = IntegerField(help_text="Those of the relation that its verdict rests on.")
+
+
+class RulingList(Serializer):
+    total = IntegerField(help_text="How long the whole list is.")
+    results = Ruling(many=True)
+
+
+@route(parameters.ConceptSearch, ConceptSuggestionList)
+def concepts(request: Request, network: Network, q: str, limit: int) -> object:
+    """The concepts that start as a phrase does, or as a question ends."""
+    return {"results": completions(claims_of(network), read_question(q), limit=limit)}
+
+
 def list_route(aspect: Aspect) -> View:
     def answer(request: Request, network: Network, concept: str, limit: int) -> object:
         claims = claims_of(network)
-        return list_of(claims, get_concept(claims, concept), aspect, limit=limit)
+        listed = list_of(claims, get_concept(claims, concept), aspect, limit=limit)
+        return {**vars(listed), "results": with_verdicts(claims, listed, aspect)}
 
     answer.__name__, answer.__doc__ = f"concept_{aspect.name}", _LISTS[aspect]
     return route(parameters.Concepts, ConceptList)(answer)
 
 
-@route(parameters.Sources, Link, rows="sources")
-def link(request: Request, network: Network, cause: str, effect: str, limit: int) -> object:
+@route(parameters.LinkSources, Link, rows="sources")
+def link(request: Request, network: Network, q: str, limit: int, **ends: str) -> object:
     """What is claimed of two concepts and their narrower forms, and who says so."""
     claims = claims_of(network)
-    found = link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
-    return {**vars(found), "sources": found.sources[:limit]}
+    found = link_between(claims, *(get_concept(claims, ends[role]) for role in Role))
+    sources = in_turn(by_relation(search_sentences(claims, found, q)))
+    return {"case": found.case, "documents": found.documents, "sources": sources[:limit]}
+
+
+@route(parameters.VerdictList, RulingList)
+def verdicts(request: Request, network: Network, concept: str, limit: int, **asked: str) -> object:
+    """The best attested links that the text treats as necessary, sufficient, both or neither."""
+    claims = claims_of(network)
+    found = quadrants(claims, concept and get_concept(claims, concept))[asked["list"]]
+    return {"total": len(found), "results": found[:limit]}

@@ -1,9 +1,9 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from explorer.api import concepts, views
 from explorer.queries.concepts import Aspect
 
-in_network = [
+in_network: list[URLPattern | URLResolver] = [
     *(
         path(
             f"concepts/<term:concept>/{aspect.name}/",
@@ -12,6 +12,8 @@ in_network = [
         )
         for aspect in Aspect
     ),
+    path("concepts/", concepts.concepts, name="concepts"),
+    path("verdicts/", concepts.verdicts, name="verdicts"),
     path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
     path("map/", include("explorer.maps.api")),
     path("terms/", views.search, name="search"),

@@ -5,11 +5,14 @@ from enum import Enum
 from itertools import islice
 
 from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.claims.lists import DefaultList, Entry, Mention
+from causalweb.core.claims.concepts import falls_under, gist_of, without_complement
+from causalweb.core.claims.lists import DefaultList, Entry, Mention, is_listed
+from causalweb.core.claims.verdicts import Case
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
 from explorer.limits import MAX_WORD_LENGTH
+from explorer.queries.verdicts import cases_of
 
 
 class Aspect(Enum):
@@ -40,9 +43,17 @@ class ConceptList:
     results: list[Entry]
 
 
+@dataclass(frozen=True)
+class Row(Entry):
+    """An entry with its link's two ends. What prevents has no `case`, and so no verdicts."""
+
+    cause: str
+    effect: str
+    case: Case | None
+
+
 class UnknownConcept(NotFound):
     def __init__(self, claims: StoredClaims, typed: str) -> None:
-        self.typed = typed[:MAX_WORD_LENGTH]
         super().__init__(f"No claim of {claims.network} names {quoted(typed)}.")
 
 
@@ -71,3 +82,20 @@ def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -
     entries = (group.entry(names) for group in groups)
     results = [replace(entry, concept=overlay.name(entry.concept)) for entry in entries]
     return ConceptList(concept, len(whole), results)
+
+
+def with_verdicts(claims: StoredClaims, listed: ConceptList, aspect: Aspect) -> list[Row]:
+    pairs = [aspect.ends(listed.concept, entry.concept) for entry in listed.results]
+    cases = {} if aspect.relation is Relation.PREVENTS else cases_of(claims, pairs)
+    return [
+        Row(**vars(entry), cause=pair[0], effect=pair[1], case=cases.get(pair))
+        for entry, pair in zip(listed.results, pairs, strict=True)
+    ]
+
+
+def broader_than(concept: str) -> list[str]:
+    """What it falls under, as far as its own words tell: "cancer" for "lung cancer"."""
+    words = without_complement(concept).split()
+    shorter = (" ".join(words[start:]) for start in range(len(words)))
+    broader = (name for name in shorter if gist_of(name) != gist_of(concept))
+    return [name for name in broader if falls_under(concept, name) and is_listed(name)]

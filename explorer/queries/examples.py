@@ -2,12 +2,31 @@
 
 from causalweb.core.network import find_edge
 from causalweb.core.network.floors import without_peoples
+from causalweb.networks.claims import StoredClaims
 from causalweb.networks.counts import counts_of
-from causalweb.networks.models import Network
+from causalweb.networks.models import STARTER, Network
+from explorer.queries.search import completions
+from explorer.questions import Question, read_question
 
+# What these give was read in `starter`. In another network they could give anything.
+_QUESTIONS = (
+    "heart attack",
+    "what causes lung cancer",
+    "what prevents stroke",
+    "what does deforestation cause",
+    "does smoking cause cancer",
+    "is oxygen necessary for fire",
+)
 _TERMS = ("flooding", "headache", "smoking", "earthquake", "accident", "drought")
 _EDGES = (("rain", "flooding"), ("virus", "infection"), ("smoking", "cancer"))
 _CHAINS = (("smoking", "death"), ("earthquake", "flood"), ("sugar", "blindness"))
+
+
+def to_ask(claims: StoredClaims) -> list[str]:
+    if claims.network.name == STARTER:
+        known = (q for q in _QUESTIONS if all(map(claims.find, read_question(q).phrases)))
+        return list(known)
+    return [found.text for found in completions(claims, Question.about(""), limit=len(_QUESTIONS))]
 
 
 def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:

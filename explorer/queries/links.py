@@ -1,21 +1,120 @@
 """All that is claimed of one ordered pair of concepts, and of their narrower forms."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
 
 from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.concepts import noun_of
+from causalweb.core.claims.verdicts import Case
+from causalweb.core.network import Edge, find_edge
+from causalweb.core.network.search import find_term
 from causalweb.networks.claims import StoredClaims
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
 from explorer.queries.sources import Source, sources_of
+from explorer.queries.verdicts import cases_of
+
+_VERBS = {
+    Relation.CAUSES: "causes",
+    Relation.PREVENTS: "prevents",
+    Relation.NEEDED: "is needed for",
+    Relation.ENOUGH: "is enough for",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sources of one relation, a document each. `unasserted` ones report it or ask it."""
+
+    relation: Relation
+    asserted: list[Source]
+    denied: list[Source]
+    unasserted: list[Source]
+
+    @property
+    def verb(self) -> str:
+        return _VERBS[self.relation]
+
+    @property
+    def hedged(self) -> int:
+        return sum(source.claim.hedged for source in self.asserted)
 
 
 @dataclass(frozen=True)
 class Link:
     cause: str
     effect: str
-    documents: dict[str, int]
+    case: Case
     sources: list[Source]
+
+    @property
+    def documents(self) -> dict[str, int]:
+        """How many assert each relation."""
+        asserted = {part.relation: len(part.asserted) for part in self.evidence}
+        return {relation.value: asserted.get(relation, 0) for relation in Relation}
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return by_relation(self.sources)
+
+    @property
+    def forms(self) -> list[tuple[str, list[tuple[str, int]]]]:
+        """For each end, the other forms that its asserting sources have, and how many have each."""
+        asserted = [source for part in self.evidence for source in part.asserted]
+        ends = (
+            (self.cause, Counter(source.cause for source in asserted)),
+            (self.effect, Counter(source.effect for source in asserted)),
+        )
+        return [(end, forms.most_common()) for end, forms in ends if forms.keys() - {end}]
 
 
 def link_between(claims: StoredClaims, cause: str, effect: str) -> Link:
-    sources = sources_of(claims, claims.between([cause], [effect]))
-    asserted = [s.claim.relation for s in sources if s.claim.stance == ClaimStance.ASSERTED]
-    return Link(cause, effect, {r.value: asserted.count(r) for r in Relation}, sources)
+    case = cases_of(claims, [(cause, effect)])[cause, effect]
+    return Link(cause, effect, case, sources_of(claims, claims.between([cause], [effect])))
+
+
+def by_relation(sources: list[Source]) -> list[Evidence]:
+    """The best attested relation first."""
+
+    def having(relation: Relation, *stances: ClaimStance) -> list[Source]:
+        return [s for s in sources if s.claim.relation == relation and s.claim.stance in stances]
+
+    parts = [
+        Evidence(
+            relation,
+            asserted=having(relation, ClaimStance.ASSERTED),
+            denied=having(relation, ClaimStance.DENIED),
+            unasserted=having(relation, ClaimStance.REPORTED, ClaimStance.ASKED),
+        )
+        for relation in Relation
+        if having(relation, *ClaimStance)
+    ]
+    return sorted(parts, key=lambda part: (-len(part.asserted), -len(part.denied)))
+
+
+def in_turn(evidence: list[Evidence]) -> list[Source]:
+    """The best source of each relation and stance, then the second best, so that a short list
+    leaves out no dissent."""
+    kinds = (kind for part in evidence for kind in (part.asserted, part.denied, part.unasserted))
+    return [source for turn in zip_longest(*kinds) for source in turn if source]
+
+
+def search_sentences(claims: StoredClaims, link: Link, text: str) -> list[Source]:
+    """The link's sources whose sentence holds the text, or all of them without one."""
+    if not text:
+        return link.sources
+    found = claims.between([link.cause], [link.effect]).filter(sentence__icontains=text)
+    return sources_of(claims, found)
+
+
+def term_for(network: Network, concept: str) -> str | None:
+    """The term of the word pairs that is nearest to a concept: itself, or else its noun."""
+    counts = counts_of(network)
+    return find_term(counts, concept) or find_term(counts, noun_of(concept))
+
+
+def edge_for(network: Network, cause: str, effect: str) -> Edge | None:
+    start, end = term_for(network, cause), term_for(network, effect)
+    return find_edge(counts_of(network), start, end) if start and end and start != end else None

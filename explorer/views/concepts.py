@@ -1,27 +1,83 @@
-"""The pages of a concept and of a link."""
+"""The pages of claims: a concept, a link, and the lists of verdicts."""
+
+from dataclasses import dataclass
 
 from django.http import HttpResponse
 
-from explorer.pages import Visit, network_page
-from explorer.queries.concepts import Aspect, get_concept, list_of
-from explorer.queries.links import link_between
+from explorer import parameters
+from explorer.pages import Visit, claims_page
+from explorer.queries import concepts, links
+from explorer.queries.concepts import Aspect, UnknownConcept, get_concept
+from explorer.queries.quadrants import quadrants
+from explorer.queries.search import alternatives
+from explorer.questions import Question
+
+_SOURCES_OF_A_ROW = 3
 
 
-@network_page
+@dataclass(frozen=True)
+class Shown:
+    """The first `rows` of a list. The address has the list's length under its `name`."""
+
+    name: str
+    rows: list
+    total: int
+
+
+@claims_page
 def concept(visit: Visit, concept: str) -> HttpResponse:
-    concept = get_concept(visit.claims, concept)
-    lists = {aspect.name: list_of(visit.claims, concept, aspect, limit=8) for aspect in Aspect}
-    return visit.render("concept", {"concept": concept, "lists": lists})
+    claims, lengths = visit.claims, visit.asked(parameters.ConceptPage)
+    concept, lists = get_concept(claims, concept), {}
+    for aspect in Aspect:
+        listed = concepts.list_of(claims, concept, aspect, limit=lengths[aspect.name])
+        rows = concepts.with_verdicts(claims, listed, aspect)
+        lists[aspect.name] = Shown(aspect.name, rows, listed.total)
+    context = {
+        "concept": concept,
+        "lists": lists,
+        "broader": concepts.broader_than(concept),
+        "term": links.term_for(visit.network, concept),
+    }
+    return visit.render("concept", context)
 
 
-@network_page
+@claims_page
 def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
-    ends = (get_concept(visit.claims, end) for end in (cause, effect))
-    return visit.render("link", {"link": link_between(visit.claims, *ends)})
+    claims, asked = visit.claims, visit.asked(parameters.LinkPage)
+    link = links.link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
+    reverse = links.link_between(claims, link.effect, link.cause)
+    context = {
+        "link": link,
+        "reverse": reverse,
+        "ways": [link] if link.cause == link.effect else [link, reverse],
+        "evidence": links.by_relation(links.search_sentences(claims, link, asked["q"])),
+        "edge": links.edge_for(visit.network, link.cause, link.effect),
+    }
+    return visit.render("link", asked | context)
 
 
-@network_page
+@claims_page
 def evidence(visit: Visit, cause: str, effect: str) -> HttpResponse:
-    """What a row opens to."""
-    ends = (get_concept(visit.claims, end) for end in (cause, effect))
-    return visit.render("_evidence", {"link": link_between(visit.claims, *ends)})
+    """What a row opens to: the link in brief, with the sources of the row's relation first."""
+    claims, asked = visit.claims, visit.asked(parameters.Evidence)
+    link = links.link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
+    parts = sorted(link.evidence, key=lambda part: part.relation != asked["relation"])
+    context = {"link": link, "parts": parts, "limit": _SOURCES_OF_A_ROW}
+    return visit.render("_evidence", asked | context)
+
+
+@claims_page
+def verdicts(visit: Visit) -> HttpResponse:
+    claims, lengths = visit.claims, visit.asked(parameters.VerdictsPage)
+    typed = lengths.pop("concept")
+    try:
+        concept = typed and get_concept(claims, typed)
+    except UnknownConcept as unknown:
+        near = alternatives(claims, Question.about(typed))
+        context = {"concept": typed, "unknown": unknown, "alternatives": near}
+        return visit.render("verdicts", context, status=404)
+    lists = [
+        Shown(name, rulings[: lengths[name]], len(rulings))
+        for name, rulings in quadrants(claims, concept).items()
+    ]
+    return visit.render("verdicts", {"concept": concept, "lists": lists})

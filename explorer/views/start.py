@@ -1,6 +1,4 @@
-"""The start page, and the search."""
-
-import re
+"""The start pages, and the search."""
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -13,6 +11,8 @@ from causalweb.networks.queries import visible_to
 from explorer import parameters
 from explorer.pages import Visit, network_page
 from explorer.queries import examples, words
+from explorer.queries.concepts import get_concept
+from explorer.questions import Question, read_question
 
 
 @open_to_explorers
@@ -25,19 +25,50 @@ def index(request: HttpRequest) -> HttpResponseBase:
 
 @network_page
 def start(visit: Visit) -> HttpResponse:
-    example_terms, example_edges = examples.to_look_up(visit.network)
-    context = {"terms": example_terms, "edges": example_edges}
-    return visit.render("start", {**context, "is_starter": visit.network.name == STARTER})
+    if not visit.network.claims:
+        return _start_of_words(visit)
+    context = {
+        "questions": examples.to_ask(visit.claims),
+        "is_starter": visit.network.name == STARTER,
+    }
+    return visit.render("start", context)
+
+
+@network_page
+def start_of_words(visit: Visit) -> HttpResponse:
+    return _start_of_words(visit)
 
 
 @network_page
 def search(visit: Visit) -> HttpResponse:
-    """Go to a term, or with "rain -> flood" to an edge."""
-    typed = visit.asked(parameters.Search)["q"]
-    if not typed:
+    """Go to the page that answers a phrase or a question, in the view that it was asked in."""
+    asked = visit.asked(parameters.SearchPage)
+    if not asked["q"]:
         return redirect("explorer:network", visit.network.name)
-    ends = re.fullmatch(r"(.+?)\s*(?:-+>|→)\s*(.+)", typed)
-    if ends and not find_term(counts_of(visit.network), typed):  # a term may hold an arrow
-        cause, effect = words.get_terms(visit.network, cause=ends[1], effect=ends[2])
-        return redirect(visit.links.edge(cause, effect))
-    return redirect(visit.links.term(words.get_term(visit.network, typed)))
+    among_claims = visit.network.claims and asked["view"] == "claims"
+    return redirect((_among_claims if among_claims else _among_words)(visit, asked["q"]))
+
+
+def _start_of_words(visit: Visit) -> HttpResponse:
+    terms, edges = examples.to_look_up(visit.network)
+    context = {"terms": terms, "edges": edges, "is_starter": visit.network.name == STARTER}
+    return visit.render("start_of_words", context)
+
+
+def _among_claims(visit: Visit, typed: str) -> str:
+    claims, question = visit.claims, read_question(typed)
+    if not all(map(claims.find, question.phrases)) and claims.find(typed):
+        question = Question.about(typed)  # "special needs education" asks nothing
+    concepts = [get_concept(claims, phrase) for phrase in question.phrases]
+    if len(concepts) > 1:
+        return visit.links.link(*concepts)
+    return visit.links.concept(*concepts) + (question.aspect and f"#{question.aspect}")
+
+
+def _among_words(visit: Visit, typed: str) -> str:
+    is_a_term = find_term(counts_of(visit.network), typed)  # which may hold an arrow, or "causes"
+    match [typed] if is_a_term else read_question(typed).phrases:
+        case [cause, effect]:
+            return visit.links.edge(*words.get_terms(visit.network, cause=cause, effect=effect))
+        case phrases:
+            return visit.links.term(words.get_term(visit.network, phrases[0]))

@@ -1,4 +1,5 @@
-// Suggests terms under each input with `data-suggest`, as an ARIA combobox. The forms work without.
+// Suggests terms or concepts under each input with `data-suggest`, as an ARIA combobox. The forms
+// work without.
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -7,7 +8,7 @@ function element(tag, properties, ...children) {
 }
 
 function suggestFor(input, number) {
-  const list = element("ul", { id: `suggestions-${number}`, role: "listbox", ariaLabel: "Terms" });
+  const list = element("ul", { id: `suggestions-${number}`, role: "listbox", ariaLabel: "Suggestions" });
   const note = element("p", { role: "status" });
   const popup = element("div", { className: "suggestions", hidden: true }, note, list);
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
@@ -37,23 +38,24 @@ function suggestFor(input, number) {
     if ("submitOnPick" in input.dataset) input.form.requestSubmit();
   }
 
-  function show(typed, { missing, results }) {
+  function show(typed, { missing = [], results }) {
     select(null);
-    const options = results.map(({ term, count }, place) =>
+    const found = results.map((one) => [one.text ?? one.term, one.documents ?? one.count]);
+    const options = found.map(([text, count], place) =>
       element(
         "li",
         { id: `${list.id}-${place}`, role: "option" },
-        element("span", {}, term),
+        element("span", {}, text),
         element("small", {}, count.toLocaleString("en")),
       ),
     );
     list.replaceChildren(...options);
     // Half a word is no term either, but that needs no saying while it can still become one.
-    const unfinished = results.some(({ term }) => term.startsWith(typed.toLowerCase()));
+    const unfinished = found.some(([text]) => text.startsWith(typed.toLowerCase()));
     const problems = missing.map(({ word, reason }) => `“${word}” is ${reason}.`);
     note.textContent = unfinished ? "" : problems.join(" ");
     list.hidden = !options.length;
-    popup.hidden = false;
+    popup.hidden = list.hidden && !note.textContent;
     input.ariaExpanded = String(!list.hidden);
   }
 

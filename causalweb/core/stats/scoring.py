@@ -130,6 +130,11 @@ def _highest_lead(right: int, wrong: int, n: int) -> float:
     return high
 
 
+def least_share(hits: int, n: int) -> float:
+    """The lower bound of Wilson's interval, which is 0 where nothing was counted."""
+    return 1 - _wilson_high(1 - hits / n, n) if n else 0
+
+
 def _wilson_high(share: float, n: float) -> float:
     margin = Z * math.sqrt(n * share * (1 - share) + Z**2 / 4)
     return min(max((n * share + Z**2 / 2 + margin) / (n + Z**2), share), 1.0)

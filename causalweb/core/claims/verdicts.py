@@ -1,0 +1,273 @@
+"""Whether a text treats a cause as necessary for its effect, and as sufficient, and why.
+
+What is said outright counts most. Next come the effect's other causes, the link's hedges, and what
+else the effect needs. Every count is of distinct documents, and a share is taken at the lower
+bound of its 95% interval.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from causalweb.core.claims import words
+from causalweb.core.claims.claim import ClaimStance, Relation
+from causalweb.core.claims.concepts import gist_in, is_among
+from causalweb.core.stats.scoring import least_share
+
+# One document is one writer and one parse, and either can be wrong.
+LEAST_DOCUMENTS = 2
+# What "is enough" mostly was so once, or in some amount, as one goal was enough to win.
+_LEAST_FOR_ENOUGH = 3
+_LEAST_RIVALS, _MANY_CAUSES = 3, 10
+
+# Python and Postgres both read these patterns.
+_RISK = "risk|chance|likelihood|odds|incidence|predispos"
+OCCASIONAL_CUE = f"{_RISK}|contribut|(ed|brought|gave rise)( to| in| from| about| on)?$"
+
+_KINDS_OF_GERM = words.GERMS | {"pathogen", "organism", "bacillus", "microbe", "germ", "agent"}
+_DOINGS = words.ACTS | words.PROCESSES
+_FORCES = words.PHENOMENA | words.PROCESSES
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """In the `reason`, "it" is the cause."""
+
+    answer: Answer
+    reason: str
+
+
+class Testimony(NamedTuple):
+    """One claim of a link. `cause` and `effect` are lineages, and `document` is a key."""
+
+    cause: str
+    effect: str
+    relation: str
+    stance: str
+    hedged: bool
+    cue: str
+    document: int
+
+    @property
+    def is_of_risk(self) -> bool:
+        """To raise the risk of something is read as causing it, though it need not follow."""
+        return bool(re.search(_RISK, self.cue))
+
+    @property
+    def is_occasional(self) -> bool:
+        """What "can cause" or "caused" tells of some occasions, "causes" states as a rule."""
+        return self.hedged or bool(re.search(OCCASIONAL_CUE, self.cue))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How many documents say what of a link. Of those that say `causes`, `rule` say so as a rule,
+    and of the two concepts themselves."""
+
+    causes: int
+    rule: int
+    occasional: int
+    hedged: int
+    risk: int
+    needed: int
+    not_needed: int
+    enough: int
+    not_enough: int
+
+    @classmethod
+    def of(cls, cause: str, effect: str, claims: Sequence[Testimony]) -> Self:
+        """`cause` and `effect` are lineages. What a forest fire needs, not every fire does, and
+        what a snake bite is enough for, not every bite is. A denial runs the other way."""
+
+        def count(
+            relation: Relation,
+            test: Callable[[Testimony], bool],
+            stance: ClaimStance = ClaimStance.ASSERTED,
+        ) -> int:
+            of_kind = (c for c in claims if c.relation == relation and c.stance == stance)
+            return len({claim.document for claim in of_kind if test(claim)})
+
+        return cls(
+            causes=count(Relation.CAUSES, lambda c: True),
+            rule=count(Relation.CAUSES, lambda c: c[:2] == (cause, effect) and not c.is_occasional),
+            occasional=count(Relation.CAUSES, lambda c: c.is_occasional),
+            hedged=count(Relation.CAUSES, lambda c: c.hedged or c.is_of_risk),
+            risk=count(Relation.CAUSES, lambda c: c.is_of_risk),
+            needed=count(Relation.NEEDED, lambda c: c.effect == effect and not c.hedged),
+            not_needed=count(Relation.NEEDED, lambda c: c.cause == cause, ClaimStance.DENIED),
+            enough=count(Relation.ENOUGH, lambda c: c.cause == cause and not c.hedged),
+            not_enough=count(Relation.ENOUGH, lambda c: c.effect == effect, ClaimStance.DENIED),
+        )
+
+
+class Neighbour(NamedTuple):
+    """A concept that several documents name for an effect. `occasional` of them tell of some
+    occasions only."""
+
+    concept: str
+    lineage: str
+    documents: int
+    occasional: int
+
+
+@dataclass(frozen=True)
+class Background:
+    """The neighbours of exactly one effect, the best attested first."""
+
+    causes: Sequence[Neighbour] = ()
+    preventers: Sequence[Neighbour] = ()
+    prerequisites: Sequence[Neighbour] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    """A link, with all that its two verdicts draw on. `lineage` is the cause's."""
+
+    cause: str
+    effect: str
+    lineage: str
+    tally: Tally
+    background: Background
+
+    @cached_property
+    def necessary(self) -> Verdict:
+        tally, claim = self.tally, f"that {self.effect} needs it"
+        if tally.needed and not tally.causes and self._may_be_a_treatment:
+            return _unclear(f"What {self.effect} is said to need may be its treatment")
+        outright = _outright(tally.needed, tally.not_needed, claim, least=LEAST_DOCUMENTS)
+        if outright and (tally.needed or outright.answer is Answer.NO):
+            return outright
+        return (
+            self._by_rivals() or outright or self._unsaid(claim, "its rivals are too few to tell")
+        )
+
+    @cached_property
+    def sufficient(self) -> Verdict:
+        tally, claim = self.tally, f"that it is enough for {self.effect}"
+        outright = _outright(tally.enough, tally.not_enough, claim, least=_LEAST_FOR_ENOUGH)
+        if outright and outright.answer is not Answer.UNCLEAR:
+            return outright
+        return (
+            self._by_hedges()
+            or (None if tally.enough else self._by_background())
+            or outright
+            or self._unsaid(claim, "too few say that it can fail")
+        )
+
+    def _by_rivals(self) -> Verdict | None:
+        """A cause that is given as a rule may be this one in other words, as "the moon's pull" is
+        gravity. So a rival is one that acts on some occasions, or one of many."""
+        tally, effect, others = self.tally, self.effect, self._others(self.background.causes)
+        if tally.causes < LEAST_DOCUMENTS:
+            return None
+        are_many = len(others) >= _MANY_CAUSES
+        rivals = [other for other in others if are_many or other.occasional >= other.documents / 5]
+        against = sum(rival.documents for rival in rivals)
+        if len(rivals) >= _LEAST_RIVALS and least_share(against, against + tally.causes) > 0.25:
+            named = f"1 of {len(others) + 1:,} causes that several documents name for {effect}"
+            return _no(f"It is {named}, such as {_listed(rivals)}")
+        # Only an illness is known by its cause. Any other effect may have one that nobody wrote of.
+        is_its_own = is_among(effect, words.ILLNESSES) and tally.rule > 2 * tally.occasional
+        if (
+            is_its_own
+            and not tally.not_needed
+            and least_share(tally.rule, tally.rule + against) > 0.5
+        ):
+            return _yes(
+                f"{tally.rule:,} documents give it as the cause of {effect}, with few rivals"
+            )
+        return None
+
+    def _by_hedges(self) -> Verdict | None:
+        tally, effect = self.tally, self.effect
+        if tally.risk >= LEAST_DOCUMENTS:
+            return _no(f"{tally.risk:,} documents say that it raises the risk of {effect}")
+        share = least_share(tally.hedged, tally.causes)
+        hedge = (
+            f"{tally.hedged:,} of {tally.causes:,} documents say only that it can cause {effect}"
+        )
+        if share > 1 / 3:
+            return _no(hedge)
+        preventers = self._others(self.background.preventers)
+        if share > 0.1 and preventers and tally.hedged >= LEAST_DOCUMENTS:
+            return _no(f"{hedge}, which {_listed(preventers)} can prevent")
+        return None
+
+    def _by_background(self) -> Verdict | None:
+        tally, effect, background = self.tally, self.effect, self.background
+        if max(tally.causes, tally.needed) < LEAST_DOCUMENTS:
+            return None
+        needs = self._others(background.prerequisites)
+        if len(needs) > 1 and not is_among(effect, words.ILLNESSES):
+            return _no(f"Several documents say that {effect} also needs {_listed(needs)}")
+        # Outside physics, a flat statement is mostly a tendency: "tourism brings income".
+        is_physical = is_among(self.cause, _FORCES) and is_among(effect, words.PHENOMENA)
+        is_unopposed = not (background.preventers or tally.not_enough)
+        as_a_rule = least_share(tally.causes - tally.occasional, tally.causes)
+        if is_physical and is_unopposed and tally.rule > tally.causes / 2 and as_a_rule > 0.6:
+            stated = f"{tally.rule:,} documents state as a rule that it causes {effect}"
+            return _yes(f"{stated}, which nothing is often said to prevent")
+        return None
+
+    def _unsaid(self, claim: str, besides: str) -> Verdict:
+        if self.tally.causes < LEAST_DOCUMENTS:
+            besides = "too few name it as a cause to tell"
+        return _unclear(f"No document says outright {claim}, and {besides}")
+
+    @property
+    def _may_be_a_treatment(self) -> bool:
+        return is_among(self.cause, _DOINGS) and is_among(self.effect, words.ILLNESSES)
+
+    def _others(self, neighbours: Iterable[Neighbour]) -> list[Neighbour]:
+        """Those that are surely neither the cause nor each other: no bare kind such as "virus",
+        and no two that share a word."""
+        taken, others = set(gist_in(self.lineage)), []
+        for neighbour in neighbours:
+            gist = gist_in(neighbour.lineage)
+            if taken.isdisjoint(gist) and neighbour.concept not in _KINDS_OF_GERM:
+                others.append(neighbour)
+                taken.update(gist)
+        return others
+
+
+def _outright(asserted: int, denied: int, claim: str, *, least: int) -> Verdict | None:
+    """None where no document speaks of it."""
+    say, deny = _documents(asserted, "says", "say"), _documents(denied, "denies", "deny")
+    if not (asserted or denied):
+        return None
+    told = f"{say} {claim}" if asserted else f"{deny} {claim}"
+    told += f", and {deny} it" if asserted and denied else ""
+    if asserted - denied >= least and least_share(asserted, asserted + denied) > 1 / 3:
+        return _yes(told)
+    if denied - asserted >= LEAST_DOCUMENTS and least_share(denied, asserted + denied) > 1 / 3:
+        return _no(told)
+    return _unclear(told if asserted and denied else f"Only {told}")
+
+
+def _yes(reason: str) -> Verdict:
+    return Verdict(Answer.YES, f"{reason}.")
+
+
+def _no(reason: str) -> Verdict:
+    return Verdict(Answer.NO, f"{reason}.")
+
+
+def _unclear(reason: str) -> Verdict:
+    return Verdict(Answer.UNCLEAR, f"{reason}.")
+
+
+def _listed(neighbours: Sequence[Neighbour]) -> str:
+    return " and ".join(neighbour.concept for neighbour in neighbours[:2])
+
+
+def _documents(count: int, singular: str, plural: str) -> str:
+    return f"1 document {singular}" if count == 1 else f"{count:,} documents {plural}"

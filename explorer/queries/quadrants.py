@@ -1,0 +1,99 @@
+"""The links that a text treats as necessary, as sufficient, as both and as neither."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db.models import Count, Q
+
+from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.lists import are_kin
+from causalweb.core.claims.verdicts import LEAST_DOCUMENTS, Answer, Case
+from causalweb.core.network import Role
+from causalweb.networks.claims import StoredClaims
+from explorer.queries.verdicts import Mode, Pair, cases_of
+
+QUADRANTS = ("necessary", "sufficient", "both", "neither")
+
+# How many of the best attested links of each relation are weighed.
+_WEIGHED = {Relation.CAUSES: 400, Relation.NEEDED: 150, Relation.ENOUGH: 50}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A link in one of the four lists."""
+
+    case: Case
+
+    @property
+    def relation(self) -> Relation:
+        """The one that its place in a list rests on most."""
+        tally = self.case.tally
+        if tally.needed and self.case.necessary.answer is Answer.YES:
+            return Relation.NEEDED
+        if tally.enough and self.case.sufficient.answer is Answer.YES:
+            return Relation.ENOUGH
+        return Relation.CAUSES
+
+    @property
+    def documents(self) -> int:
+        return getattr(self.case.tally, self.relation)
+
+    @property
+    def quadrant(self) -> str | None:
+        match self.case.necessary.answer, self.case.sufficient.answer:
+            case Answer.YES, Answer.YES:
+                return "both"
+            case Answer.YES, _:
+                return "necessary"
+            case _, Answer.YES:
+                return "sufficient"
+            case Answer.NO, Answer.NO:
+                return "neither"
+        return None
+
+
+@lru_cache(maxsize=32)
+def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
+    """Those with the concept at either end, or without one those of the whole network."""
+    by_effect: dict[str, list[Pair]] = defaultdict(list)
+    for cause, effect in _best_attested(claims, concept):
+        by_effect[effect].append((cause, effect))
+    cases = (case for pairs in by_effect.values() for case in cases_of(claims, pairs).values())
+    rulings = sorted(map(Ruling, cases), key=lambda ruling: -ruling.documents)
+    lists = {name: [r for r in rulings if r.quadrant == name] for name in QUADRANTS}
+    return lists if concept else {name: _varied(found) for name, found in lists.items()}
+
+
+def _best_attested(claims: StoredClaims, concept: str) -> list[Pair]:
+    listed = Q(cause_is_listed=True, effect_is_listed=True)
+    if concept:
+        listed = claims.under(Role.CAUSE, concept) & Q(effect_is_listed=True)
+        listed |= claims.under(Role.EFFECT, concept) & Q(cause_is_listed=True)
+    links = (
+        claims.all()
+        .filter(listed, stance=ClaimStance.ASSERTED)
+        .values_list("cause_lineage", "effect_lineage")
+        .annotate(Mode("cause"), Mode("effect"), documents=Count("document_key", distinct=True))
+        .filter(documents__gte=LEAST_DOCUMENTS)
+        .order_by("-documents", "cause_lineage", "effect_lineage")
+    )
+    rows = [row for kind, most in _WEIGHED.items() for row in links.filter(relation=kind)[:most]]
+    names, overlay = claims.names(form for row in rows for form in row[2:4]), claims.overlay
+    distinct: dict[Pair, Pair] = {}
+    for start, end, cause, effect, _ in rows:
+        lineages = overlay.read(start), overlay.read(end)
+        if not are_kin(*lineages):
+            distinct.setdefault(lineages, (overlay.name(names[cause]), overlay.name(names[effect])))
+    return list(distinct.values())
+
+
+def _varied(rulings: Iterable[Ruling]) -> list[Ruling]:
+    """Each effect's best link comes before any effect's second, or "cancer" would fill a list."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for ruling in rulings:
+        turns.append((seen[ruling.case.effect], ruling))
+        seen[ruling.case.effect] += 1
+    return [ruling for _, ruling in sorted(turns, key=lambda turn: turn[0])]

@@ -1,0 +1,75 @@
+"""Gathers from a stored network what the verdicts on its links draw on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.db.models import Aggregate, Count, Q
+
+from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.lists import are_kin
+from causalweb.core.claims.verdicts import (
+    LEAST_DOCUMENTS,
+    OCCASIONAL_CUE,
+    Background,
+    Case,
+    Neighbour,
+    Tally,
+    Testimony,
+)
+from causalweb.core.network import Role
+from causalweb.networks.claims import StoredClaims
+
+Pair = tuple[str, str]
+
+
+class Mode(Aggregate):
+    """The commonest value."""
+
+    name = "mode"
+    template = "mode() WITHIN GROUP (ORDER BY %(expressions)s)"
+
+
+def cases_of(claims: StoredClaims, pairs: Sequence[Pair]) -> dict[Pair, Case]:
+    """Each pair is a cause and an effect. One query reads all claims from any of the causes to any
+    of the effects, so the pairs should share an end."""
+    causes, effects = ({pair[end] for pair in pairs} for end in (0, 1))
+    rows = claims.between(list(causes), list(effects)).values_list(
+        "cause_lineage", "effect_lineage", "relation", "stance", "hedged", "cue", "document_key"
+    )
+    read = claims.overlay.read
+    said = [Testimony(read(row[0]), read(row[1]), *row[2:]) for row in rows]
+    cases = {}
+    for cause, effect in pairs:
+        start, end = claims.lineage(cause), claims.lineage(effect)
+        own = [c for c in said if c.cause.startswith(start) and c.effect.startswith(end)]
+        tally = Tally.of(start, end, own)
+        is_thin = max(tally.causes, tally.needed) < LEAST_DOCUMENTS
+        background = Background() if is_thin else _background(claims, effect)
+        cases[cause, effect] = Case(cause, effect, start, tally, background)
+    return cases
+
+
+@lru_cache(maxsize=2048)
+def _background(claims: StoredClaims, effect: str) -> Background:
+    """Cached, since a few effects such as "death" are in most lists and have the most claims."""
+    is_occasional = Q(hedged=True) | Q(cue__regex=OCCASIONAL_CUE)
+    rows = (
+        claims.all()
+        .filter(claims.exactly(Role.EFFECT, effect), stance=ClaimStance.ASSERTED)
+        .filter(cause_is_listed=True)
+        .values_list("relation", "cause_lineage")
+        .annotate(
+            form=Mode("cause"),
+            documents=Count("document_key", distinct=True),
+            occasional=Count("document_key", distinct=True, filter=is_occasional),
+        )
+        .filter(documents__gte=LEAST_DOCUMENTS)
+        .order_by("-documents", "cause_lineage")
+    )
+    names, own = claims.names(row[2] for row in rows), claims.lineage(effect)
+    found: dict[str, list[Neighbour]] = defaultdict(list)
+    for relation, stored, form, *counts in rows:
+        if not are_kin(lineage := claims.overlay.read(stored), own):
+            found[relation].append(Neighbour(claims.overlay.name(names[form]), lineage, *counts))
+    return Background(found[Relation.CAUSES], found[Relation.PREVENTS], found[Relation.NEEDED])
