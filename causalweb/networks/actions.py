@@ -17,6 +17,7 @@ from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.tables import Choices
 from causalweb.networks import catalog
+from causalweb.networks.corrections.actions import store_corrections
 from causalweb.networks.models import (
     STARTER,
     Adjacency,
@@ -139,6 +140,7 @@ def store_network(
         stored.claim_sentences = store_links(stored, network.links, said, progress)
         stored.save(update_fields=["claim_sentences"])
         _analyze(Claim, Concept, Document)
+    store_corrections(stored, network.corrections)
     return stored
 
 

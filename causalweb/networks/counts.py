@@ -57,7 +57,7 @@ class StoredCounts:
         )
 
     def load(self, progress: Progress = silent) -> core.Network:
-        """The word pairs in memory, with their cue groups and the recipe."""
+        """The word pairs in memory, with their cue groups, the recipe and the corrections."""
         size = len(self.vocabulary)
         rows = self.rows(range(size), Role.CAUSE)
         causes = counted(rows, progress, f"Loading {self._network}", size)
@@ -69,7 +69,8 @@ class StoredCounts:
             (size, size * len(names)),
         )
         groups = {name: side_by_side[:, n * size : (n + 1) * size] for n, name in enumerate(names)}
-        return core.Network(self.vocabulary, counts, groups, self._network.recipe)
+        recipe, corrections = self._network.recipe, self._network.corrections.portable()
+        return core.Network(self.vocabulary, counts, groups, recipe, corrections=corrections)
 
 
 def load_network(network: Network, progress: Progress = silent) -> core.Network:

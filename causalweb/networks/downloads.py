@@ -8,8 +8,16 @@ from django.http import FileResponse
 
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import write_network
-from causalweb.core.network.formats import ENDINGS, check_ending, holds_links, link_table
+from causalweb.core.network.corrections import Kind
+from causalweb.core.network.formats import (
+    ENDINGS,
+    check_ending,
+    holds_links,
+    link_table,
+    marks_hidden_edges,
+)
 from causalweb.core.progress import Progress, silent
+from causalweb.networks.corrections.queries import corrections_of, link_notes
 from causalweb.networks.counts import counts_of, load_network
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_claims, check_word_pairs
@@ -34,11 +42,20 @@ def export_links(network: Network, path: Path, progress: Progress = silent) -> N
     link_table.check_ending(path)
     check_claims(network)
     progress(f"Loading the links of {network}")
-    link_table.write_links(load_links(network), path, progress=progress)
+    link_table.write_links(load_links(network), path, notes=link_notes(network), progress=progress)
+
+
+def unmarked_edges(network: Network, path: Path) -> int:
+    """The hidden edges that a file of word pairs would hold without a mark."""
+    if marks_hidden_edges(path):
+        return 0
+    return corrections_of(network).filter(kind=Kind.EDGE).count()
 
 
 def edges_download(network: Network, ending: str) -> FileResponse:
     filename = _filename(network.name, ending, ENDINGS)
+    if unmarked_edges(network, Path(filename)):
+        filename = f"{network.name}-uncorrected.{ending}"
     command = f"export_network {network.name} {filename}"
     _check_size(network.edges, MAX_DOWNLOAD_EDGES, "edges", command)
     if holds_links(Path(filename)):

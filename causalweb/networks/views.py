@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.corpus.runners import core_count
 from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.network.corrections import Kind
 from causalweb.core.tables import in_words
 from causalweb.networks import actions, catalog, charts, corpora, queries, serializers, uploading
 from causalweb.networks.corrections.queries import corrections_of
@@ -46,6 +47,8 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "network": network,
         "page": page_of(request, corrections_of(network, undone=undone), size=10),
+        "is_corrected": corrections_of(network).exists(),
+        "hides_edges": corrections_of(network).filter(kind=Kind.EDGE).exists(),
         "shows_undone": undone,
         "undone": corrections_of(network, undone=True),
         "groups": queries.cue_groups(network),

@@ -15,9 +15,12 @@ from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import lineage_of
 from causalweb.core.claims.overlay import resolved
 from causalweb.core.errors import InputError
+from causalweb.core.network.counts import Vocabulary
 
 MAX_CORRECTIONS = 1000
 MAX_TEXT_LENGTH = 500
+
+EdgeIds = tuple[int, int]
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -55,14 +58,14 @@ class Correction:
     def from_record(cls, record: object) -> Self:
         """Refuses anything that `as_record` would not have given."""
         if not isinstance(record, dict) or record.get("kind") not in list(Kind):
-            raise InputError(f"its kind is none of {', '.join(Kind)}.")
+            raise InputError(f"A correction's kind is none of {', '.join(Kind)}.")
         kind = Kind(record["kind"])
         names = ("reason", *_FIELDS[kind])
         if record.keys() != {"kind", *names}:
-            raise InputError(f"its fields are not kind, {', '.join(names)}.")
+            raise InputError(f"A correction of the kind {kind} has just {', '.join(names)}.")
         for name in names:
             if not _is_valid(name, record[name]):
-                raise InputError(f"its {name} is empty, too long or malformed.")
+                raise InputError(f"A correction's {name} is empty, too long or malformed.")
         return cls(kind, **{name: record[name] for name in names})
 
     def as_record(self) -> dict[str, Any]:
@@ -87,6 +90,14 @@ def united(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
             raise InputError(f"A network holds at most {MAX_CORRECTIONS:,} corrections in force.")
     resolved((c.concept, c.read_as) for c in distinct.values() if c.kind is Kind.JOIN)
     return tuple(distinct.values())
+
+
+def edge_notes(corrections: Iterable[Correction], vocabulary: Vocabulary) -> dict[EdgeIds, str]:
+    """What a file with a row for each edge says beside the hidden ones."""
+    hidden = (c for c in corrections if c.kind is Kind.EDGE)
+    return {
+        (vocabulary.id(c.cause), vocabulary.id(c.effect)): f"Hidden: {c.reason}" for c in hidden
+    }
 
 
 def _is_valid(name: str, value: object) -> bool:

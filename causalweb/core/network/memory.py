@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from causalweb.core.claims.links import Links
+from causalweb.core.network.corrections import Correction
 from causalweb.core.network.counts import Marginals, Role, Row, Vocabulary
 
 
@@ -20,6 +21,7 @@ class Network:
 
     `groups` splits them by the cue group that found them, and is empty where that is not known.
     `recipe` says how the network was made. `links` is its second layer, if it has one.
+    `corrections` lie over both layers, and change no count, score or hash.
     """
 
     vocabulary: Vocabulary
@@ -27,6 +29,7 @@ class Network:
     groups: Mapping[str, sparse.csr_array]
     recipe: Mapping[str, Any]
     links: Links | None = None
+    corrections: tuple[Correction, ...] = ()
 
     @classmethod
     def from_matrices(

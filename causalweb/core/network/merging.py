@@ -8,17 +8,25 @@ from scipy import sparse
 
 from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
+from causalweb.core.network.corrections import united
 from causalweb.core.network.counts import Vocabulary
 from causalweb.core.network.memory import Network
 from causalweb.core.text.choices import TermChoices
 
 
 def merge_networks(parts: Sequence[Network]) -> Network:
-    """Add up the counts and unite the links. Cue groups are kept if all edges have them."""
+    """Add up the counts, and unite the links and the corrections.
+
+    Cue groups are kept if all edges have them.
+    """
     if len({part.digest for part in parts}) < max(len(parts), 2):
         raise InputError("A merge needs two or more networks, each with counts of its own.")
     if len({part.recipe.get("window") for part in parts}) > 1:
         raise InputError("Window counts can be merged only with counts over the same window.")
+    try:
+        corrections = united(correction for part in parts for correction in part.corrections)
+    except InputError as error:
+        raise InputError(f"The networks' corrections do not go together. {error}") from error
     vocabulary = Vocabulary(sorted({term for part in parts for term in part.vocabulary}))
 
     def added(matrices: list[sparse.csr_array | None]) -> sparse.csr_array:
@@ -31,7 +39,7 @@ def merge_networks(parts: Sequence[Network]) -> Network:
     groups = {name: added([part.groups.get(name) for part in parts]) for name in sorted(names)}
     counts, linked = added([part.counts for part in parts]), [p.links for p in parts if p.links]
     links = Links.union(linked) if linked else None
-    return Network(vocabulary, counts, groups, _recipe(parts), links)
+    return Network(vocabulary, counts, groups, _recipe(parts), links, corrections)
 
 
 def _widened(matrix: sparse.csr_array, part: Network, vocabulary: Vocabulary) -> sparse.csr_array:

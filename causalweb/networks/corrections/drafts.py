@@ -73,7 +73,8 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
     ends = f"from {quoted(asked.cause)} to {quoted(asked.effect)}"
     if asked.kind is Kind.JOIN:
         for concept in (asked.concept, asked.read_as):
-            get_concept(uncorrected(network), concept)
+            if get_concept(uncorrected(network), concept) != concept:
+                raise NotFound(f"The network {network} has no concept {quoted(concept)}.")
     elif asked.kind is Kind.EDGE:
         if not find_edge(counts_of(network), asked.cause, asked.effect).count:
             raise NotFound(f"The network {network} has no edge {ends}.")

@@ -8,6 +8,7 @@ from causalweb.core.claims.overlay import Overlay
 from causalweb.core.errors import NotFound
 from causalweb.core.network import Role
 from causalweb.core.network.corrections import Kind
+from causalweb.core.network.formats.link_table import Note
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim, Correction, Network
 
@@ -50,6 +51,19 @@ def joins_of(network: Network, concept: str) -> list[Correction]:
 
 def at_either_end(claims: StoredClaims, concept: str) -> Q:
     return claims.under(Role.CAUSE, concept) | claims.under(Role.EFFECT, concept)
+
+
+def link_notes(network: Network) -> list[Note]:
+    """Each correction of the claims in words, with the claims that it withdraws or moves."""
+    claims = uncorrected(network)
+    notes: list[Note] = []
+    for correction in corrections_of(network).exclude(kind=Kind.EDGE).reverse():
+        numbers = correction.withdrawn
+        if correction.kind == Kind.JOIN:
+            moved = claims.all().filter(at_either_end(claims, correction.concept))
+            numbers = list(moved.values_list("number", flat=True))
+        notes.append((f"{correction}: {correction.reason}", numbers))
+    return notes
 
 
 def uncorrected(network: Network) -> StoredClaims:

@@ -86,11 +86,12 @@ def corpus_options(options: dict[str, Any]) -> dict[str, Any]:
 
 def size_of(network: Network) -> dict[str, Any]:
     keys = ("name", "terms", "edges", "evidences", "claims", "links", "digest")
-    return {key: getattr(network, key) for key in keys}
+    corrections = network.corrections.in_force().count()
+    return {key: getattr(network, key) for key in keys} | {"corrections": corrections}
 
 
 def describe_size(size: dict[str, Any]) -> str:
     pairs = "{name}: {terms:,} terms, {edges:,} edges, {evidences:,} evidences"
-    return (pairs + ("; {claims:,} claims in {links:,} links." if size["claims"] else ".")).format(
-        **size
-    )
+    links = "; {claims:,} claims in {links:,} links" if size["claims"] else ""
+    corrections = " Corrections in force: {corrections:,}." if size["corrections"] else ""
+    return f"{pairs}{links}.{corrections}".format(**size)

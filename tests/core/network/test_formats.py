@@ -120,8 +120,8 @@ def test_a_cwn_file_past_the_limit_is_refused_before_it_is_unpacked(tmp_path, mo
 
 def test_a_file_from_a_later_release_asks_for_an_upgrade(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.cwn", "w") as archive:
-        archive.writestr("network.json", json.dumps({"version": 3}))
-    with pytest.raises(InputError, match=r"version 3\. Upgrade"):
+        archive.writestr("network.json", json.dumps({"version": 4}))
+    with pytest.raises(InputError, match=r"version 4\. Upgrade"):
         read_network(tmp_path / "a.cwn")
 
 

@@ -25,7 +25,7 @@ ENDINGS = {
     ".tsv": "the paper's cause, effect and count",
     ".parquet": "a table with necessity and sufficiency too",
     ".graphml": "for graph programs",
-    ".cwn": "ours, with the cue groups, the recipe and the links",
+    ".cwn": "ours, with the cue groups, the recipe, the links and the corrections",
 }
 
 _WRITERS = {
@@ -100,6 +100,11 @@ def write_network(
 
 def holds_links(path: Path) -> bool:
     return ending(path) == ".cwn"
+
+
+def marks_hidden_edges(path: Path) -> bool:
+    """The paper's format has three columns, and no room for a fourth."""
+    return _WRITERS[ending(path)] is not edge_tables.write
 
 
 def check_ending(path: Path) -> None:

@@ -4,6 +4,7 @@ A zip archive. `network.json` holds the version, terms, group names and recipe. 
 and so on holds each group's counts (without groups, `0/` holds them all) in three arrays: `lengths`
 of the causes' rows, `gaps` between the effects' ids in a row, and `counts`, each stored as in
 `planes`. Version 2 adds the links, as `cwn_links` describes, with their sizes in `network.json`.
+Version 3 adds `corrections` there, each as `Correction.as_record` gives it.
 """
 
 import io
@@ -11,6 +12,7 @@ import json
 import lzma
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +21,14 @@ from scipy import sparse
 from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import open_bytes, write_bytes
+from causalweb.core.network.corrections import Correction, united
 from causalweb.core.network.counts import Integers
 from causalweb.core.network.formats.edge_list import MAX_EDGES, MAX_TERM_LENGTH
 from causalweb.core.network.formats.planes import from_planes, to_planes
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
 
-VERSION = 2
+VERSION = 3
 MAX_HEADER_BYTES = 500_000_000
 
 _UNSTORABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
@@ -43,12 +46,15 @@ def read(path: Path) -> Network:
 def write(network: Network, path: Path, progress: Progress) -> None:
     from causalweb.core.network.formats import cwn_links  # slow to import
 
+    corrections = [correction.as_record() for correction in network.corrections]
     header = {
-        "version": VERSION if network.links else 1,  # so that older releases read what they can
+        # The lowest that holds it all: an older release reads what it can, and drops nothing.
+        "version": 3 if corrections else 2 if network.links else 1,
         "terms": network.vocabulary.terms,
         "groups": list(network.groups),
         "recipe": network.recipe,
         **({"links": cwn_links.sizes(network.links)} if network.links else {}),
+        **({"corrections": corrections} if corrections else {}),
     }
     layers = list(network.groups.values()) or [network.counts]
     content = io.BytesIO()
@@ -78,14 +84,25 @@ def _read_archive(archive: zipfile.ZipFile, path: Path) -> Network:
         raise ValueError("a term is malformed or listed twice")
     if not _is_storable(header["recipe"]):
         raise ValueError("the recipe is malformed")
+    corrections = _read_corrections(header.get("corrections", []), path)
     layers = [_read_layer(archive, index, len(terms)) for index in range(len(names) or 1)]
-    return Network.from_matrices(
+    network = Network.from_matrices(
         terms,
         counts=sum(layers[1:], layers[0]),
         groups=dict(zip(names, layers, strict=False)),
         recipe=header["recipe"],
         links=_read_links(archive, header["links"], path) if "links" in header else None,
     )
+    return replace(network, corrections=corrections)
+
+
+def _read_corrections(records: object, path: Path) -> tuple[Correction, ...]:
+    if not isinstance(records, list):
+        raise ValueError("the corrections are no list")
+    try:
+        return united(map(Correction.from_record, records))
+    except InputError as error:
+        raise InputError(f"its corrections cannot be used. {error}", path=path) from error
 
 
 def _read_links(archive: zipfile.ZipFile, sizes: dict[str, int], path: Path) -> Links:

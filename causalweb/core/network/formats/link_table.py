@@ -1,7 +1,7 @@
 """A table with a row for each link and relation. It is written, not read."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,10 +21,16 @@ if TYPE_CHECKING:
 VERSION = 1
 ENDINGS = (".csv", ".tsv", ".parquet")
 
+# A correction in words, and the numbers of the claims that it bears on.
+Note = tuple[str, Sequence[int]]
 
-def write_links(links: Links, path: Path, *, progress: Progress = silent) -> None:
+
+def write_links(
+    links: Links, path: Path, *, notes: Sequence[Note] = (), progress: Progress = silent
+) -> None:
+    """With `notes`, a last column `correction` has those that bear on each row."""
     check_ending(path)
-    table = _table(links)
+    table = _table(links, notes)
     with write_bytes(path) as stream:
         if ending(path) == ".parquet":
             import pyarrow.parquet  # slow to import
@@ -42,7 +48,7 @@ def check_ending(path: Path) -> None:
         raise InputError(f"a table of links ends in one of {', '.join(ENDINGS)}.", path=path)
 
 
-def _table(links: Links) -> "Table":
+def _table(links: Links, notes: Sequence[Note]) -> "Table":
     import pyarrow
 
     link = np.unique(links.pairs, return_inverse=True)[1]
@@ -72,8 +78,18 @@ def _table(links: Links) -> "Table":
             "source_file": source["source"],
             "source_stance": pyarrow.array(STANCES).take(first["stance"]),
             **{name: first[name] for name in ("cause_phrase", "cue", "effect_phrase")},
+            **({"correction": _noted(row, notes)} if notes else {}),
         }
     )
+
+
+def _noted(rows: NDArray[np.intp], notes: Sequence[Note]) -> list[str]:
+    """`rows` has each claim's row of the table."""
+    cells = [""] * (rows.max() + 1)
+    for note, claims in notes:
+        for row in np.unique(rows[list(claims)]):
+            cells[row] = f"{cells[row]} | {note}" if cells[row] else note
+    return cells
 
 
 def _is_empty(table: "Table", name: str) -> NDArray[np.bool_]:

@@ -1,10 +1,14 @@
-"""A table with a row for each edge: cause, effect, count, necessity and sufficiency."""
+"""A table with a row for each edge: cause, effect, count, necessity and sufficiency.
+
+A network with hidden edges has a column `correction` too.
+"""
 
 import json
 from pathlib import Path
 
 from causalweb.core.errors import InputError, located
 from causalweb.core.files import write_bytes
+from causalweb.core.network.corrections import edge_notes
 from causalweb.core.network.formats.edge_list import EdgeList
 from causalweb.core.network.memory import Network
 from causalweb.core.network.strength import DEFAULT_WEIGHTS, all_edges
@@ -37,6 +41,8 @@ def write(network: Network, path: Path, progress: Progress) -> None:
     types = ["string", "string", "int64", "float64", "float64"]
     fields = zip([*_COLUMNS, "necessity", "sufficiency"], types, strict=True)
     schema = pyarrow.schema(fields, metadata={_KEY: json.dumps(about)})
+    if notes := edge_notes(network.corrections, network.vocabulary):
+        schema = schema.append(pyarrow.field("correction", "string"))
     terms = pyarrow.array(network.vocabulary.terms)
     with (
         write_bytes(path) as stream,
@@ -45,6 +51,9 @@ def write(network: Network, path: Path, progress: Progress) -> None:
         for edges in all_edges(network, progress, "Writing edges"):
             pair = terms.take(edges.causes), terms.take(edges.effects)
             columns = [*pair, edges.counts, edges.necessity, edges.sufficiency]
+            if notes:
+                ends = zip(edges.causes.tolist(), edges.effects.tolist(), strict=True)
+                columns.append([notes.get(edge, "") for edge in ends])
             writer.write_batch(pyarrow.record_batch(columns, schema=schema))
 
 
