@@ -94,9 +94,10 @@ def united(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
 
 def edge_notes(corrections: Iterable[Correction], vocabulary: Vocabulary) -> dict[EdgeIds, str]:
     """What a file with a row for each edge says beside the hidden ones."""
-    hidden = (c for c in corrections if c.kind is Kind.EDGE)
     return {
-        (vocabulary.id(c.cause), vocabulary.id(c.effect)): f"Hidden: {c.reason}" for c in hidden
+        (vocabulary.id(c.cause), vocabulary.id(c.effect)): f"Hidden: {c.reason}"
+        for c in corrections
+        if c.kind is Kind.EDGE
     }
 
 

@@ -127,4 +127,4 @@ def _way_back(request: StaffRequest, network: Network) -> str:
     asked = request.POST.get("next") or request.GET.get("next", "")
     is_ours = url_has_allowed_host_and_scheme(asked, {request.get_host()}, request.is_secure())
     is_address = asked.startswith(("/", "http://", "https://"))
-    return asked if is_ours and is_address else f"{network.get_absolute_url()}#corrections"
+    return asked if is_ours and is_address else network.get_absolute_url()

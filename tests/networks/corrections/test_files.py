@@ -40,7 +40,8 @@ def header_of(path):
 
 
 def test_those_in_force_come_back_with_the_same_digest(corrected, command, tmp_path):
-    assert command("export_network", "health", path := tmp_path / "a.cwn")["corrections"] == 4
+    path = tmp_path / "a.cwn"
+    assert command("export_network", "health", path)["corrections"] == 4
     assert header_of(path)["version"] == 3
     assert "researcher" not in str(header_of(path))
     copy = import_network(path, "copy")

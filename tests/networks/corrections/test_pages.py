@@ -40,9 +40,7 @@ def test_staff_correct_once_and_return(staff_client, client, page):
 
 @pytest.mark.parametrize("way", ["https://example.org/", "//example.org", "javascript:x", "index"])
 def test_next_stays_on_the_site(staff_client, way):
-    assert staff_client.post(address("hide_edge", next=way), TYPED).url == (
-        "/networks/health/#corrections"
-    )
+    assert staff_client.post(address("hide_edge", next=way), TYPED).url == "/networks/health/"
 
 
 def test_a_refusal_keeps_what_was_typed(staff_client):
