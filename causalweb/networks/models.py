@@ -11,6 +11,7 @@ from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.network import Role, corrections
 from causalweb.core.network.corrections import Kind
 from causalweb.core.text import Stance
+from causalweb.networks.lookups import InFrozenSet
 from causalweb.networks.packing import PackedField
 from causalweb.web.names import MAX_NAME_LENGTH
 
@@ -214,6 +215,8 @@ class Claim(NumberedRow):
     def __str__(self) -> str:
         return self.sentence or f"Claim {self.number} of network {self.network_id}"
 
+
+Claim._meta.get_field("number").register_lookup(InFrozenSet)
 
 _STANCES = {
     ClaimStance.ASSERTED: "claim that",

@@ -57,6 +57,7 @@ def undo(correction: Correction, *, user: User) -> None:
     in_force = network.corrections.in_force().filter(pk=correction.pk)
     if in_force.update(undone_at=timezone.now(), undone_by=user) and correction.kind == Kind.JOIN:
         _hide_links_again(network)
+        _check_withdrawn(network)
     correction.refresh_from_db()
 
 
