@@ -96,7 +96,9 @@ def _hide_links_again(network: Network) -> None:
 
 
 def _check_withdrawn(network: Network) -> None:
-    total = network.corrections.in_force().aggregate(total=Sum("withdrawn__len"))["total"]
+    total = network.corrections.in_force().aggregate(total=Sum("withdrawn__len", default=0))[
+        "total"
+    ]
     if total > MAX_WITHDRAWN:
         raise InputError(
             f"A network's corrections withdraw at most {MAX_WITHDRAWN:,} claims, "
