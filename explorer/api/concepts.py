@@ -19,7 +19,7 @@ from causalweb.networks.models import Network
 from explorer import parameters
 from explorer.api.routing import route
 from explorer.queries.concepts import Aspect, get_concept, list_of, with_verdicts
-from explorer.queries.links import by_relation, in_turn, link_between, search_sentences
+from explorer.queries.links import evidence_of, in_turn, link_between
 from explorer.queries.quadrants import quadrants
 from explorer.queries.search import completions
 from explorer.questions import read_question
@@ -34,16 +34,11 @@ _LISTS = {
 }
 
 
-def _answer(source: str) -> ChoiceField:
-    """What prevents has no verdicts, so its answers are null."""
-    return ChoiceField([answer.value for answer in Answer], source=source, allow_null=True)
-
-
 class _Verdicts(Serializer):
-    necessary = _answer("case.necessary.answer")
-    sufficient = _answer("case.sufficient.answer")
-    why_necessary = CharField(source="case.necessary.reason", allow_null=True)
-    why_sufficient = CharField(source="case.sufficient.reason", allow_null=True)
+    necessary = ChoiceField([answer.value for answer in Answer], source="case.necessary.answer")
+    sufficient = ChoiceField([answer.value for answer in Answer], source="case.sufficient.answer")
+    why_necessary = CharField(source="case.necessary.reason")
+    why_sufficient = CharField(source="case.sufficient.reason")
 
 
 class ConceptSuggestion(Serializer):
@@ -63,7 +58,7 @@ class _Entry(Serializer):
 
 
 class ListedConcept(_Entry, _Verdicts):
-    pass
+    disputed = BooleanField(source="is_disputed", help_text="Many documents say otherwise.")
 
 
 class ConceptList(Serializer):
@@ -130,7 +125,7 @@ def link(request: Request, network: Network, q: str, limit: int, **ends: str) ->
     """What is claimed of two concepts and their narrower forms, and who says so."""
     claims = claims_of(network)
     found = link_between(claims, *(get_concept(claims, ends[role]) for role in Role))
-    sources = in_turn(by_relation(search_sentences(claims, found, q)))
+    sources = in_turn(evidence_of(claims, found.cause, found.effect, q) if q else found.evidence)
     return {"case": found.case, "documents": found.documents, "sources": sources[:limit]}
 
 

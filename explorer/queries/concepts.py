@@ -45,11 +45,10 @@ class ConceptList:
 
 @dataclass(frozen=True)
 class Row(Entry):
-    """An entry with its link's two ends. What prevents has no `case`, and so no verdicts."""
+    """An entry with the verdicts on its link."""
 
-    cause: str
-    effect: str
-    case: Case | None
+    case: Case
+    is_disputed: bool
 
 
 class UnknownConcept(NotFound):
@@ -86,10 +85,10 @@ def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -
 
 def with_verdicts(claims: StoredClaims, listed: ConceptList, aspect: Aspect) -> list[Row]:
     pairs = [aspect.ends(listed.concept, entry.concept) for entry in listed.results]
-    cases = {} if aspect.relation is Relation.PREVENTS else cases_of(claims, pairs)
+    cases = cases_of(claims, pairs)
     return [
-        Row(**vars(entry), cause=pair[0], effect=pair[1], case=cases.get(pair))
-        for entry, pair in zip(listed.results, pairs, strict=True)
+        Row(**vars(entry), case=case, is_disputed=case.tally.disputes(aspect.relation))
+        for entry, case in zip(listed.results, map(cases.__getitem__, pairs), strict=True)
     ]
 
 

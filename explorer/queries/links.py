@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 
 from causalweb.core.claims import ClaimStance, Relation
@@ -28,6 +27,8 @@ _VERBS = {
 class Evidence:
     """The sources of one relation, a document each. `unasserted` ones report it or ask it."""
 
+    cause: str
+    effect: str
     relation: Relation
     asserted: list[Source]
     denied: list[Source]
@@ -41,13 +42,24 @@ class Evidence:
     def hedged(self) -> int:
         return sum(source.claim.hedged for source in self.asserted)
 
+    @property
+    def forms(self) -> list[tuple[str, list[tuple[str, int]]]]:
+        """For each end, the other forms that the asserting sources have, and how many have each."""
+        ends = (
+            (self.cause, Counter(s.cause for s in self.asserted if s.cause != self.cause)),
+            (self.effect, Counter(s.effect for s in self.asserted if s.effect != self.effect)),
+        )
+        return [(end, forms.most_common()) for end, forms in ends if forms]
+
 
 @dataclass(frozen=True)
 class Link:
+    """`evidence` has the best attested relation first."""
+
     cause: str
     effect: str
     case: Case
-    sources: list[Source]
+    evidence: list[Evidence]
 
     @property
     def documents(self) -> dict[str, int]:
@@ -55,34 +67,24 @@ class Link:
         asserted = {part.relation: len(part.asserted) for part in self.evidence}
         return {relation.value: asserted.get(relation, 0) for relation in Relation}
 
-    @cached_property
-    def evidence(self) -> list[Evidence]:
-        return by_relation(self.sources)
-
-    @property
-    def forms(self) -> list[tuple[str, list[tuple[str, int]]]]:
-        """For each end, the other forms that its asserting sources have, and how many have each."""
-        asserted = [source for part in self.evidence for source in part.asserted]
-        ends = (
-            (self.cause, Counter(source.cause for source in asserted)),
-            (self.effect, Counter(source.effect for source in asserted)),
-        )
-        return [(end, forms.most_common()) for end, forms in ends if forms.keys() - {end}]
-
 
 def link_between(claims: StoredClaims, cause: str, effect: str) -> Link:
     case = cases_of(claims, [(cause, effect)])[cause, effect]
-    return Link(cause, effect, case, sources_of(claims, claims.between([cause], [effect])))
+    return Link(cause, effect, case, evidence_of(claims, cause, effect))
 
 
-def by_relation(sources: list[Source]) -> list[Evidence]:
-    """The best attested relation first."""
+def evidence_of(claims: StoredClaims, cause: str, effect: str, text: str = "") -> list[Evidence]:
+    """With a `text`, only from the claims whose sentence holds it."""
+    found = claims.between([cause], [effect])
+    sources = sources_of(claims, found.filter(sentence__icontains=text) if text else found)
 
     def having(relation: Relation, *stances: ClaimStance) -> list[Source]:
         return [s for s in sources if s.claim.relation == relation and s.claim.stance in stances]
 
     parts = [
         Evidence(
+            cause,
+            effect,
             relation,
             asserted=having(relation, ClaimStance.ASSERTED),
             denied=having(relation, ClaimStance.DENIED),
@@ -99,14 +101,6 @@ def in_turn(evidence: list[Evidence]) -> list[Source]:
     leaves out no dissent."""
     kinds = (kind for part in evidence for kind in (part.asserted, part.denied, part.unasserted))
     return [source for turn in zip_longest(*kinds) for source in turn if source]
-
-
-def search_sentences(claims: StoredClaims, link: Link, text: str) -> list[Source]:
-    """The link's sources whose sentence holds the text, or all of them without one."""
-    if not text:
-        return link.sources
-    found = claims.between([link.cause], [link.effect]).filter(sentence__icontains=text)
-    return sources_of(claims, found)
 
 
 def term_for(network: Network, concept: str) -> str | None:

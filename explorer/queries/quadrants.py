@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.lists import are_kin
-from causalweb.core.claims.verdicts import LEAST_DOCUMENTS, Answer, Case
+from causalweb.core.claims.verdicts import KINDS_OF_GERM, LEAST_DOCUMENTS, Answer, Case
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
 from explorer.queries.verdicts import Mode, Pair, cases_of
@@ -41,6 +41,11 @@ class Ruling:
         return getattr(self.case.tally, self.relation)
 
     @property
+    def weight(self) -> int:
+        """What is said outright goes before what is only inferred."""
+        return self.documents * (1 if self.relation is Relation.CAUSES else 4)
+
+    @property
     def quadrant(self) -> str | None:
         match self.case.necessary.answer, self.case.sufficient.answer:
             case Answer.YES, Answer.YES:
@@ -61,7 +66,7 @@ def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
     for cause, effect in _best_attested(claims, concept):
         by_effect[effect].append((cause, effect))
     cases = (case for pairs in by_effect.values() for case in cases_of(claims, pairs).values())
-    rulings = sorted(map(Ruling, cases), key=lambda ruling: -ruling.documents)
+    rulings = sorted(map(Ruling, cases), key=lambda ruling: -ruling.weight)
     lists = {name: [r for r in rulings if r.quadrant == name] for name in QUADRANTS}
     return lists if concept else {name: _varied(found) for name, found in lists.items()}
 
@@ -90,10 +95,12 @@ def _best_attested(claims: StoredClaims, concept: str) -> list[Pair]:
 
 
 def _varied(rulings: Iterable[Ruling]) -> list[Ruling]:
-    """Each effect's best link comes before any effect's second, or "cancer" would fill a list."""
+    """Each effect's best link comes before any effect's second, or "cancer" would fill a list.
+    A bare "virus" never counts as the best."""
     seen: Counter[str] = Counter()
     turns = []
     for ruling in rulings:
-        turns.append((seen[ruling.case.effect], ruling))
-        seen[ruling.case.effect] += 1
+        is_bare = ruling.case.cause in KINDS_OF_GERM
+        turns.append((seen[ruling.case.effect] + is_bare, ruling))
+        seen[ruling.case.effect] += not is_bare
     return [ruling for _, ruling in sorted(turns, key=lambda turn: turn[0])]

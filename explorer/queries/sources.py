@@ -1,5 +1,6 @@
 """Claims as a reader opens them: in their own words, with the document that they stand in."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -54,17 +55,21 @@ def sources_of(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
     documents = {document.number: document for document in cited}
     sources = (Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found)
     distinct: dict[tuple[str, str, int], Source] = {}
-    for source in sorted(sources, key=_worse):
+    # A document that says it once without a hedge does not hedge.
+    for source in sorted(sources, key=lambda source: (source.claim.hedged, _worse(source))):
         claim = source.claim
         distinct.setdefault((claim.relation, claim.stance, claim.document_key), source)
-    return list(distinct.values())
+    return sorted(distinct.values(), key=_worse)
 
 
 def _worse(source: Source) -> tuple[object, ...]:
+    """An article on either concept is a better source than one that names them in passing."""
     claim, document = source.claim, source.document
     lacks = not claim.cause_phrase, not document.url, not document.title
+    title = set(re.findall(r"\w+", document.title.lower()))
+    in_passing = not any(title.issuperset(end.split()) for end in (source.cause, source.effect))
     narrowness = (claim.cause_lineage + claim.effect_lineage).count(" ")
-    return claim.stance != ClaimStance.ASSERTED, *lacks, narrowness, claim.hedged, claim.number
+    return claim.stance != ClaimStance.ASSERTED, *lacks, in_passing, narrowness, claim.number
 
 
 def _escaped(text: str) -> str:

@@ -44,14 +44,13 @@ def concept(visit: Visit, concept: str) -> HttpResponse:
 @claims_page
 def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
     claims, asked = visit.claims, visit.asked(parameters.LinkPage)
-    link = links.link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
-    reverse = links.link_between(claims, link.effect, link.cause)
+    cause, effect = get_concept(claims, cause), get_concept(claims, effect)
+    link, text = links.link_between(claims, cause, effect), asked["q"]
     context = {
         "link": link,
-        "reverse": reverse,
-        "ways": [link] if link.cause == link.effect else [link, reverse],
-        "evidence": links.by_relation(links.search_sentences(claims, link, asked["q"])),
-        "edge": links.edge_for(visit.network, link.cause, link.effect),
+        "evidence": links.evidence_of(claims, cause, effect, text) if text else link.evidence,
+        "reverse": links.evidence_of(claims, effect, cause),
+        "edge": links.edge_for(visit.network, cause, effect),
     }
     return visit.render("link", asked | context)
 

@@ -9,12 +9,17 @@ import unicodedata
 from functools import lru_cache
 
 from causalweb.core.claims import words
+from causalweb.core.text.wordlists import word_set
 from causalweb.core.text.wordnet import wordnet
 
 Gist = tuple[str, ...]
 
 # Before a concept, one of these makes its opposite and no narrower form of it.
-OPPOSING = frozenset(("low", "no", "non", "anti", "poor", "false"))
+OPPOSING = word_set("""
+    low no non anti poor false not without against quitting stopping avoiding preventing reducing
+    lowering decreasing limiting minimizing controlling managing treating curing removing
+    eliminating ending fighting combating inhibiting blocking suppressing relieving
+""")
 
 _HIGH, _LOW = words.MORE | words.RISES, words.LOW | words.FALLS
 _LACK = words.LACKS | words.LACKING
@@ -89,7 +94,7 @@ def lineage_of(concept: str) -> str:
     """Its gist as a text that starts with the lineage of every concept that it falls under.
 
     "Lung cancer" has "0 cancer lung ". The number is the place of the last opposing word, which
-    keeps "low blood pressure" from starting as "blood pressure" does.
+    keeps "low blood pressure" and "quitting smoking" from starting as their opposites do.
     """
     head_first = gist_of(concept)[::-1]
     opposed = max((n for n, word in enumerate(head_first) if n and word in OPPOSING), default=0)

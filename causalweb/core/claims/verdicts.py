@@ -27,7 +27,7 @@ _LEAST_RIVALS, _MANY_CAUSES = 3, 10
 _RISK = "risk|chance|likelihood|odds|incidence|predispos"
 OCCASIONAL_CUE = f"{_RISK}|contribut|(ed|brought|gave rise)( to| in| from| about| on)?$"
 
-_KINDS_OF_GERM = words.GERMS | {"pathogen", "organism", "bacillus", "microbe", "germ", "agent"}
+KINDS_OF_GERM = words.GERMS | {"pathogen", "organism", "bacillus", "microbe", "germ", "agent"}
 _DOINGS = words.ACTS | words.PROCESSES
 _FORCES = words.PHENOMENA | words.PROCESSES
 
@@ -71,9 +71,11 @@ class Testimony(NamedTuple):
 @dataclass(frozen=True)
 class Tally:
     """How many documents say what of a link. Of those that say `causes`, `rule` say so as a rule,
-    and of the two concepts themselves."""
+    and of the two concepts themselves, and `hedged` never say so without a hedge."""
 
     causes: int
+    not_causes: int
+    prevents: int
     rule: int
     occasional: int
     hedged: int
@@ -96,17 +98,30 @@ class Tally:
             of_kind = (c for c in claims if c.relation == relation and c.stance == stance)
             return len({claim.document for claim in of_kind if test(claim)})
 
+        causes = count(Relation.CAUSES, lambda c: True)
         return cls(
-            causes=count(Relation.CAUSES, lambda c: True),
+            causes=causes,
+            not_causes=count(Relation.CAUSES, lambda c: True, ClaimStance.DENIED),
+            prevents=count(Relation.PREVENTS, lambda c: True),
             rule=count(Relation.CAUSES, lambda c: c[:2] == (cause, effect) and not c.is_occasional),
             occasional=count(Relation.CAUSES, lambda c: c.is_occasional),
-            hedged=count(Relation.CAUSES, lambda c: c.hedged or c.is_of_risk),
+            hedged=causes - count(Relation.CAUSES, lambda c: not c.hedged),
             risk=count(Relation.CAUSES, lambda c: c.is_of_risk),
             needed=count(Relation.NEEDED, lambda c: c.effect == effect and not c.hedged),
             not_needed=count(Relation.NEEDED, lambda c: c.cause == cause, ClaimStance.DENIED),
             enough=count(Relation.ENOUGH, lambda c: c.cause == cause and not c.hedged),
             not_enough=count(Relation.ENOUGH, lambda c: c.effect == effect, ClaimStance.DENIED),
         )
+
+    def disputes(self, relation: Relation) -> bool:
+        """Whether at least a third of the documents that take a side are against the relation."""
+        asserted, against = {
+            Relation.CAUSES: (self.causes, self.not_causes + self.prevents),
+            Relation.PREVENTS: (self.prevents, self.causes),
+            Relation.NEEDED: (self.needed, self.not_needed),
+            Relation.ENOUGH: (self.enough, self.not_enough),
+        }[relation]
+        return against >= max(LEAST_DOCUMENTS, asserted / 2)
 
 
 class Neighbour(NamedTuple):
@@ -173,33 +188,27 @@ class Case:
         rivals = [other for other in others if are_many or other.occasional >= other.documents / 5]
         against = sum(rival.documents for rival in rivals)
         if len(rivals) >= _LEAST_RIVALS and least_share(against, against + tally.causes) > 0.25:
-            named = f"1 of {len(others) + 1:,} causes that several documents name for {effect}"
-            return _no(f"It is {named}, such as {_listed(rivals)}")
-        # Only an illness is known by its cause. Any other effect may have one that nobody wrote of.
-        is_its_own = is_among(effect, words.ILLNESSES) and tally.rule > 2 * tally.occasional
-        if (
-            is_its_own
-            and not tally.not_needed
-            and least_share(tally.rule, tally.rule + against) > 0.5
-        ):
-            return _yes(
-                f"{tally.rule:,} documents give it as the cause of {effect}, with few rivals"
-            )
+            named = f"1 of {len(others) + 1:,} causes that are named more than once for {effect}"
+            return _no(f"It is {named}, along with {_listed(rivals)}")
+        # An illness is known by its cause. Most other effects have more than were written of.
+        is_known_by_it = is_among(effect, words.ILLNESSES) or (self._is_a_law and not others)
+        is_settled = tally.rule > 2 * (tally.occasional + tally.not_causes) and not tally.not_needed
+        if is_known_by_it and is_settled and least_share(tally.rule, tally.rule + against) > 0.5:
+            return _yes(f"{self._stated_flatly}, and it has few rivals")
         return None
 
     def _by_hedges(self) -> Verdict | None:
         tally, effect = self.tally, self.effect
         if tally.risk >= LEAST_DOCUMENTS:
-            return _no(f"{tally.risk:,} documents say that it raises the risk of {effect}")
-        share = least_share(tally.hedged, tally.causes)
+            return _no(f"{tally.risk:,} documents call it a risk for {effect}, not a certainty")
+        share = least_share(tally.hedged, tally.causes) if tally.hedged >= LEAST_DOCUMENTS else 0
         hedge = (
             f"{tally.hedged:,} of {tally.causes:,} documents say only that it can cause {effect}"
         )
         if share > 1 / 3:
             return _no(hedge)
-        preventers = self._others(self.background.preventers)
-        if share > 0.1 and preventers and tally.hedged >= LEAST_DOCUMENTS:
-            return _no(f"{hedge}, which {_listed(preventers)} can prevent")
+        if share > 0.1 and self._others(self.background.preventers):
+            return _no(f"{hedge}, and several say that {effect} can be prevented")
         return None
 
     def _by_background(self) -> Verdict | None:
@@ -209,14 +218,21 @@ class Case:
         needs = self._others(background.prerequisites)
         if len(needs) > 1 and not is_among(effect, words.ILLNESSES):
             return _no(f"Several documents say that {effect} also needs {_listed(needs)}")
-        # Outside physics, a flat statement is mostly a tendency: "tourism brings income".
-        is_physical = is_among(self.cause, _FORCES) and is_among(effect, words.PHENOMENA)
-        is_unopposed = not (background.preventers or tally.not_enough)
-        as_a_rule = least_share(tally.causes - tally.occasional, tally.causes)
-        if is_physical and is_unopposed and tally.rule > tally.causes / 2 and as_a_rule > 0.6:
-            stated = f"{tally.rule:,} documents state as a rule that it causes {effect}"
-            return _yes(f"{stated}, which nothing is often said to prevent")
+        if self._is_a_law and not (background.preventers or tally.not_enough):
+            return _yes(f"{self._stated_flatly}, and few hedge or name a way to prevent it")
         return None
+
+    @property
+    def _is_a_law(self) -> bool:
+        """Outside physics, a flat statement is mostly of a tendency: "tourism brings income"."""
+        tally = self.tally
+        is_physical = is_among(self.cause, _FORCES) and is_among(self.effect, words.PHENOMENA)
+        flat = least_share(tally.causes - tally.occasional, tally.causes + tally.not_causes)
+        return is_physical and tally.rule > tally.causes / 2 and flat > 0.6
+
+    @property
+    def _stated_flatly(self) -> str:
+        return f"{self.tally.rule:,} documents state flatly that it causes {self.effect}"
 
     def _unsaid(self, claim: str, besides: str) -> Verdict:
         if self.tally.causes < LEAST_DOCUMENTS:
@@ -233,7 +249,7 @@ class Case:
         taken, others = set(gist_in(self.lineage)), []
         for neighbour in neighbours:
             gist = gist_in(neighbour.lineage)
-            if taken.isdisjoint(gist) and neighbour.concept not in _KINDS_OF_GERM:
+            if taken.isdisjoint(gist) and neighbour.concept not in KINDS_OF_GERM:
                 others.append(neighbour)
                 taken.update(gist)
         return others
