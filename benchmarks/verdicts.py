@@ -1,9 +1,9 @@
 """A stored network's verdicts on textbook pairs, against what a textbook would say.
 
-python benchmarks/verdicts.py NETWORK [--part development|held-out]
+python benchmarks/verdicts.py NETWORK [--part development|held-out|second-held-out]
 
-The pairs are model-labelled, and were written down before any verdict existed. The held-out half is
-for frozen rules. Where textbooks differ the label is "disputed", and no verdict is wrong.
+The pairs are model-labelled, and were written down before their verdicts were seen. The held-out parts
+are for frozen rules. Where textbooks differ the label is "disputed", and no verdict is wrong.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 import django
 
 PAIRS = Path(__file__).with_name("textbook_pairs.tsv")
+PARTS = ("development", "held-out", "second-held-out")
 
 
 def measure(name: str, pairs: list[dict[str, str]]) -> None:
@@ -43,7 +44,7 @@ def measure(name: str, pairs: list[dict[str, str]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network")
-    parser.add_argument("--part", choices=("development", "held-out"), default="development")
+    parser.add_argument("--part", choices=PARTS, default="development")
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
     django.setup()

@@ -10,6 +10,7 @@ from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.lists import are_kin
 from causalweb.core.claims.verdicts import (
     LEAST_DOCUMENTS,
+    MANY_CAUSES,
     OCCASIONAL_CUE,
     Background,
     Case,
@@ -53,6 +54,15 @@ def cases_of(claims: StoredClaims, pairs: Sequence[Pair]) -> dict[Pair, Case]:
 @lru_cache(maxsize=2048)
 def _background(claims: StoredClaims, effect: str) -> Background:
     """Cached, since a few effects such as "death" are in most lists and have the most claims."""
+    named = _neighbours(claims, effect, Q(documents__gte=LEAST_DOCUMENTS))
+    causes, rare = named[Relation.CAUSES], []
+    if len(causes) < MANY_CAUSES:
+        rare = _neighbours(claims, effect, Q(documents__lt=LEAST_DOCUMENTS))[Relation.CAUSES]
+    return Background(causes, named[Relation.PREVENTS], named[Relation.NEEDED], rare)
+
+
+def _neighbours(claims: StoredClaims, effect: str, attested: Q) -> dict[str, list[Neighbour]]:
+    """By relation. `attested` bounds their `documents`."""
     is_occasional = Q(hedged=True) | Q(cue__regex=OCCASIONAL_CUE)
     rows = (
         claims.all()
@@ -64,7 +74,7 @@ def _background(claims: StoredClaims, effect: str) -> Background:
             documents=Count("document_key", distinct=True),
             occasional=Count("document_key", distinct=True, filter=is_occasional),
         )
-        .filter(documents__gte=LEAST_DOCUMENTS)
+        .filter(attested)
         .order_by("-documents", "cause_lineage")
     )
     names, own = claims.names(row[2] for row in rows), claims.lineage(effect)
@@ -72,4 +82,4 @@ def _background(claims: StoredClaims, effect: str) -> Background:
     for relation, stored, form, *counts in rows:
         if not are_kin(lineage := claims.overlay.read(stored), own):
             found[relation].append(Neighbour(claims.overlay.name(names[form]), lineage, *counts))
-    return Background(found[Relation.CAUSES], found[Relation.PREVENTS], found[Relation.NEEDED])
+    return found

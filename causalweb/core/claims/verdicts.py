@@ -21,7 +21,7 @@ from causalweb.core.stats.scoring import least_share
 LEAST_DOCUMENTS = 2
 # What "is enough" mostly was so once, or in some amount, as one goal was enough to win.
 _LEAST_FOR_ENOUGH = 3
-_LEAST_RIVALS, _MANY_CAUSES = 3, 10
+MANY_CAUSES = 10
 
 # Python and Postgres both read these patterns.
 _RISK = "risk|chance|likelihood|odds|incidence|predispos"
@@ -125,8 +125,7 @@ class Tally:
 
 
 class Neighbour(NamedTuple):
-    """A concept that several documents name for an effect. `occasional` of them tell of some
-    occasions only."""
+    """A concept that documents name for an effect. `occasional` of them tell of some occasions."""
 
     concept: str
     lineage: str
@@ -136,11 +135,13 @@ class Neighbour(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
-    """The neighbours of exactly one effect, the best attested first."""
+    """The neighbours that several documents name for exactly one effect, the best attested first.
+    Where it has fewer than MANY_CAUSES such causes, `rare_causes` are those that only one names."""
 
     causes: Sequence[Neighbour] = ()
     preventers: Sequence[Neighbour] = ()
     prerequisites: Sequence[Neighbour] = ()
+    rare_causes: Sequence[Neighbour] = ()
 
 
 @dataclass(frozen=True)
@@ -159,10 +160,13 @@ class Case:
         if tally.needed and not tally.causes and self._may_be_a_treatment:
             return _unclear(f"What {self.effect} is said to need may be its treatment")
         outright = _outright(tally.needed, tally.not_needed, claim, least=LEAST_DOCUMENTS)
-        if outright and (tally.needed or outright.answer is Answer.NO):
+        if outright and outright.answer is not Answer.UNCLEAR:
             return outright
         return (
-            self._by_rivals() or outright or self._unsaid(claim, "its rivals are too few to tell")
+            self._as_the_cause()
+            or (None if tally.needed else self._among_rivals())
+            or outright
+            or self._unsaid(claim, "its rivals are too few to tell")
         )
 
     @cached_property
@@ -178,24 +182,37 @@ class Case:
             or self._unsaid(claim, "too few say that it can fail")
         )
 
-    def _by_rivals(self) -> Verdict | None:
-        """A cause that is given as a rule may be this one in other words, as "the moon's pull" is
-        gravity. So a rival is one that acts on some occasions, or one of many."""
-        tally, effect, others = self.tally, self.effect, self._others(self.background.causes)
-        if tally.causes < LEAST_DOCUMENTS:
-            return None
-        are_many = len(others) >= _MANY_CAUSES
-        rivals = [other for other in others if are_many or other.occasional >= other.documents / 5]
-        against = sum(rival.documents for rival in rivals)
-        if len(rivals) >= _LEAST_RIVALS and least_share(against, against + tally.causes) > 0.25:
-            named = f"1 of {len(others) + 1:,} causes that are named more than once for {effect}"
-            return _no(f"It is {named}, along with {_listed(rivals)}")
-        # An illness is known by its cause. Most other effects have more than were written of.
-        is_known_by_it = is_among(effect, words.ILLNESSES) or (self._is_a_law and not others)
+    def _as_the_cause(self) -> Verdict | None:
+        """An illness is known by its cause. Most other effects have more than were written of."""
+        tally, others = self.tally, self._others(self.background.causes)
+        against = sum(rival.documents for rival in _rivals(others))
+        is_known_by_it = is_among(self.effect, words.ILLNESSES) or (self._is_a_law and not others)
         is_settled = tally.rule > 2 * (tally.occasional + tally.not_causes) and not tally.not_needed
-        if is_known_by_it and is_settled and least_share(tally.rule, tally.rule + against) > 0.5:
+        is_alone = len(_rivals(others)) < 3 and least_share(tally.rule, tally.rule + against) > 0.5
+        if is_known_by_it and is_settled and is_alone:
             return _yes(f"{self._stated_flatly}, and it has few rivals")
         return None
+
+    def _among_rivals(self) -> Verdict | None:
+        tally, others = self.tally, self._others(self.background.causes)
+        if tally.causes < LEAST_DOCUMENTS:
+            return None
+        if self._is_outweighed(others if len(others) >= MANY_CAUSES else _rivals(others), by=3):
+            return self._one_of(others, "named more than once")
+        # What is named once may be an error, or the species of a "virus". So it counts only
+        # against a link that is itself often told of as occasional.
+        if tally.occasional < tally.causes / 3 or self.cause in KINDS_OF_GERM:
+            return None
+        others = self._others([*self.background.causes, *self.background.rare_causes])
+        return self._one_of(others, "named") if self._is_outweighed(_rivals(others), by=6) else None
+
+    def _is_outweighed(self, rivals: Sequence[Neighbour], *, by: int) -> bool:
+        against = sum(rival.documents for rival in rivals)
+        return len(rivals) >= by and least_share(against, against + self.tally.causes) > 0.25
+
+    def _one_of(self, others: Sequence[Neighbour], named: str) -> Verdict:
+        place = f"1 of {len(others) + 1:,} causes {named} for {self.effect}"
+        return _no(f"It is {place}, along with {_listed(others)}")
 
     def _by_hedges(self) -> Verdict | None:
         tally, effect = self.tally, self.effect
@@ -253,6 +270,12 @@ class Case:
                 others.append(neighbour)
                 taken.update(gist)
         return others
+
+
+def _rivals(causes: Iterable[Neighbour]) -> list[Neighbour]:
+    """A cause that is given as a rule may be another in other words, as "the moon's pull" is
+    gravity. So a rival is one that acts on some occasions."""
+    return [cause for cause in causes if cause.occasional >= cause.documents / 5]
 
 
 def _outright(asserted: int, denied: int, claim: str, *, least: int) -> Verdict | None:
