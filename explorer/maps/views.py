@@ -1,13 +1,138 @@
-"""A map's page."""
+"""A map's page and its downloads."""
 
-from django.http import HttpResponse
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+from urllib.parse import urlencode
 
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+
+from causalweb.core.errors import InputError, NotFound
+from causalweb.web.downloads import download, table_download
+from explorer.maps import drawing, formats
+from explorer.maps.graph import OUTWEIGHING, VERBS, Arrow, strength
 from explorer.maps.parameters import Asked
+from explorer.maps.plan import MAX_CONCEPTS, Plan, Show
+from explorer.maps.queries import Map, broader_among, map_of, sourced
+from explorer.maps.steps import take
 from explorer.pages import Visit, network_page
-from explorer.queries.concepts import get_concept
+from explorer.queries.concepts import Aspect
+
+_EXAMPLES = ("flood", "fire", "stroke", "climate change", "earthquake", "obesity", "tsunami")
+_EXAMPLE_CHAINS = (("smoking", "death"), ("climate change", "famine"), ("obesity", "stroke"))
+_EXPANSIONS = {
+    Aspect.causes: "Causes",
+    Aspect.preventers: "Preventers",
+    Aspect.prerequisites: "Prerequisites",
+    Aspect.effects: "Effects",
+    Aspect.prevented: "What it prevents",
+    Aspect.dependents: "What needs it",
+}
+_SHOWS = {Show.STRONGEST: "Strongest", Show.REPEATED: "2+ documents", Show.ALL: "All"}
+_FILES = {"svg": "SVG", "dot": "DOT", "txt": "DAGitty", "csv": "CSV"}
+_CSV_HEADER = ("cause", "relation", "effect", "documents", "title", "url", "file")
 
 
 @network_page
 def page(visit: Visit) -> HttpResponse:
-    concepts = [get_concept(visit.claims, typed) for typed in visit.asked(Asked)["concept"]]
-    return visit.render("maps/map", {"concepts": concepts})
+    """A step leads on to its map's own address. One that cannot be taken shows the map it left."""
+    claims, asked = visit.claims, visit.asked(Asked)
+    plan, step = asked["plan"], asked["step"]
+    problem, status = "", 200
+    if step:
+        try:
+            after = take(claims, plan, step)
+        except (InputError, NotFound) as error:
+            problem, status = str(error), 404 if isinstance(error, NotFound) else 400
+        else:
+            if after != plan or not step.expand:
+                return redirect(visit.request.path + _address(after))
+            problem = f"There is nothing more to add to {plan.selected} of that kind."
+    found = map_of(claims, plan)
+    context = {"map": found, "step": step, "problem": problem}
+    if found.plan.concepts:
+        return visit.render("maps/map", context | _parts(visit, found), status=status)
+    return visit.render("maps/start", context | _examples(visit), status=status)
+
+
+@network_page  # type: ignore[arg-type]
+def file(visit: Visit, ending: str) -> HttpResponseBase:
+    asked = visit.asked(Asked)
+    found = map_of(visit.claims, take(visit.claims, asked["plan"], asked["step"]))
+    plan, arrows = found.plan, found.arrows
+    if not plan.concepts:
+        raise NotFound("This map has no concept that the network knows, so nothing to download.")
+    name = f"{found.title[:100].lower()}.{ending}"
+    if ending == "csv":
+        rows = (
+            (*arrow, source.document.title, source.document.url, source.document.source)
+            for arrow, source in sourced(visit.claims, arrows)
+        )
+        return table_download(name, _CSV_HEADER, rows)
+    if ending == "svg":
+        note = f"Numbers count the documents of {visit.network} that assert a link. From causalweb."
+        text = drawing.document(plan.concepts, arrows, title=found.title, note=note)
+        media_type = "image/svg+xml"
+    elif ending == "dot":
+        text = formats.dot(plan.concepts, arrows, title=found.title)
+        media_type = "text/vnd.graphviz"
+    else:
+        text = formats.dagitty(plan.concepts, arrows, exposure=plan.start, outcome=plan.end)
+        media_type = "text/plain"
+    return download(BytesIO(text.encode()), name, f"{media_type}; charset=utf-8")
+
+
+def _address(plan: Plan, **changes: str) -> str:
+    return f"?{urlencode(plan.query(**changes))}"
+
+
+def _examples(visit: Visit) -> dict[str, Any]:
+    find = visit.claims.find
+    return {
+        "examples": [concept for concept in _EXAMPLES if find(concept)],
+        "example_chains": [ends for ends in _EXAMPLE_CHAINS if all(map(find, ends))],
+    }
+
+
+def _parts(visit: Visit, found: Map) -> dict[str, Any]:
+    plan = found.plan
+    unselected = _address(plan, selected="")
+    pages = {arrow: visit.links.link(arrow.cause, arrow.effect) for arrow in found.arrows}
+
+    def paged(arrows: tuple[Arrow, ...]) -> list[tuple[Arrow, str]]:
+        return [(arrow, pages[arrow]) for arrow in arrows]
+
+    return {
+        "plan": plan,
+        "address": _address(plan),
+        "unselected": unselected,
+        "fields": plan.query(),
+        "picture": drawing.picture(
+            plan.concepts,
+            found.arrows,
+            selected=plan.selected,
+            node_address=lambda concept: f"{unselected}&{urlencode({'selected': concept})}#map",
+            arrow_address=pages.__getitem__,
+        ),
+        "legend": [(drawing.sample(relation), verb) for relation, verb in VERBS.items()],
+        "rows": paged(found.arrows),
+        "chains": [(paged(chain), strength(chain)) for chain in found.chains],
+        "shows": [
+            (label, _address(replace(plan, show=show)), show is plan.show)
+            for show, label in _SHOWS.items()
+        ],
+        "files": _FILES,
+        "max_concepts": MAX_CONCEPTS,
+        "outweighing": OUTWEIGHING,
+        "selection": plan.selected and _selection(visit, plan),
+    }
+
+
+def _selection(visit: Visit, plan: Plan) -> dict[str, Any]:
+    return {
+        "page": visit.links.concept(plan.selected),
+        "broader": broader_among(visit.claims, plan.selected, plan.concepts),
+        "expansions": [(aspect.name, label) for aspect, label in _EXPANSIONS.items()],
+        "removal": _address(plan.without(plan.selected)),
+    }
