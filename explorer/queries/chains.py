@@ -1,6 +1,7 @@
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.network.chains import Chains, find_chains
 from causalweb.core.network.floors import Floor
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.queries.words import get_terms
@@ -14,4 +15,5 @@ def chains_between(
     cause, effect = get_terms(network, cause=cause, effect=effect)
     if cause == effect:
         raise InputError(f"A chain cannot both start and end in {quoted(cause)}. Give two terms.")
-    return find_chains(counts_of(network), cause, effect, floor=floor, limit=limit)
+    counts, hidden = counts_of(network), hidden_edges(network)
+    return find_chains(counts, cause, effect, floor=floor, limit=limit, hidden=hidden)

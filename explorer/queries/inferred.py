@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from causalweb.core.pretrained import missing_extra
 from causalweb.core.pretrained.nearest import NearEdge, nearest_edges
 from causalweb.core.text.peoples import names_a_people
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.preparing import is_prepared, prepare, start_preparing
@@ -28,8 +29,12 @@ def nearest(
     """No model is loaded for this: both terms' vectors were stored by the preparation."""
     if is_prepared(network):
         near = nearest_edges(counts_of(network), prepare(network), cause, effect)
+        hidden = hidden_edges(network)
         listable = [
-            e for e in near if not any(map(names_a_people, {e.cause, e.effect} - {cause, effect}))
+            e
+            for e in near
+            if (e.cause, e.effect) not in hidden
+            and not any(map(names_a_people, {e.cause, e.effect} - {cause, effect}))
         ]
         return Inferred(listable[:limit])
     if missing := missing_extra():

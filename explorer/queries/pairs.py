@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
-from causalweb.core.network.floors import Floor, floored, without_peoples
+from causalweb.core.network.floors import Floor, floored, without_edges, without_peoples
 from causalweb.core.network.ranking import Lean, leaning, one_way
 from causalweb.core.network.search import find_term
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import StoredCounts, counts_of
 from causalweb.networks.models import Network
 from explorer.limits import MAX_ROWS
@@ -69,7 +70,7 @@ def rank_pairs(
 ) -> Ranking:
     counts = counts_of(network)
     term = term and get_term(network, term)
-    pool = _pool(network, dataset, term)
+    pool = without_edges(_pool(network, dataset, term), hidden_edges(network))
     edges = replace(pool if floor else without_peoples(pool, term), weights=weights)
     # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
     if not (pos or term or dataset) and _both(edges, counts, "noun").sum() > _BEST_OF_NETWORK:

@@ -8,9 +8,10 @@ import numpy as np
 from causalweb.core.errors import InputError
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours
 from causalweb.core.network.counts import Integers
-from causalweb.core.network.floors import Floor, tiers, without_peoples
+from causalweb.core.network.floors import Floor, is_among, tiers, without_peoples
 from causalweb.core.network.ranking import Figure, ranked
 from causalweb.core.network.search import whole_term
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.limits import MAX_ROWS
@@ -34,6 +35,7 @@ class Side:
 
     `floor` is the lowest that the results reach, and `passing` of the term's `edges` pass it.
     With `withholds`, some were left out for naming a people, and not for want of evidence.
+    `hidden` counts the edges that staff hid, which the other figures leave out.
     """
 
     term: str
@@ -42,6 +44,7 @@ class Side:
     edges: int
     passing: int
     withholds: bool
+    hidden: int
     has_more: bool
     results: list[Neighbour]
 
@@ -78,9 +81,13 @@ class Comparison:
 
 @dataclass(frozen=True)
 class _Listing:
-    """All of a term's `edges` in one role, and enough `tiers` to fill a list, each in order."""
+    """All of a term's `edges` in one role, and enough `tiers` to fill a list, each in order.
+
+    Those that staff hid are not among them, and `hidden` has their other ends.
+    """
 
     edges: Edges
+    hidden: list[str]
     listable: int
     tiers: list[tuple[Floor, Edges]]
 
@@ -115,6 +122,7 @@ def side_of(
         edges=len(listing.edges),
         passing=passing,
         withholds=not floor and passing < len(applied.admit(listing.edges)),
+        hidden=len(listing.hidden),
         has_more=limit < MAX_ROWS and len(results) < listing.listable,
         results=results,
     )
@@ -138,9 +146,12 @@ def compare(
         for n in networks
     ]
 
+    # A row for an edge that one network hides would say that it had never seen it.
+    left_out = {None, *listings[0].hidden, *listings[1].hidden}
+
     def in_turn(length: int) -> list[str]:
         ranks = zip_longest(*(listing.terms(role, length) for listing in listings))
-        return list(dict.fromkeys(other for other in chain.from_iterable(ranks) if other))
+        return list(dict.fromkeys(o for o in chain.from_iterable(ranks) if o not in left_out))
 
     # The default lists may differ in length, and what fills up the shorter must follow both.
     others = list(dict.fromkeys(in_turn(min(limit, _BEST_ATTESTED)) + in_turn(limit)))
@@ -171,6 +182,8 @@ def _listing(
     """A short list keeps to the best attested, and a longer one is filled from lower tiers."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, weights)
+    is_hidden = is_among(edges, hidden_edges(network))
+    edges, hidden = edges[~is_hidden], [getattr(edge, role) for edge in edges[is_hidden]]
     listable = floor.admit(edges) if floor else without_peoples(edges, term)
     reached, rows = [], 0
     for applied, added in tiers(listable, floor, keep=_BEST_ATTESTED):
@@ -178,7 +191,7 @@ def _listing(
         rows += len(added)
         if limit <= max(rows, _BEST_ATTESTED):
             break
-    return _Listing(edges, len(listable), reached)
+    return _Listing(edges, hidden, len(listable), reached)
 
 
 def _standings(listing: _Listing, role: Role, terms: list[str]) -> dict[str, Standing]:

@@ -8,6 +8,7 @@ from causalweb.core.network import Role
 from causalweb.core.network.ranking import Figure
 from causalweb.core.network.search import look_up
 from causalweb.core.text import Stance
+from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.storing import NOTABLE_EDGES
 from causalweb.web.paging import page_of
@@ -53,6 +54,7 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
     context = {
         "edge": edge,
         "reverse": edges.workings(network, effect, cause, weights=weights),
+        "corrections": about_edge(network, cause, effect),
         "weights": weights,
         "rest": 1 - weights.lambda_,
         "naming": edges.statements_naming(network, edge) if edge.count else None,

@@ -1,13 +1,13 @@
 """Paths of one to three links, which is as long as people's causal chains get (Grivaz 2012)."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from causalweb.core.network.counts import Counts, Floats, Role, pair_counts
-from causalweb.core.network.floors import Floor, floored, without_peoples
+from causalweb.core.network.floors import Floor, floored, is_among, without_edges, without_peoples
 from causalweb.core.network.strength import Edge, Edges, neighbours
 
 # Chains of three start with one of this many links, and end with one of as many.
@@ -38,15 +38,23 @@ class Chains:
 
 
 def find_chains(
-    network: Counts, cause: str, effect: str, *, limit: int, floor: Floor | None = None
+    network: Counts,
+    cause: str,
+    effect: str,
+    *,
+    limit: int,
+    floor: Floor | None = None,
+    hidden: Collection[tuple[str, str]] = (),
 ) -> Chains:
     """Up to `limit` chains of each length: the shortest first, and then the strongest.
 
     A chain's score is that of its weakest link. The floor does not apply to the direct edge. If
     none is given, it is fitted to the end with less evidence, and no chain passes through a people.
+    None has an edge that is `hidden`.
     """
     ends = [network.vocabulary.id(term) for term in (cause, effect)]
     out, into = neighbours(network, cause, Role.CAUSE), neighbours(network, effect, Role.EFFECT)
+    out, into = without_edges(out, hidden), without_edges(into, hidden)
     direct = out[out.effects == ends[1]]
     out, into = out[~np.isin(out.effects, ends)], into[~np.isin(into.causes, ends)]
     if floor is None:
@@ -54,7 +62,8 @@ def find_chains(
         fitted = (floored(edges, None, keep=_BEST_ATTESTED)[0] for edges in (out, into))
         floor = min(fitted, key=lambda each: (each.min_count, each.min_g2 or 0))
     first, last = floor.admit(out), floor.admit(into)
-    paths = (direct,), _two_links(first, last), _three_links(_beam(first), _beam(last), floor)
+    longest = _three_links(_beam(first), _beam(last), floor, hidden)
+    paths = (direct,), _two_links(first, last), longest
     return Chains(floor, [chain for links in paths for chain in _strongest(links, limit)])
 
 
@@ -76,11 +85,13 @@ def _two_links(first: Edges, last: Edges) -> tuple[Edges, ...]:
     return first[out], last[into]
 
 
-def _three_links(first: Edges, last: Edges, floor: Floor) -> tuple[Edges, ...]:
+def _three_links(
+    first: Edges, last: Edges, floor: Floor, hidden: Collection[tuple[str, str]]
+) -> tuple[Edges, ...]:
     out, into = np.indices((len(first), len(last))).reshape(2, -1)
     causes, effects = first.effects[out], last.causes[into]
     middle = Edges(first.network, causes, effects, pair_counts(first.network, causes, effects))
-    kept = floor.passes(middle) & (causes != effects)
+    kept = floor.passes(middle) & (causes != effects) & ~is_among(middle, hidden)
     return first[out[kept]], middle[kept], last[into[kept]]
 
 

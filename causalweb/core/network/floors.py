@@ -1,7 +1,7 @@
 """Evidence floors. Most edges are seen once, and every score puts such rare pairs first."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +51,17 @@ def without_peoples(edges: Edges, *asked: str) -> Edges:
     vocabulary = edges.network.vocabulary
     hidden = np.setdiff1d(vocabulary.peoples, [vocabulary.id(term) for term in asked])
     return edges[~(np.isin(edges.causes, hidden) | np.isin(edges.effects, hidden))]
+
+
+def without_edges(edges: Edges, hidden: Collection[tuple[str, str]]) -> Edges:
+    """`hidden` are pairs of a cause and an effect. The other edges' scores stay as they are."""
+    return edges[~is_among(edges, hidden)] if hidden else edges
+
+
+def is_among(edges: Edges, pairs: Collection[tuple[str, str]]) -> NDArray[np.bool_]:
+    term_id = edges.network.vocabulary.id
+    keys = [term_id(cause) << 32 | term_id(effect) for cause, effect in pairs]
+    return np.isin(edges.causes.astype(np.int64) << 32 | edges.effects, keys)
 
 
 def floored(edges: Edges, floor: Floor | None, *, keep: int) -> tuple[Floor, Edges]:

@@ -43,6 +43,11 @@ def about_edge(network: Network, cause: str, effect: str) -> list[Correction]:
     return list(corrections_of(network).filter(kind=Kind.EDGE, cause=cause, effect=effect))
 
 
+def hidden_edges(network: Network) -> set[tuple[str, str]]:
+    """Each as its cause and its effect, for `floors.without_edges`."""
+    return set(network.corrections.in_force().filter(kind=Kind.EDGE).values_list("cause", "effect"))
+
+
 def joins_of(network: Network, concept: str) -> list[Correction]:
     """The one that joins it to another, if there is one."""
     joins = corrections_of(network).filter(kind=Kind.JOIN)
