@@ -114,7 +114,10 @@ document.addEventListener("submit", async (event) => {
   if (!form.matches("[data-step]")) return;
   event.preventDefault();
   if (await go(`?${new URLSearchParams(new FormData(form))}`, history.pushState)) {
-    for (const input of form.querySelectorAll("[required]")) input.value = "";
+    for (const input of form.querySelectorAll("[required]")) {
+      input.value = "";
+      input.dispatchEvent(new Event("input")); // closes its suggestions
+    }
   }
 });
 
