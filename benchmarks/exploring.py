@@ -1,9 +1,9 @@
-"""Server time of the explorer's pages, against their targets.
+"""Server time of the explorer's pages.
 
-python benchmarks/exploring.py NETWORK [--requests 100]
+python benchmarks/exploring.py NETWORK [--requests 100] [--pages concept link]
 
-Requests pass through the whole of Django, compression included, but through no socket. Terms are
-drawn by how common they are, so hubs come up often.
+Requests pass through the whole of Django, compression included, but through no socket. Terms and
+concepts are drawn by how common they are, so hubs come up often.
 """
 
 import argparse
@@ -15,12 +15,46 @@ from urllib.parse import urlencode
 import django
 import numpy as np
 
-TARGETS_MS = {"suggestions": 20, "term": 100, "edge": 100, "ranking": 300, "chains": 1000}
 HUBS = 50
 
+# For each page, a function that gives another address of it.
+Addresses = dict[str, Callable[[], str]]
 
-def addresses(name: str) -> dict[str, Callable[[], str]]:
-    """For each page, a function that gives another address of it."""
+
+def of_claims(name: str) -> Addresses:
+    from django.urls import reverse
+
+    from causalweb.networks.claims import claims_of
+    from causalweb.networks.queries import get_network
+    from explorer.addresses import Links
+
+    claims, links, draw = claims_of(get_network(name)), Links(name, {}), np.random.default_rng(0)
+    numbers = draw.integers(claims.network.claims, size=20_000).tolist()
+    ends = list(
+        claims.all().filter(number__in=numbers).order_by("pk").values_list("cause", "effect")
+    )
+    names = claims.names(end for pair in ends for end in pair)
+
+    def pair() -> list[str]:
+        """The two ends of a claim."""
+        found = [names[end] for end in ends[draw.integers(len(ends))]]
+        return found if all(map(claims.find, found)) else pair()
+
+    def concept() -> str:
+        return pair()[draw.integers(2)]
+
+    def on_map(**query: str) -> str:
+        return reverse("explorer:map", args=[name], query=query)
+
+    return {
+        "concept": lambda: links.concept(concept()),
+        "link": lambda: links.link(*pair()),
+        "map": lambda: on_map(concept=concept()),
+        "map-chains": lambda: on_map(cause=pair()[0], effect=pair()[1]),
+    }
+
+
+def of_word_pairs(name: str) -> Addresses:
     from django.urls import reverse
 
     from causalweb.networks.counts import counts_of
@@ -62,14 +96,20 @@ def addresses(name: str) -> dict[str, Callable[[], str]]:
         cause, effect = term(), term()
         return chains() if cause == effect else at("explorer:chains", cause=cause, effect=effect)
 
-    pages = suggestions, lambda: links.term(term()), edge, ranking, chains
-    return dict(zip(TARGETS_MS, pages, strict=True))
+    return {
+        "suggestions": suggestions,
+        "term": lambda: links.term(term()),
+        "edge": edge,
+        "ranking": ranking,
+        "chains": chains,
+    }
 
 
-def measure(name: str, requests: int) -> None:
+def measure(name: str, requests: int, pages: list[str]) -> None:
     from django.test import Client
 
     from causalweb.accounts.models import User
+    from causalweb.networks.queries import get_network
     from causalweb.runs.management.webserver import warm_up
 
     warm_up()
@@ -78,14 +118,15 @@ def measure(name: str, requests: int) -> None:
 
     def milliseconds(address: str) -> float:
         start = time.perf_counter()
-        if (status := client.get(address).status_code) != 200:
+        if (status := client.get(address, follow=True).status_code) != 200:
             raise SystemExit(f"{address} answered {status}.")
         return 1000 * (time.perf_counter() - start)
 
-    print(f"{'ms':12}{'first':>8}{'median':>8}{'95%':>8}{'worst':>8}{'target':>8}")
-    for page, address in addresses(name).items():
-        first, *times = (milliseconds(address()) for _ in range(requests + 1))
-        figures = first, *np.percentile(times, [50, 95, 100]), TARGETS_MS[page]
+    addresses = (of_claims(name) if get_network(name).claims else {}) | of_word_pairs(name)
+    print(f"{'ms':12}{'first':>8}{'median':>8}{'95%':>8}{'worst':>8}")
+    for page in pages or addresses:
+        first, *times = (milliseconds(addresses[page]()) for _ in range(requests + 1))
+        figures = first, *np.percentile(times, [50, 95, 100])
         print(f"{page:12}" + "".join(f"{figure:8.0f}" for figure in figures))
 
 
@@ -93,13 +134,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network")
     parser.add_argument("--requests", type=int, default=100, help="of each page, after the first")
+    parser.add_argument("--pages", nargs="+", default=[])
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
     django.setup()
     from django.db import transaction
 
     with transaction.atomic():
-        measure(options.network, options.requests)
+        measure(options.network, options.requests, options.pages)
         transaction.set_rollback(True)  # of the user who signed in
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 

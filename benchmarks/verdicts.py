@@ -2,8 +2,8 @@
 
 python benchmarks/verdicts.py NETWORK [--part development|held-out|second-held-out]
 
-The pairs are model-labelled, and were written down before their verdicts were seen. The held-out parts
-are for frozen rules. Where textbooks differ the label is "disputed", and no verdict is wrong.
+The pairs are model-labelled, and were written down before their verdicts were seen. The held-out
+parts are for frozen rules. Where textbooks differ the label is "disputed", and no verdict is wrong.
 """
 
 import argparse

@@ -19,9 +19,15 @@ def link_url(context: Context, cause: str, effect: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def url_with(context: Context, view: str, **query: object) -> str:
+def url_with(context: Context, page: str, **query: object) -> str:
     """A page of this network, with a query."""
-    return reverse(view, args=[context["network"].name], query=query)
+    return reverse(page, args=[context["network"].name], query=query)
+
+
+@register.simple_tag(takes_context=True)
+def correction_url(context: Context, page: str, **query: object) -> str:
+    """The form for a correction, which comes back to this page."""
+    return url_with(context, f"networks:{page}", **query, next=context["request"].get_full_path())
 
 
 @register.simple_tag(takes_context=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
+from causalweb.networks.corrections.queries import about_concept, about_link
 from explorer import parameters
 from explorer.pages import Visit, claims_page
 from explorer.queries import concepts, links
@@ -35,6 +36,7 @@ def concept(visit: Visit, concept: str) -> HttpResponse:
     context = {
         "concept": concept,
         "lists": lists,
+        "corrections": about_concept(claims, concept),
         "broader": concepts.broader_than(concept),
         "term": links.term_for(visit.network, concept),
     }
@@ -49,6 +51,7 @@ def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
     context = {
         "link": link,
         "evidence": links.evidence_of(claims, cause, effect, text) if text else link.evidence,
+        "corrections": about_link(claims, cause, effect),
         "reverse": links.evidence_of(claims, effect, cause),
         "edge": links.edge_for(visit.network, cause, effect),
     }
