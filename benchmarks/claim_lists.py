@@ -6,12 +6,11 @@ Both halves were written down before any list was read. The held-out one is for 
 """
 
 import argparse
-from itertools import islice
 from pathlib import Path
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import lineage_of
-from causalweb.core.claims.lists import DefaultList, Mention, is_listed
+from causalweb.core.claims.lists import Mention, default_list, is_listed
 from causalweb.core.network import read_network
 
 CONCEPTS = {
@@ -42,8 +41,8 @@ def main() -> None:
     ]
     for concept in map(str.strip, CONCEPTS[options.part].split(",")):
         own = lineage_of(concept)
-        groups = DefaultList(own, (m for m in mentions if m.own.startswith(own)))
-        entries = (group.entry(names) for group in islice(groups, 5))
+        groups = default_list(own, [m for m in mentions if m.own.startswith(own)], 5)
+        entries = (group.entry(names) for group in groups)
         print(f"{concept}: {', '.join(f'{e.concept} ({e.documents})' for e in entries)}")
 
 

@@ -7,6 +7,8 @@ MAX_WORD_LENGTH = 200
 MAX_TEXT_LENGTH = 1000
 MAX_PARAGRAPH_LENGTH = 5000
 
+# A list of concepts or of verdicts opens with this many.
+FIRST_ROWS = 8
 # An edge that was never seen offers this many that were.
 NEAREST_EDGES = 8
 # A term's statements are counted only while its summed count is no higher than this.

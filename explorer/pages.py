@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import View, open_to_explorers
-from causalweb.networks.claims import StoredClaims, claims_of
+from causalweb.networks.claims import StoredClaims, UnknownConcept, claims_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import visible_to
 from causalweb.web.parsing import parse
 from explorer import limits, parameters
 from explorer.addresses import Links
 from explorer.queries.access import network_for
-from explorer.queries.concepts import UnknownConcept
 from explorer.queries.search import alternatives
 from explorer.queries.words import UnknownTerm
 from explorer.questions import Question, read_question
@@ -66,13 +65,13 @@ class Visit:
         return render(self.request, f"explorer/{page}.html", shared | context, status=status)
 
 
-def network_page(view: Callable[..., HttpResponse]) -> View:
+def network_page(view: Callable[..., HttpResponseBase]) -> View:
     """Hand the view a `Visit`, and answer an unknown term or concept with near ones."""
 
     @open_to_explorers
     @require_safe
     @wraps(view)
-    def page(request: HttpRequest, network: str, **terms: str) -> HttpResponse:
+    def page(request: HttpRequest, network: str, **terms: str) -> HttpResponseBase:
         visit = Visit(request, network_for(request.user, network))
         try:
             return view(visit, **terms)
@@ -80,31 +79,34 @@ def network_page(view: Callable[..., HttpResponse]) -> View:
             typed = " -> ".join(terms.values()) or request.GET.get("q")
             return visit.render("unknown", {"unknown": unknown, "typed": typed}, status=404)
         except UnknownConcept:
-            return visit.render("unknown_concept", _near(visit, *terms.values()), status=404)
+            return visit.render("unknown_concept", _near(visit, terms), status=404)
 
     return page
 
 
-def claims_page(view: Callable[..., HttpResponse]) -> View:
+def claims_page(view: Callable[..., HttpResponseBase]) -> View:
     """A network without claims has only its word pairs to show, so the visitor is led to those."""
 
     @network_page
     @wraps(view)
-    def page(visit: Visit, **phrases: str) -> HttpResponse:
+    def page(visit: Visit, **parts: str) -> HttpResponseBase:
         if visit.network.claims:
-            return view(visit, **phrases)
-        return visit.render("no_claims", {"typed": " -> ".join(phrases.values())}, status=404)
+            return view(visit, **parts)
+        typed = " -> ".join(parts[name] for name in ("concept", "cause", "effect") if name in parts)
+        return visit.render("no_claims", {"typed": typed}, status=404)
 
     return page
 
 
-def _near(visit: Visit, *phrases: str) -> dict[str, Any]:
+def _near(visit: Visit, parts: dict[str, str]) -> dict[str, Any]:
     """For the phrases of an address, or else for what was searched."""
-    phrases = tuple(phrase[: limits.MAX_WORD_LENGTH] for phrase in phrases)
-    if not phrases:
-        question = read_question(visit.asked(parameters.Search)["q"])
-    else:
-        question = Question.about(*phrases) if len(phrases) == 1 else Question.between(*phrases)
+    match {name: part[: limits.MAX_WORD_LENGTH] for name, part in parts.items()}:
+        case {"concept": concept}:
+            question = Question.about(concept)
+        case {"cause": cause, "effect": effect}:
+            question = Question.between(cause, effect)
+        case _:
+            question = read_question(visit.asked(parameters.Search)["q"])
     return {
         "typed": question.text,
         "unknown": [phrase for phrase in question.phrases if not visit.claims.find(phrase)],

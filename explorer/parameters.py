@@ -99,7 +99,7 @@ class ConceptPage(serializers.Serializer):
     """Gives the length of each list, by its name."""
 
     def get_fields(self) -> dict[str, Field]:
-        return {aspect.name: _limit(8) for aspect in Aspect}
+        return {aspect.name: _limit(limits.FIRST_ROWS) for aspect in Aspect}
 
 
 class LinkPage(serializers.Serializer):
@@ -124,12 +124,12 @@ class VerdictsPage(Verdicts):
     """Gives the length of each list too, by its name."""
 
     def get_fields(self) -> dict[str, Field]:
-        return super().get_fields() | {name: _limit(8) for name in QUADRANTS}
+        return super().get_fields() | {name: _limit(limits.FIRST_ROWS) for name in QUADRANTS}
 
 
 class VerdictList(Verdicts):
     list = _choice(QUADRANTS, "necessary")
-    limit = _limit(8)
+    limit = _limit(15)
 
 
 class Neighbours(Weighted, Floored):

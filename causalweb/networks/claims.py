@@ -9,9 +9,17 @@ from django.db.models import Q, QuerySet
 
 from causalweb.core.claims.concepts import concept_named, lineage_of
 from causalweb.core.claims.overlay import Overlay, resolved
+from causalweb.core.errors import NotFound, quoted
 from causalweb.core.network import Role
 from causalweb.networks.models import Claim, Network
 from causalweb.networks.queries import check_claims
+
+# A concept is stored with at most 200 characters, and its articles are dropped before that.
+_LONGEST_TYPED = 300
+
+
+class UnknownConcept(NotFound):
+    pass
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class StoredClaims:
 
     def find(self, typed: str) -> str | None:
         """The concept that a phrase stands for, if a claim names it or a narrower form of it."""
-        if not (concept := self.overlay.name(concept_named(typed))):
+        if len(typed) > _LONGEST_TYPED or not (concept := self.overlay.name(concept_named(typed))):
             return None
         # Struck claims too, or the page that tells of their correction would be gone with them.
         claims = Claim.objects.filter(network=self.network).values_list("number")
@@ -58,9 +66,14 @@ class StoredClaims:
                 return concept
         return None
 
+    def concept(self, typed: str) -> str:
+        if concept := self.find(typed):
+            return concept
+        raise UnknownConcept(f"No claim of {self.network} names {quoted(typed)}.")
+
     def names(self, numbers: Iterable[int]) -> dict[int, str]:
         """Concepts by their numbers, as the network has them."""
-        concepts = self.network.concept_set.filter(number__in=set(numbers))
+        concepts = self.network.concept_set.filter(number__in=frozenset(numbers))
         return dict(concepts.values_list("number", "name"))
 
 

@@ -1,4 +1,3 @@
-from functools import lru_cache
 from typing import Any
 
 from django.db.models.lookups import In
@@ -7,8 +6,8 @@ from django.db.models.lookups import In
 class InFrozenSet(In):
     """`in` for integers, which sends a frozenset as one array.
 
-    Every query of a corrected network's claims names all that are withdrawn. As parameters of
-    their own, 5,000 take 11 ms to prepare and to plan.
+    Every query of a corrected network's claims names all that are withdrawn, and a hub's page
+    has thousands of concepts. As parameters of their own, 5,000 take 11 ms to prepare.
     """
 
     def get_prep_lookup(self) -> Any:
@@ -16,10 +15,5 @@ class InFrozenSet(In):
 
     def process_rhs(self, compiler: Any, connection: Any) -> Any:
         if isinstance(self.rhs, frozenset) and self.rhs:
-            return "(SELECT unnest(%s::integer[]))", [_as_array(self.rhs)]
+            return "(SELECT unnest(%s::integer[]))", [f"{{{','.join(map(str, self.rhs))}}}"]
         return super().process_rhs(compiler, connection)
-
-
-@lru_cache(maxsize=16)
-def _as_array(numbers: frozenset[int]) -> str:
-    return f"{{{','.join(map(str, numbers))}}}"

@@ -208,27 +208,26 @@ class Claim(NumberedRow):
 
     class Meta:
         indexes = [
-            models.Index(fields=["network", "cause_lineage", "effect_lineage"], name="claim_from"),
-            models.Index(fields=["network", "effect_lineage", "cause_lineage"], name="claim_into"),
+            models.Index(
+                fields=["network", "cause_lineage", "effect_lineage", "relation"], name="claim_from"
+            ),
+            models.Index(
+                fields=["network", "effect_lineage", "cause_lineage", "relation"], name="claim_into"
+            ),
         ]
 
     def __str__(self) -> str:
         return self.sentence or f"Claim {self.number} of network {self.network_id}"
 
 
-Claim._meta.get_field("number").register_lookup(InFrozenSet)
+for numbered in (Claim, Concept, Document):
+    numbered._meta.get_field("number").register_lookup(InFrozenSet)
 
 _STANCES = {
     ClaimStance.ASSERTED: "claim that",
     ClaimStance.DENIED: "denial that",
     ClaimStance.ASKED: "question whether",
     ClaimStance.REPORTED: "report that",
-}
-_RELATIONS = {
-    Relation.CAUSES: "causes",
-    Relation.PREVENTS: "prevents",
-    Relation.NEEDED: "is needed for",
-    Relation.ENOUGH: "is enough for",
 }
 _NAMES_TWO_ENDS = ~Q(cause="") & ~Q(effect="") & Q(concept="", read_as="")
 _NAMES_TWO_CONCEPTS = ~Q(concept="") & ~Q(read_as="") & Q(cause="", effect="")
@@ -309,7 +308,7 @@ class Correction(models.Model):
 
     @property
     def struck(self) -> str:
-        stance, relation = _STANCES[ClaimStance(self.stance)], _RELATIONS[Relation(self.relation)]
+        stance, relation = _STANCES[ClaimStance(self.stance)], Relation(self.relation).verb
         return f"the {stance} “{self.cause}” {relation} “{self.effect}”"
 
     @property

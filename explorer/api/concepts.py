@@ -18,7 +18,7 @@ from causalweb.networks.claims import claims_of
 from causalweb.networks.models import Network
 from explorer import parameters
 from explorer.api.routing import route
-from explorer.queries.concepts import Aspect, get_concept, list_of, with_verdicts
+from explorer.queries.concepts import Aspect, list_of
 from explorer.queries.links import evidence_of, in_turn, link_between
 from explorer.queries.quadrants import quadrants
 from explorer.queries.search import completions
@@ -54,7 +54,7 @@ class ConceptSuggestionList(Serializer):
 class _Entry(Serializer):
     concept = CharField()
     documents = IntegerField(help_text="The distinct documents that assert it.")
-    forms = ListField(child=CharField(), help_text="What it gathers, the best attested first.")
+    forms = ListField(child=CharField(), help_text="Up to 20 that it gathers, the commonest first.")
 
 
 class ListedConcept(_Entry, _Verdicts):
@@ -63,7 +63,7 @@ class ListedConcept(_Entry, _Verdicts):
 
 class ConceptList(Serializer):
     concept = CharField(help_text="The concept that was looked up.")
-    total = IntegerField(help_text="How long the whole list is.")
+    has_more = BooleanField(help_text="A higher `limit` gives more rows.")
     results = ListedConcept(many=True)
 
 
@@ -100,7 +100,7 @@ class Ruling(_Pair, _Verdicts):
 
 
 class RulingList(Serializer):
-    total = IntegerField(help_text="How long the whole list is.")
+    has_more = BooleanField(help_text="A higher `limit` gives more rows.")
     results = Ruling(many=True)
 
 
@@ -113,8 +113,7 @@ def concepts(request: Request, network: Network, q: str, limit: int) -> object:
 def list_route(aspect: Aspect) -> View:
     def answer(request: Request, network: Network, concept: str, limit: int) -> object:
         claims = claims_of(network)
-        listed = list_of(claims, get_concept(claims, concept), aspect, limit=limit)
-        return {**vars(listed), "results": with_verdicts(claims, listed, aspect)}
+        return list_of(claims, claims.concept(concept), aspect, limit=limit)
 
     answer.__name__, answer.__doc__ = f"concept_{aspect.name}", _LISTS[aspect]
     return route(parameters.Concepts, ConceptList)(answer)
@@ -124,7 +123,7 @@ def list_route(aspect: Aspect) -> View:
 def link(request: Request, network: Network, q: str, limit: int, **ends: str) -> object:
     """What is claimed of two concepts and their narrower forms, and who says so."""
     claims = claims_of(network)
-    found = link_between(claims, *(get_concept(claims, ends[role]) for role in Role))
+    found = link_between(claims, *(claims.concept(ends[role]) for role in Role))
     sources = in_turn(evidence_of(claims, found.cause, found.effect, q) if q else found.evidence)
     return {"case": found.case, "documents": found.documents, "sources": sources[:limit]}
 
@@ -133,5 +132,5 @@ def link(request: Request, network: Network, q: str, limit: int, **ends: str) ->
 def verdicts(request: Request, network: Network, concept: str, limit: int, **asked: str) -> object:
     """The best attested links that the text treats as necessary, sufficient, both or neither."""
     claims = claims_of(network)
-    found = quadrants(claims, concept and get_concept(claims, concept))[asked["list"]]
-    return {"total": len(found), "results": found[:limit]}
+    found = quadrants(claims, concept and claims.concept(concept))[asked["list"]]
+    return {"has_more": len(found) > limit, "results": found[:limit]}

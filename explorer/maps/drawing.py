@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from causalweb.core.claims import Relation
-from explorer.maps.graph import VERBS, Arrow
+from explorer.maps.graph import Arrow
 from explorer.maps.layout import MARGIN, Box, Layout, Point, lay_out
 
 _FONT, _LINE, _PADDING = 14, 17, 10
@@ -79,9 +79,9 @@ def document(concepts: Sequence[str], arrows: Sequence[Arrow], *, title: str, no
     svg.extend(shape for _, shape in (*_arrows(layout, arrows), *_nodes(layout)))
     under = _add(svg, "g", transform=f"translate({MARGIN} {layout.height + MARGIN:.0f})")
     under.attrib |= {"font-size": "12", "fill": _MUTED}
-    for place, (relation, verb) in enumerate(VERBS.items()):
+    for place, relation in enumerate(Relation):
         under.append(_stroke(relation, [(150 * place, -4), (150 * place + 44, -4)], 2))
-        _add(under, "text", verb, x=150 * place + 52)
+        _add(under, "text", relation.verb, x=150 * place + 52)
     for number, line in enumerate(lines):
         _add(under, "text", line, y=_LINE * (number + 1.5))
     return tostring(svg, encoding="unicode")

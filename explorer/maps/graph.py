@@ -7,12 +7,6 @@ from typing import NamedTuple
 
 from causalweb.core.claims import Relation
 
-VERBS = {
-    Relation.CAUSES: "causes",
-    Relation.PREVENTS: "prevents",
-    Relation.NEEDED: "is needed for",
-    Relation.ENOUGH: "is enough for",
-}
 OUTWEIGHING = 3
 
 
@@ -42,7 +36,7 @@ class Arrow(NamedTuple):
 
     @property
     def verb(self) -> str:
-        return VERBS[self.relation]
+        return self.relation.verb
 
 
 Chain = tuple[Arrow, ...]

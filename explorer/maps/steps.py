@@ -9,7 +9,7 @@ from explorer.maps.chains import likely_stops
 from explorer.maps.graph import Arrow, Pin, outweighed, strongest_chains, strongest_first
 from explorer.maps.plan import MAX_CONCEPTS, Plan
 from explorer.maps.queries import MAX_CHAINS, arrows_among, as_named, namer
-from explorer.queries.concepts import Aspect, get_concept, list_of
+from explorer.queries.concepts import Aspect, entries_of
 
 # How many concepts one expansion adds.
 _EXPANSION = 4
@@ -39,13 +39,11 @@ class Step:
 def take(claims: StoredClaims, asked: Plan, step: Step) -> Plan:
     plan = as_named(claims, asked)
     if step.concept:
-        plan = _add(claims, plan, get_concept(claims, step.concept))
+        plan = _add(claims, plan, claims.concept(step.concept))
     if step.cause or step.effect:
         if not (step.cause and step.effect):
             raise InputError("A chain has two ends. Name where it starts, and where it ends.")
-        plan = _join(
-            claims, plan, get_concept(claims, step.cause), get_concept(claims, step.effect)
-        )
+        plan = _join(claims, plan, claims.concept(step.cause), claims.concept(step.effect))
     if step.expand:
         if not plan.selected:
             raise InputError("Select one of the map's concepts, and then expand it.")
@@ -84,7 +82,7 @@ def _expand(claims: StoredClaims, plan: Plan, aspect: Aspect) -> Plan:
 def _rows(claims: StoredClaims, plan: Plan, aspect: Aspect, limit: int) -> list[Arrow]:
     """The start of one of the selected concept's lists."""
     name, arrows = namer(claims, plan.concepts), []
-    for entry in list_of(claims, plan.selected, aspect, limit=limit).results:
+    for entry in entries_of(claims, plan.selected, aspect, limit=limit):
         cause, effect = aspect.ends(plan.selected, name(entry.concept))
         arrows.append(Arrow(cause, aspect.relation, effect, entry.documents))
     return arrows

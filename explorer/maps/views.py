@@ -8,15 +8,16 @@ from urllib.parse import urlencode
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
+from causalweb.core.claims import Relation
 from causalweb.core.errors import InputError, NotFound
 from causalweb.web.downloads import download, table_download
 from explorer.maps import drawing, formats
-from explorer.maps.graph import OUTWEIGHING, VERBS, Arrow, strength
+from explorer.maps.graph import OUTWEIGHING, Arrow, strength
 from explorer.maps.parameters import Asked
 from explorer.maps.plan import MAX_CONCEPTS, Plan, Show
 from explorer.maps.queries import Map, broader_among, map_of, sourced
 from explorer.maps.steps import take
-from explorer.pages import Visit, network_page
+from explorer.pages import Visit, claims_page
 from explorer.queries.concepts import Aspect
 
 _EXAMPLES = ("flood", "fire", "stroke", "climate change", "earthquake", "obesity", "tsunami")
@@ -34,7 +35,7 @@ _FILES = {"svg": "SVG", "dot": "DOT", "txt": "DAGitty", "csv": "CSV"}
 _CSV_HEADER = ("cause", "relation", "effect", "documents", "title", "url", "file")
 
 
-@network_page
+@claims_page
 def page(visit: Visit) -> HttpResponse:
     """A step leads on to its map's own address. One that cannot be taken shows the map it left."""
     claims, asked = visit.claims, visit.asked(Asked)
@@ -56,7 +57,7 @@ def page(visit: Visit) -> HttpResponse:
     return visit.render("maps/start", context | _examples(visit), status=status)
 
 
-@network_page  # type: ignore[arg-type]
+@claims_page
 def file(visit: Visit, ending: str) -> HttpResponseBase:
     asked = visit.asked(Asked)
     found = map_of(visit.claims, take(visit.claims, asked["plan"], asked["step"]))
@@ -115,7 +116,7 @@ def _parts(visit: Visit, found: Map) -> dict[str, Any]:
             node_address=lambda concept: f"{unselected}&{urlencode({'selected': concept})}#map",
             arrow_address=pages.__getitem__,
         ),
-        "legend": [(drawing.sample(relation), verb) for relation, verb in VERBS.items()],
+        "legend": [(drawing.sample(relation), relation.verb) for relation in Relation],
         "rows": paged(found.arrows),
         "chains": [(paged(chain), strength(chain)) for chain in found.chains],
         "shows": [

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import islice
+from functools import lru_cache
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import falls_under, gist_of, without_complement
-from causalweb.core.claims.lists import DefaultList, Entry, Mention, is_listed
+from causalweb.core.claims.lists import Entry, Mention, default_list, is_listed
 from causalweb.core.claims.verdicts import Case
-from causalweb.core.errors import NotFound, quoted
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
-from explorer.limits import MAX_WORD_LENGTH
+from explorer.limits import FIRST_ROWS
 from explorer.queries.verdicts import cases_of
 
 
@@ -35,15 +34,6 @@ class Aspect(Enum):
 
 
 @dataclass(frozen=True)
-class ConceptList:
-    """`total` entries make up the whole list, and `results` are the first."""
-
-    concept: str
-    total: int
-    results: list[Entry]
-
-
-@dataclass(frozen=True)
 class Row(Entry):
     """An entry with the verdicts on its link."""
 
@@ -51,18 +41,33 @@ class Row(Entry):
     is_disputed: bool
 
 
-class UnknownConcept(NotFound):
-    def __init__(self, claims: StoredClaims, typed: str) -> None:
-        super().__init__(f"No claim of {claims.network} names {quoted(typed)}.")
-
-
-def get_concept(claims: StoredClaims, typed: str) -> str:
-    if len(typed) <= MAX_WORD_LENGTH and (concept := claims.find(typed)):
-        return concept
-    raise UnknownConcept(claims, typed)
+@dataclass(frozen=True)
+class ConceptList:
+    concept: str
+    has_more: bool
+    results: list[Row]
 
 
 def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> ConceptList:
+    """A page's first rows are kept, since the concepts that take longest are asked for most."""
+    return (_kept_list if limit == FIRST_ROWS else _list)(claims, concept, aspect, limit)
+
+
+def _list(claims: StoredClaims, concept: str, aspect: Aspect, limit: int) -> ConceptList:
+    entries = entries_of(claims, concept, aspect, limit=limit + 1)
+    pairs = [aspect.ends(concept, entry.concept) for entry in entries[:limit]]
+    cases = cases_of(claims, pairs)
+    rows = [
+        Row(**vars(entry), case=case, is_disputed=case.tally.disputes(aspect.relation))
+        for entry, case in zip(entries, map(cases.__getitem__, pairs), strict=False)
+    ]
+    return ConceptList(concept, len(entries) > limit, rows)
+
+
+_kept_list = lru_cache(maxsize=2048)(_list)
+
+
+def entries_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> list[Entry]:
     # What a forest fire needs, not every fire does.
     gather = claims.exactly if aspect is Aspect.prerequisites else claims.under
     own, other, overlay = aspect.own_role, aspect.role, claims.overlay
@@ -74,22 +79,11 @@ def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -
     )
     rows = asserted.values_list(f"{own}_lineage", f"{other}_lineage", other, "document_key")
     read = overlay.read
-    mentions = (Mention(read(near), read(far), form, key) for near, far, form, key in rows)
-    whole = DefaultList(claims.lineage(concept), mentions)
-    groups = list(islice(whole, limit))
+    mentions = [Mention(read(near), read(far), form, key) for near, far, form, key in rows]
+    groups = default_list(claims.lineage(concept), mentions, limit)
     names = claims.names(mention.form for group in groups for mention in group.mentions)
     entries = (group.entry(names) for group in groups)
-    results = [replace(entry, concept=overlay.name(entry.concept)) for entry in entries]
-    return ConceptList(concept, len(whole), results)
-
-
-def with_verdicts(claims: StoredClaims, listed: ConceptList, aspect: Aspect) -> list[Row]:
-    pairs = [aspect.ends(listed.concept, entry.concept) for entry in listed.results]
-    cases = cases_of(claims, pairs)
-    return [
-        Row(**vars(entry), case=case, is_disputed=case.tally.disputes(aspect.relation))
-        for entry, case in zip(listed.results, map(cases.__getitem__, pairs), strict=True)
-    ]
+    return [replace(entry, concept=overlay.name(entry.concept)) for entry in entries]
 
 
 def broader_than(concept: str) -> list[str]:

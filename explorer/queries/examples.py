@@ -1,8 +1,9 @@
 """Places to start from: everyday ones where the network has them, and else its best attested."""
 
 from causalweb.core.network import find_edge
-from causalweb.core.network.floors import without_peoples
+from causalweb.core.network.floors import without_edges, without_peoples
 from causalweb.networks.claims import StoredClaims
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import STARTER, Network
 from explorer.queries.search import completions
@@ -30,10 +31,13 @@ def to_ask(claims: StoredClaims) -> list[str]:
 
 
 def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:
-    counts = counts_of(network)
-    best = [(edge.cause, edge.effect) for edge in without_peoples(counts.notable)[: len(_TERMS)]]
+    counts, hidden = counts_of(network), hidden_edges(network)
+    notable = without_peoples(without_edges(counts.notable, hidden))
+    best = [(edge.cause, edge.effect) for edge in notable[: len(_TERMS)]]
     terms = [term for term in _TERMS if term in counts.vocabulary] + [end for _, end in best]
-    edges = [edge for edge in _EDGES if find_edge(counts, *edge).count] + best
+    edges = [
+        edge for edge in _EDGES if find_edge(counts, *edge).count and edge not in hidden
+    ] + best
     return list(dict.fromkeys(terms))[: len(_TERMS)], list(dict.fromkeys(edges))[: len(_EDGES)]
 
 

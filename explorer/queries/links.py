@@ -10,17 +10,11 @@ from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Edge, find_edge
 from causalweb.core.network.search import find_term
 from causalweb.networks.claims import StoredClaims
+from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.queries.sources import Source, sources_of
 from explorer.queries.verdicts import cases_of
-
-_VERBS = {
-    Relation.CAUSES: "causes",
-    Relation.PREVENTS: "prevents",
-    Relation.NEEDED: "is needed for",
-    Relation.ENOUGH: "is enough for",
-}
 
 
 @dataclass(frozen=True)
@@ -33,10 +27,6 @@ class Evidence:
     asserted: list[Source]
     denied: list[Source]
     unasserted: list[Source]
-
-    @property
-    def verb(self) -> str:
-        return _VERBS[self.relation]
 
     @property
     def hedged(self) -> int:
@@ -111,4 +101,6 @@ def term_for(network: Network, concept: str) -> str | None:
 
 def edge_for(network: Network, cause: str, effect: str) -> Edge | None:
     start, end = term_for(network, cause), term_for(network, effect)
-    return find_edge(counts_of(network), start, end) if start and end and start != end else None
+    if not (start and end) or start == end or about_edge(network, start, end):
+        return None
+    return find_edge(counts_of(network), start, end)

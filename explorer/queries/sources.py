@@ -51,7 +51,7 @@ def sources_of(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
     """No document says one thing twice. What counts, and can be read and opened, comes first."""
     found = list(found)
     names = claims.names(end for claim in found for end in (claim.cause, claim.effect))
-    cited = claims.network.document_set.filter(number__in={claim.document for claim in found})
+    cited = claims.network.document_set.filter(number__in=frozenset(c.document for c in found))
     documents = {document.number: document for document in cited}
     sources = (Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found)
     distinct: dict[tuple[str, str, int], Source] = {}

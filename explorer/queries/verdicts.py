@@ -7,6 +7,7 @@ from functools import lru_cache
 from django.db.models import Aggregate, Count, Q
 
 from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims.concepts import gist_in
 from causalweb.core.claims.lists import are_kin
 from causalweb.core.claims.verdicts import (
     LEAST_DOCUMENTS,
@@ -81,5 +82,6 @@ def _neighbours(claims: StoredClaims, effect: str, attested: Q) -> dict[str, lis
     found: dict[str, list[Neighbour]] = defaultdict(list)
     for relation, stored, form, *counts in rows:
         if not are_kin(lineage := claims.overlay.read(stored), own):
-            found[relation].append(Neighbour(claims.overlay.name(names[form]), lineage, *counts))
+            name = claims.overlay.name(names[form])
+            found[relation].append(Neighbour(name, gist_in(lineage), *counts))
     return found

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
+from causalweb.networks.claims import UnknownConcept
 from causalweb.networks.corrections.queries import about_concept, about_link
 from explorer import parameters
 from explorer.pages import Visit, claims_page
 from explorer.queries import concepts, links
-from explorer.queries.concepts import Aspect, UnknownConcept, get_concept
+from explorer.queries.concepts import Aspect
 from explorer.queries.quadrants import quadrants
 from explorer.queries.search import alternatives
 from explorer.questions import Question
@@ -22,17 +23,16 @@ class Shown:
 
     name: str
     rows: list
-    total: int
+    has_more: bool
 
 
 @claims_page
 def concept(visit: Visit, concept: str) -> HttpResponse:
     claims, lengths = visit.claims, visit.asked(parameters.ConceptPage)
-    concept, lists = get_concept(claims, concept), {}
+    concept, lists = claims.concept(concept), {}
     for aspect in Aspect:
         listed = concepts.list_of(claims, concept, aspect, limit=lengths[aspect.name])
-        rows = concepts.with_verdicts(claims, listed, aspect)
-        lists[aspect.name] = Shown(aspect.name, rows, listed.total)
+        lists[aspect.name] = Shown(aspect.name, listed.results, listed.has_more)
     context = {
         "concept": concept,
         "lists": lists,
@@ -46,7 +46,7 @@ def concept(visit: Visit, concept: str) -> HttpResponse:
 @claims_page
 def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
     claims, asked = visit.claims, visit.asked(parameters.LinkPage)
-    cause, effect = get_concept(claims, cause), get_concept(claims, effect)
+    cause, effect = claims.concept(cause), claims.concept(effect)
     link, text = links.link_between(claims, cause, effect), asked["q"]
     context = {
         "link": link,
@@ -62,7 +62,7 @@ def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
 def evidence(visit: Visit, cause: str, effect: str) -> HttpResponse:
     """What a row opens to: the link in brief, with the sources of the row's relation first."""
     claims, asked = visit.claims, visit.asked(parameters.Evidence)
-    link = links.link_between(claims, get_concept(claims, cause), get_concept(claims, effect))
+    link = links.link_between(claims, claims.concept(cause), claims.concept(effect))
     parts = sorted(link.evidence, key=lambda part: part.relation != asked["relation"])
     context = {"link": link, "parts": parts, "limit": _SOURCES_OF_A_ROW}
     return visit.render("_evidence", asked | context)
@@ -73,13 +73,13 @@ def verdicts(visit: Visit) -> HttpResponse:
     claims, lengths = visit.claims, visit.asked(parameters.VerdictsPage)
     typed = lengths.pop("concept")
     try:
-        concept = typed and get_concept(claims, typed)
+        concept = typed and claims.concept(typed)
     except UnknownConcept as unknown:
         near = alternatives(claims, Question.about(typed))
         context = {"concept": typed, "unknown": unknown, "alternatives": near}
         return visit.render("verdicts", context, status=404)
     lists = [
-        Shown(name, rulings[: lengths[name]], len(rulings))
+        Shown(name, rulings[: lengths[name]], len(rulings) > lengths[name])
         for name, rulings in quadrants(claims, concept).items()
     ]
     return visit.render("verdicts", {"concept": concept, "lists": lists})

@@ -11,7 +11,6 @@ from causalweb.networks.queries import visible_to
 from explorer import parameters
 from explorer.pages import Visit, network_page
 from explorer.queries import examples, words
-from explorer.queries.concepts import get_concept
 from explorer.questions import Question, read_question
 
 
@@ -59,7 +58,7 @@ def _among_claims(visit: Visit, typed: str) -> str:
     claims, question = visit.claims, read_question(typed)
     if not all(map(claims.find, question.phrases)) and claims.find(typed):
         question = Question.about(typed)  # "special needs education" asks nothing
-    concepts = [get_concept(claims, phrase) for phrase in question.phrases]
+    concepts = [claims.concept(phrase) for phrase in question.phrases]
     if len(concepts) > 1:
         return visit.links.link(*concepts)
     return visit.links.concept(*concepts) + (question.aspect and f"#{question.aspect}")

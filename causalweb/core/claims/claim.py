@@ -14,6 +14,11 @@ class Relation(StrEnum):
     NEEDED = "needed"
     ENOUGH = "enough"
 
+    @property
+    def verb(self) -> str:
+        """What stands between the cause and the effect in a sentence."""
+        return f"is {self} for" if self in (Relation.NEEDED, Relation.ENOUGH) else self.value
+
 
 class ClaimStance(StrEnum):
     """Only an asserted claim counts. A reported one is somebody else's belief or accusation."""

@@ -1,10 +1,9 @@
 """A concept's default lists, such as its causes: which rows they have, and in what order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from heapq import heappushpop
 from typing import Any, NamedTuple
 
 from causalweb.core.claims import words
@@ -12,6 +11,7 @@ from causalweb.core.claims.concepts import OPPOSING, gist_in, gist_of, is_among
 from causalweb.core.text.peoples import names_a_people
 
 _BARRIERS = OPPOSING | {"high"}
+_FORMS = 20
 
 
 class Mention(NamedTuple):
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """`forms` are the concepts that it gathers, the best attested first."""
+    """`forms` are the best attested of the concepts that it gathers."""
 
     concept: str
     documents: int
@@ -51,7 +51,7 @@ class Group:
             by_form[names[mention.form]].append(mention)
         forms = sorted(by_form, key=lambda form: (-_documents(by_form[form]), len(form), form))
         name = next(form for form in forms if by_form[form][0].other == self.lineage)
-        return Entry(name, self.documents, tuple(forms))
+        return Entry(name, self.documents, tuple(forms[:_FORMS]))
 
 
 def is_listed(concept: str) -> bool:
@@ -66,56 +66,59 @@ def are_kin(lineage: str, other: str) -> bool:
     return lineage.startswith(other) or other.startswith(lineage)
 
 
-class DefaultList:
-    """The other ends of the mentions, those with the most documents first.
+def default_list(lineage: str, mentions: Sequence[Mention], limit: int) -> list[Group]:
+    """The first rows for a concept's mentions, those with the most documents first.
 
-    Wordings of one thing share a row, and so do the narrower forms of one that is listed too.
+    A row's forms all have one head. So the commonest heads are grouped first, and the long tail of
+    those that are too rare to make a row is never grouped at all.
     """
+    by_head: dict[str, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        by_head[mention.other.split(" ", 2)[1]].append(mention)
+    groups: list[Group] = []
+    best = [0] * limit  # a heap of the highest counts so far
+    for same_head in sorted(by_head.values(), key=len, reverse=True):
+        if len(same_head) < best[0]:
+            break
+        for group in _grouped(lineage, same_head):
+            groups.append(group)
+            heappushpop(best, group.documents)
+    support = Counter("".join(mention.other for mention in mentions).split())
+    leading = (group for group in groups if group.documents >= best[0])
+    return sorted(leading, key=lambda group: _rank(group, lineage, support))[:limit]
 
-    def __init__(self, lineage: str, mentions: Iterable[Mention]) -> None:
-        self._own = lineage
-        found: dict[str, list[Mention]] = defaultdict(list)
-        for mention in mentions:
-            found[mention.other].append(mention)
-        self._counts = {o: _documents(ms) for o, ms in found.items() if not are_kin(o, self._own)}
-        self._rows: dict[str, list[Mention]] = defaultdict(list)
-        for other in self._counts:
-            self._rows[self._broadest(other)] += found[other]
 
-    def __len__(self) -> int:
-        return len(self._rows)
+def _grouped(lineage: str, mentions: Iterable[Mention]) -> list[Group]:
+    """Wordings of one thing share a row, and so do the narrower forms of one that is listed too."""
+    found: dict[str, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        found[mention.other].append(mention)
+    counts = {other: _documents(own) for other, own in found.items() if not are_kin(other, lineage)}
+    rows: dict[str, list[Mention]] = defaultdict(list)
+    for other in counts:
+        rows[_broadest(other, counts)] += found[other]
+    return [Group(other, _documents(own), own) for other, own in rows.items()]
 
-    def __iter__(self) -> Iterator[Group]:
-        """Ties are broken only as they are reached, since most of a long list is one tie."""
-        counts = {other: _documents(mentions) for other, mentions in self._rows.items()}
-        ranked = sorted(counts, key=counts.__getitem__, reverse=True)
-        for count, tied in groupby(ranked, counts.__getitem__):
-            for other in sorted(tied, key=self._rank):
-                yield Group(other, count, self._rows[other])
 
-    def _broadest(self, lineage: str) -> str:
-        """One that is as well attested. A term in its own right, such as "heart attack", stays."""
-        broadest, gist = lineage, gist_in(lineage)
-        for start, word in enumerate(gist[:-1]):
-            if word in _BARRIERS or " ".join(gist[start:]) in words.COMPOUNDS:
-                break
-            lineage = lineage.removesuffix(f"{word} ")
-            if self._counts.get(lineage, 0) >= self._counts[broadest]:
-                broadest = lineage
-        return broadest
+def _broadest(lineage: str, counts: Mapping[str, int]) -> str:
+    """One that is as well attested. A term in its own right, such as "heart attack", stays."""
+    broadest, gist = lineage, gist_in(lineage)
+    for start, word in enumerate(gist[:-1]):
+        if word in _BARRIERS or " ".join(gist[start:]) in words.COMPOUNDS:
+            break
+        lineage = lineage.removesuffix(f"{word} ")
+        if counts.get(lineage, 0) >= counts[broadest]:
+            broadest = lineage
+    return broadest
 
-    def _rank(self, lineage: str) -> tuple[Any, ...]:
-        """A tie goes to what was said of the concept itself, then more often, then in words that
-        the list's other rows use too, and then in fewer."""
-        mentions, gist = self._rows[lineage], gist_in(lineage)
-        direct = _documents(mention for mention in mentions if mention.own == self._own)
-        support = min(self._support[word] for word in gist)
-        is_known = gist[-1] in words.OUTCOMES or gist[-1] in words.PROCESSES
-        return -direct, -len(mentions), -support, not is_known, len(gist), gist
 
-    @cached_property
-    def _support(self) -> Counter[str]:
-        return Counter("".join(o * count for o, count in self._counts.items()).split())
+def _rank(group: Group, lineage: str, support: Counter[str]) -> tuple[Any, ...]:
+    """Most links are seen once, so ties matter. They go to what was said of the concept itself,
+    then more often, then in words that the list's other rows use too, and then in fewer."""
+    gist, direct = gist_in(group.lineage), (m for m in group.mentions if m.own == lineage)
+    counts = group.documents, _documents(direct), len(group.mentions), min(support[w] for w in gist)
+    is_known = gist[-1] in words.OUTCOMES or gist[-1] in words.PROCESSES
+    return *(-count for count in counts), not is_known, len(gist), gist
 
 
 def _documents(mentions: Iterable[Mention]) -> int:

@@ -6,6 +6,7 @@ bound of its 95% interval.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,7 +15,7 @@ from typing import NamedTuple, Self
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance, Relation
-from causalweb.core.claims.concepts import gist_in, is_among
+from causalweb.core.claims.concepts import Gist, gist_in, is_among
 from causalweb.core.stats.scoring import least_share
 
 # One document is one writer and one parse, and either can be wrong.
@@ -23,8 +24,10 @@ LEAST_DOCUMENTS = 2
 _LEAST_FOR_ENOUGH = 3
 MANY_CAUSES = 10
 
-# Python and Postgres both read these patterns.
+# To raise the risk of something is read as causing it, though it need not follow.
 _RISK = "risk|chance|likelihood|odds|incidence|predispos"
+# "Caused", like "can cause", tells of some occasions, where "causes" states a rule. Postgres reads
+# this pattern too.
 OCCASIONAL_CUE = f"{_RISK}|contribut|(ed|brought|gave rise)( to| in| from| about| on)?$"
 
 KINDS_OF_GERM = words.GERMS | {"pathogen", "organism", "bacillus", "microbe", "germ", "agent"}
@@ -57,16 +60,6 @@ class Testimony(NamedTuple):
     cue: str
     document: int
 
-    @property
-    def is_of_risk(self) -> bool:
-        """To raise the risk of something is read as causing it, though it need not follow."""
-        return bool(re.search(_RISK, self.cue))
-
-    @property
-    def is_occasional(self) -> bool:
-        """What "can cause" or "caused" tells of some occasions, "causes" states as a rule."""
-        return self.hedged or bool(re.search(OCCASIONAL_CUE, self.cue))
-
 
 @dataclass(frozen=True)
 class Tally:
@@ -89,24 +82,32 @@ class Tally:
     def of(cls, cause: str, effect: str, claims: Sequence[Testimony]) -> Self:
         """`cause` and `effect` are lineages. What a forest fire needs, not every fire does, and
         what a snake bite is enough for, not every bite is. A denial runs the other way."""
+        by_kind: dict[tuple[str, str], list[Testimony]] = defaultdict(list)
+        for claim in claims:
+            by_kind[claim.relation, claim.stance].append(claim)
+        cues = {claim.cue for claim in claims}
+        of_risk = {cue for cue in cues if re.search(_RISK, cue)}
+        occasional = {cue for cue in cues if re.search(OCCASIONAL_CUE, cue)}
+
+        def is_rule(claim: Testimony) -> bool:
+            return not claim.hedged and claim.cue not in occasional
 
         def count(
             relation: Relation,
             test: Callable[[Testimony], bool],
             stance: ClaimStance = ClaimStance.ASSERTED,
         ) -> int:
-            of_kind = (c for c in claims if c.relation == relation and c.stance == stance)
-            return len({claim.document for claim in of_kind if test(claim)})
+            return len({claim.document for claim in by_kind[relation, stance] if test(claim)})
 
         causes = count(Relation.CAUSES, lambda c: True)
         return cls(
             causes=causes,
             not_causes=count(Relation.CAUSES, lambda c: True, ClaimStance.DENIED),
             prevents=count(Relation.PREVENTS, lambda c: True),
-            rule=count(Relation.CAUSES, lambda c: c[:2] == (cause, effect) and not c.is_occasional),
-            occasional=count(Relation.CAUSES, lambda c: c.is_occasional),
+            rule=count(Relation.CAUSES, lambda c: c[:2] == (cause, effect) and is_rule(c)),
+            occasional=count(Relation.CAUSES, lambda c: not is_rule(c)),
             hedged=causes - count(Relation.CAUSES, lambda c: not c.hedged),
-            risk=count(Relation.CAUSES, lambda c: c.is_of_risk),
+            risk=count(Relation.CAUSES, lambda c: c.cue in of_risk),
             needed=count(Relation.NEEDED, lambda c: c.effect == effect and not c.hedged),
             not_needed=count(Relation.NEEDED, lambda c: c.cause == cause, ClaimStance.DENIED),
             enough=count(Relation.ENOUGH, lambda c: c.cause == cause and not c.hedged),
@@ -128,7 +129,7 @@ class Neighbour(NamedTuple):
     """A concept that documents name for an effect. `occasional` of them tell of some occasions."""
 
     concept: str
-    lineage: str
+    gist: Gist
     documents: int
     occasional: int
 
@@ -265,10 +266,9 @@ class Case:
         and no two that share a word."""
         taken, others = set(gist_in(self.lineage)), []
         for neighbour in neighbours:
-            gist = gist_in(neighbour.lineage)
-            if taken.isdisjoint(gist) and neighbour.concept not in KINDS_OF_GERM:
+            if taken.isdisjoint(neighbour.gist) and neighbour.concept not in KINDS_OF_GERM:
                 others.append(neighbour)
-                taken.update(gist)
+                taken.update(neighbour.gist)
         return others
 
 

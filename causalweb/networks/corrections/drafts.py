@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from causalweb.core.claims.concepts import concept_named, falls_under
+from causalweb.core.claims.concepts import falls_under
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import corrections as core
 from causalweb.core.network import find_edge
@@ -27,8 +27,8 @@ def of_claim(network: Network, claim: int, cause: str = "", effect: str = "") ->
     if not (struck := next(iter(claims.all().filter(number=claim)), None)):
         raise NotFound(f"The network {network} has no claim {claim}.")
     own = claims.names([struck.cause, struck.effect])
-    cause = get_concept(claims, cause) if cause else own[struck.cause]
-    effect = get_concept(claims, effect) if effect else own[struck.effect]
+    cause = claims.concept(cause) if cause else own[struck.cause]
+    effect = claims.concept(effect) if effect else own[struck.effect]
     source = _source_of(struck)
     alike = list(claims.between([cause], [effect]).filter(**source))
     if struck not in alike:
@@ -45,7 +45,7 @@ def of_claim(network: Network, claim: int, cause: str = "", effect: str = "") ->
 
 def of_link(network: Network, cause: str, effect: str) -> list[Correction]:
     claims = claims_of(network)
-    cause, effect = get_concept(claims, cause), get_concept(claims, effect)
+    cause, effect = claims.concept(cause), claims.concept(effect)
     return [placed(claims, core.Correction(Kind.LINK, cause=cause, effect=effect))]
 
 
@@ -56,14 +56,8 @@ def of_edge(network: Network, cause: str, effect: str) -> list[Correction]:
 
 def of_join(network: Network, concept: str, read_as: str) -> list[Correction]:
     claims = uncorrected(network)
-    concept, read_as = get_concept(claims, concept), get_concept(claims, read_as)
+    concept, read_as = claims.concept(concept), claims.concept(read_as)
     return [placed(claims, core.Correction(Kind.JOIN, concept=concept, read_as=read_as))]
-
-
-def get_concept(claims: StoredClaims, typed: str) -> str:
-    if len(concept_named(typed)) <= core.MAX_TEXT_LENGTH and (concept := claims.find(typed)):
-        return concept
-    raise NotFound(f"No claim of {claims.network} names {quoted(typed)}.")
 
 
 def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
@@ -73,7 +67,7 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
     ends = f"from {quoted(asked.cause)} to {quoted(asked.effect)}"
     if asked.kind is Kind.JOIN:
         for concept in (asked.concept, asked.read_as):
-            if get_concept(uncorrected(network), concept) != concept:
+            if uncorrected(network).concept(concept) != concept:
                 raise NotFound(f"The network {network} has no concept {quoted(concept)}.")
     elif asked.kind is Kind.EDGE:
         if not find_edge(counts_of(network), asked.cause, asked.effect).count:

@@ -60,7 +60,7 @@ def hide_edge(request: StaffRequest, name: str) -> HttpResponse:
 def join_concepts(request: StaffRequest, name: str) -> HttpResponse:
     network, asked = get_network(name), parse(serializers.ConceptSerializer, request.GET)
     claims = claims_of(network)
-    concept = drafts.get_concept(queries.uncorrected(network), asked["concept"])
+    concept = queries.uncorrected(network).concept(asked["concept"])
     reach = queries.reach_of(claims, claims.all().filter(queries.at_either_end(claims, concept)))
     context = {"concept": concept, "reach": reach}
     return _ask(request, network, Kind.JOIN, asked, queries.joins_of(network, concept), context)

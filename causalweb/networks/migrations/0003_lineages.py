@@ -63,11 +63,15 @@ class Migration(migrations.Migration):
         migrations.RunPython(fill),
         migrations.AddIndex(
             "claim",
-            models.Index(fields=["network", "cause_lineage", "effect_lineage"], name="claim_from"),
+            models.Index(
+                fields=["network", "cause_lineage", "effect_lineage", "relation"], name="claim_from"
+            ),
         ),
         migrations.AddIndex(
             "claim",
-            models.Index(fields=["network", "effect_lineage", "cause_lineage"], name="claim_into"),
+            models.Index(
+                fields=["network", "effect_lineage", "cause_lineage", "relation"], name="claim_into"
+            ),
         ),
         migrations.AddIndex(
             "concept",

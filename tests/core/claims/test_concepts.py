@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causalweb.core.claims.concepts import concept_named, falls_under, gist_in, gist_of, lineage_of
-from causalweb.core.claims.lists import DefaultList, Mention, is_listed
+from causalweb.core.claims.lists import Mention, default_list, is_listed
 from causalweb.core.text.peoples import names_a_people
 
 
@@ -62,14 +62,14 @@ def test_direction_of_change_makes_no_narrower_form(narrower, broader, falls):
     assert falls_under(narrower, broader) is falls
 
 
-def listed(concept, *rows):
+def listed(concept, *rows, limit=100):
     own, names = lineage_of(concept), [name for name, *_ in rows]
     mentions = [
         Mention(own, lineage_of(name), form, key)
         for form, (name, *keys) in enumerate(rows)
         for key in keys
     ]
-    entries = (group.entry(dict(enumerate(names))) for group in DefaultList(own, mentions))
+    entries = (group.entry(dict(enumerate(names))) for group in default_list(own, mentions, limit))
     return [(entry.concept, entry.documents) for entry in entries]
 
 

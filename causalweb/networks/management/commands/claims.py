@@ -4,14 +4,12 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from causalweb.core.claims import ClaimExtractor, load_patterns
+from causalweb.core.claims import ClaimExtractor, Relation, load_patterns
 from causalweb.core.errors import InputError
 from causalweb.core.files import read_lines
 from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.text.wrapping import unwrap
 from causalweb.web import commands
-
-_VERBS = {"needed": "is needed for", "enough": "is enough for"}
 
 
 class Command(commands.Command):
@@ -46,5 +44,5 @@ def _line(claim: dict[str, Any]) -> str:
     notes = [claim["cue"], *["hedged"] * claim["hedged"]]
     notes += [claim["stance"]] * (claim["stance"] != "asserted")
     place = f"{claim['line']}: " if "line" in claim else ""
-    verb = _VERBS.get(claim["relation"], claim["relation"]).upper()
+    verb = Relation(claim["relation"]).verb.upper()
     return f"{place}{claim['cause']} {verb} {claim['effect']}  ({', '.join(notes)})"
