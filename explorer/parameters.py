@@ -112,6 +112,9 @@ class LinkSources(LinkPage):
 
 
 class Evidence(serializers.Serializer):
+    """`counted` are the documents that the row shows."""
+
+    counted = serializers.IntegerField(default=0, min_value=0)
     relation = _choice(Relation, Relation.CAUSES.value)
     verdicts = serializers.BooleanField(default=True)
 

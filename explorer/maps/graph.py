@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from causalweb.core.claims import Relation
-
-OUTWEIGHING = 3
+from causalweb.core.claims.lists import OUTWEIGHING
 
 
 class Pin(NamedTuple):

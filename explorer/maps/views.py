@@ -9,10 +9,11 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
 from causalweb.core.claims import Relation
+from causalweb.core.claims.lists import OUTWEIGHING
 from causalweb.core.errors import InputError, NotFound
 from causalweb.web.downloads import download, table_download
 from explorer.maps import drawing, formats
-from explorer.maps.graph import OUTWEIGHING, Arrow, strength
+from explorer.maps.graph import Arrow, strength
 from explorer.maps.parameters import Asked
 from explorer.maps.plan import MAX_CONCEPTS, Plan, Show
 from explorer.maps.queries import Map, broader_among, map_of, sourced

@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
 
+from django.db.models import Count, QuerySet
+
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import falls_under, gist_of, without_complement
-from causalweb.core.claims.lists import Entry, Mention, default_list, is_listed
+from causalweb.core.claims.lists import OUTWEIGHING, Entry, Mention, default_list, is_listed
 from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
+from causalweb.networks.models import Claim
 from explorer.limits import FIRST_ROWS
 from explorer.queries.verdicts import cases_of
 
@@ -72,18 +75,33 @@ def entries_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int
     gather = claims.exactly if aspect is Aspect.prerequisites else claims.under
     own, other, overlay = aspect.own_role, aspect.role, claims.overlay
     asserted = claims.all().filter(
-        gather(own, concept),
-        relation=aspect.relation,
-        stance=ClaimStance.ASSERTED,
-        **{f"{other}_is_listed": True},
+        gather(own, concept), stance=ClaimStance.ASSERTED, **{f"{other}_is_listed": True}
     )
-    rows = asserted.values_list(f"{own}_lineage", f"{other}_lineage", other, "document_key")
+    listed = asserted.filter(relation=aspect.relation)
+    if aspect.relation is Relation.PREVENTS:
+        listed = listed.exclude(**{f"{other}_lineage__in": _misread(asserted, other)})
+    rows = listed.values_list(f"{own}_lineage", f"{other}_lineage", other, "document_key")
     read = overlay.read
     mentions = [Mention(read(near), read(far), form, key) for near, far, form, key in rows]
     groups = default_list(claims.lineage(concept), mentions, limit)
     names = claims.names(mention.form for group in groups for mention in group.mentions)
     entries = (group.entry(names) for group in groups)
     return [replace(entry, concept=overlay.name(entry.concept)) for entry in entries]
+
+
+def _misread(asserted: QuerySet[Claim], role: Role) -> list[str]:
+    """The lineages that far more documents give as causing than as preventing. A parse that loses
+    one word turns "not smoking prevents cancer" into its opposite."""
+    end = f"{role}_lineage"
+    preventing, causing = (
+        asserted.filter(relation=relation)
+        .values_list(end)
+        .annotate(Count("document_key", distinct=True))
+        for relation in (Relation.PREVENTS, Relation.CAUSES)
+    )
+    prevents = dict(preventing)
+    causes = causing.filter(**{f"{end}__in": prevents})
+    return [lineage for lineage, count in causes if count >= OUTWEIGHING * prevents[lineage]]
 
 
 def broader_than(concept: str) -> list[str]:

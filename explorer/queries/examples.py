@@ -12,8 +12,8 @@ from explorer.questions import Question, read_question
 # What these give was read in `starter`. In another network they could give anything.
 _QUESTIONS = (
     "heart attack",
-    "what causes lung cancer",
-    "what prevents stroke",
+    "what causes famine",
+    "what prevents infection",
     "what does deforestation cause",
     "does smoking cause cancer",
     "is oxygen necessary for fire",

@@ -83,7 +83,7 @@ def evidence_of(claims: StoredClaims, cause: str, effect: str, text: str = "") -
         for relation in Relation
         if having(relation, *ClaimStance)
     ]
-    return sorted(parts, key=lambda part: (-len(part.asserted), -len(part.denied)))
+    return sorted(parts, key=lambda part: -len(part.asserted) - len(part.denied))
 
 
 def in_turn(evidence: list[Evidence]) -> list[Source]:

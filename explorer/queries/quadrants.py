@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from django.db.models import Count, Q
 
-from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.claims import ClaimStance, Relation, words
+from causalweb.core.claims.concepts import is_among
 from causalweb.core.claims.lists import are_kin
 from causalweb.core.claims.verdicts import KINDS_OF_GERM, LEAST_DOCUMENTS, Answer, Case
 from causalweb.core.network import Role
@@ -18,6 +19,7 @@ QUADRANTS = ("necessary", "sufficient", "both", "neither")
 
 # How many of the best attested links of each relation are weighed.
 _WEIGHED = {Relation.CAUSES: 400, Relation.NEEDED: 150, Relation.ENOUGH: 50}
+_NATURAL = words.PROCESSES | words.PHENOMENA
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ class Ruling:
 
     @property
     def weight(self) -> int:
-        """What is said outright goes before what is only inferred."""
-        return self.documents * (1 if self.relation is Relation.CAUSES else 4)
+        """What is said outright of nature goes first. What human affairs need is mostly a rule of
+        some time and place, such as the votes for an election."""
+        is_of_nature = is_among(self.case.effect, _NATURAL)
+        return self.documents * (4 if is_of_nature and self.relation is not Relation.CAUSES else 1)
 
     @property
     def quadrant(self) -> str | None:

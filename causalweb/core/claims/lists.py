@@ -10,6 +10,9 @@ from causalweb.core.claims import words
 from causalweb.core.claims.concepts import OPPOSING, gist_in, gist_of, is_among
 from causalweb.core.text.peoples import names_a_people
 
+# A claim is taken for a misreading where its opposite has this many times the documents.
+OUTWEIGHING = 3
+
 _BARRIERS = OPPOSING | {"high"}
 _FORMS = 20
 

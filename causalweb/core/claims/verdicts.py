@@ -190,7 +190,10 @@ class Case:
         is_known_by_it = is_among(self.effect, words.ILLNESSES) or (self._is_a_law and not others)
         is_settled = tally.rule > 2 * (tally.occasional + tally.not_causes) and not tally.not_needed
         is_alone = len(_rivals(others)) < 3 and least_share(tally.rule, tally.rule + against) > 0.5
-        if is_known_by_it and is_settled and is_alone:
+        # One species of a germ is not needed where the genus is named more often.
+        named = (cause for cause in self.background.causes if cause.concept not in KINDS_OF_GERM)
+        is_first = all(cause.documents <= tally.causes for cause in named)
+        if is_known_by_it and is_settled and is_alone and is_first:
             return _yes(f"{self._stated_flatly}, and it has few rivals")
         return None
 
