@@ -11,7 +11,7 @@ _CAUSE = (
 _PREVENT = r"(?:prevents?|protects? against|stops?|(?:lowers?|reduces?) the risk of)"
 _NEED = "(?:needs?|requires?)"
 _NEEDED = "(?:needed|necessary|required|essential)"
-_ENOUGH = "(?:enough|sufficient)"
+_CONDITION = f"(?:{_NEEDED} (?:and|or) )?(?:{_NEEDED}|enough|sufficient)"
 _DOES = "(?:does|do|did|can|could|will|may|might)"
 _IS = "(?:is|are|was|were)"
 _WHAT_IS = f"(?:what {_IS}|what's)"
@@ -36,7 +36,7 @@ _FORMS = [
     ("dependents", f"what {_IS} {_ONE} {_NEEDED} for"),
     ("", f"(?:{_IS} )?{_TO} (?:{_IS} )?(?:caused by|prevented by|due to) {_FROM}"),
     ("", f"{_IS} {_FROM} an? (?:\\w+ )?(?:cause of|risk factor for|condition for) {_TO}"),
-    ("", f"(?:{_IS} )?{_FROM} (?:{_IS} )?(?:{_NEEDED}|{_ENOUGH}) (?:for|to cause) {_TO}"),
+    ("", f"(?:{_IS} )?{_FROM} (?:{_IS} )?{_CONDITION} (?:for|to cause) {_TO}"),
     ("", f"(?:{_DOES} )?{_TO} {_NEED} {_FROM}"),
     ("", f"(?:(?:why |how )?{_DOES} )?{_FROM} (?:{_DOES} )?(?:{_CAUSE}|{_PREVENT}) {_TO}"),
     ("causes", f"why (?:{_DOES} |{_IS} there )?{_ONE}(?: happens?| occurs?)?"),

@@ -69,9 +69,9 @@ class _Parser(HTMLParser):
         self.open[-1].children.append(data)
 
 
-def page_at(client, address, query=None):
+def page_at(client, address, query=None, *, status=200):
     reply = client.get(address, query)
-    assert reply.status_code == 200, reply.text
+    assert reply.status_code == status, reply.text
     parser = _Parser()
     parser.feed(reply.text)
     return parser.open[0]

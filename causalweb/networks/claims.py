@@ -1,6 +1,6 @@
 """A stored network's claims as a reader finds them: by concept, and with its corrections."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -54,17 +54,16 @@ class StoredClaims:
         """From any of the causes to any of the effects, narrower forms included."""
         return self.all().filter(self.under(Role.CAUSE, *causes), self.under(Role.EFFECT, *effects))
 
+    def named(self, typed: str) -> str:
+        """A phrase as a concept's name. A stored name stays, though "omen" looks like a plural."""
+        name = concept_named(typed)
+        return typed if name != typed and self._has(self.exactly, typed) else name
+
     def find(self, typed: str) -> str | None:
         """The concept that a phrase stands for, if a claim names it or a narrower form of it."""
-        if len(typed) > _LONGEST_TYPED or not (concept := self.overlay.name(concept_named(typed))):
+        if len(typed) > _LONGEST_TYPED or not (concept := self.overlay.name(self.named(typed))):
             return None
-        # Struck claims too, or the page that tells of their correction would be gone with them.
-        claims = Claim.objects.filter(network=self.network).values_list("number")
-        for role in Role:
-            # The order keeps Postgres to the index, where it would scan in hope of an early hit.
-            if claims.filter(self.under(role, concept)).order_by(f"{role}_lineage").first():
-                return concept
-        return None
+        return concept if self._has(self.under, concept) else None
 
     def concept(self, typed: str) -> str:
         if concept := self.find(typed):
@@ -75,6 +74,12 @@ class StoredClaims:
         """Concepts by their numbers, as the network has them."""
         concepts = self.network.concept_set.filter(number__in=frozenset(numbers))
         return dict(concepts.values_list("number", "name"))
+
+    def _has(self, end: Callable[[Role, str], Q], concept: str) -> bool:
+        """Struck claims count, or the page that tells of their correction would go with them."""
+        claims = Claim.objects.filter(network=self.network).values_list("number")
+        # The order keeps Postgres to the index, where it would scan in hope of an early hit.
+        return any(claims.filter(end(r, concept)).order_by(f"{r}_lineage").first() for r in Role)
 
 
 _NONE = Q(number__in=())

@@ -4,7 +4,6 @@ from rest_framework.request import Request
 from rest_framework.serializers import (
     BooleanField,
     CharField,
-    ChoiceField,
     DictField,
     IntegerField,
     ListField,
@@ -12,7 +11,6 @@ from rest_framework.serializers import (
 )
 
 from causalweb.accounts.access import View
-from causalweb.core.claims.verdicts import Answer
 from causalweb.core.network import Role
 from causalweb.networks.claims import claims_of
 from causalweb.networks.models import Network
@@ -35,8 +33,8 @@ _LISTS = {
 
 
 class _Verdicts(Serializer):
-    necessary = ChoiceField([answer.value for answer in Answer], source="case.necessary.answer")
-    sufficient = ChoiceField([answer.value for answer in Answer], source="case.sufficient.answer")
+    necessary = CharField(source="case.necessary.answer", help_text="yes, no or unclear.")
+    sufficient = CharField(source="case.sufficient.answer", help_text="yes, no or unclear.")
     why_necessary = CharField(source="case.necessary.reason")
     why_sufficient = CharField(source="case.sufficient.reason")
 

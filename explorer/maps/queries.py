@@ -83,7 +83,7 @@ def map_of(claims: StoredClaims, asked: Plan) -> Map:
 
 def as_named(claims: StoredClaims, plan: Plan) -> Plan:
     name = namer(claims)
-    return plan.renamed(lambda typed: name(concept_named(typed)))
+    return plan.renamed(lambda typed: name(claims.named(typed)))
 
 
 def namer(claims: StoredClaims, concepts: Iterable[str] = ()) -> Callable[[str], str]:

@@ -18,7 +18,7 @@ _QUESTIONS = (
     "does smoking cause cancer",
     "is oxygen necessary for fire",
 )
-_TERMS = ("flooding", "headache", "smoking", "earthquake", "accident", "drought")
+_TERMS = ("flooding", "earthquake", "accident", "famine", "stroke", "infection")
 _EDGES = (("rain", "flooding"), ("virus", "infection"), ("smoking", "cancer"))
 _CHAINS = (("smoking", "death"), ("earthquake", "flood"), ("sugar", "blindness"))
 

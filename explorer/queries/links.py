@@ -93,14 +93,10 @@ def in_turn(evidence: list[Evidence]) -> list[Source]:
     return [source for turn in zip_longest(*kinds) for source in turn if source]
 
 
-def term_for(network: Network, concept: str) -> str | None:
-    """The term of the word pairs that is nearest to a concept: itself, or else its noun."""
-    counts = counts_of(network)
-    return find_term(counts, concept) or find_term(counts, noun_of(concept))
-
-
 def edge_for(network: Network, cause: str, effect: str) -> Edge | None:
-    start, end = term_for(network, cause), term_for(network, effect)
+    """The word pair that is nearest to a link: of each concept as a whole, or else of its noun."""
+    counts = counts_of(network)
+    start, end = (find_term(counts, c) or find_term(counts, noun_of(c)) for c in (cause, effect))
     if not (start and end) or start == end or about_edge(network, start, end):
         return None
-    return find_edge(counts_of(network), start, end)
+    return find_edge(counts, start, end)

@@ -50,17 +50,19 @@ def alternatives(claims: StoredClaims, question: Question) -> list[str]:
 
 
 def _nearest(claims: StoredClaims, phrase: str) -> list[str]:
-    """Near spellings, then the concepts that start with it, and then its own shorter phrases."""
+    """Its nearest spellings, or else the concepts that start with it and its shorter phrases."""
     if not (name := concept_named(phrase)):
         return []
     initial = list(_offered(claims).filter(name__startswith=name[0]).values_list("name", flat=True))
     slips = 1 if len(name) <= 4 else 2
     spelled = process.extract(name, initial, scorer=OSA.distance, score_cutoff=slips, limit=3)
+    if nearest := [other for other, distance, _ in spelled if distance == spelled[0][1]]:
+        return nearest
     longer = [other for other in initial if other.startswith(name) and is_listed(other)][:2]
     words = name.split()[-_ALTERNATIVES:]
     parts = [" ".join(words[start:]) for start in range(len(words))] + words[-2::-1]
-    shorter = filter(None, map(claims.find, parts))
-    return list(dict.fromkeys([*(match[0] for match in spelled), *longer, *shorter]))
+    shorter = (part for part in filter(is_listed, parts) if claims.find(part))
+    return list(dict.fromkeys([*longer, *shorter]))
 
 
 def _offered(claims: StoredClaims) -> QuerySet[Concept]:

@@ -26,8 +26,11 @@ class Source:
     def wording(self) -> list[tuple[str, str]]:
         """Its two phrases and its cue in the sentence's order, each after the name of its part."""
         claim = self.claim
-        parts = [("cause", claim.cause_phrase), ("cue", claim.cue), ("effect", claim.effect_phrase)]
-        return [part for part in (parts if claim.cause_first else parts[::-1]) if part[1]]
+        parts = [("cause", claim.cause_phrase), ("effect", claim.effect_phrase)]
+        parts = parts if claim.cause_first else parts[::-1]
+        opens_the_sentence = claim.cue[:1].isupper()  # "Without oxygen, there is no fire."
+        parts.insert(0 if opens_the_sentence else 1, ("cue", claim.cue))
+        return [(part, text) for part, text in parts if text]
 
     @property
     def address(self) -> str:

@@ -38,7 +38,6 @@ def concept(visit: Visit, concept: str) -> HttpResponse:
         "lists": lists,
         "corrections": about_concept(claims, concept),
         "broader": concepts.broader_than(concept),
-        "term": links.term_for(visit.network, concept),
     }
     return visit.render("concept", context)
 

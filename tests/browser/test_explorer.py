@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from causalweb.networks import actions
 from causalweb.networks.starter import DATA
 from causalweb.runs.models import Run
+from tests.browser.keyboard import tab_to
 from tests.browser.layout import assert_labels_whole, assert_words_whole, wait_for_charts
 from tests.explorer import networks
 from tests.explorer.networks import PAGES, TEXTS
@@ -34,14 +35,6 @@ def click_on(page, part):
     page.mouse.move(*middle)
     expect(page.locator(".hovertext")).to_be_visible()
     page.mouse.click(*middle)
-
-
-def tab_to(page, target):
-    for _ in range(40):
-        page.keyboard.press("Tab")
-        if target.evaluate("target => target === document.activeElement"):
-            return
-    pytest.fail(f"Tab never reaches {target}.")
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (375, "dark")])
@@ -131,8 +124,18 @@ def test_a_chart_downloads_with_its_terms_as_text(page, transactional_db):
 
 def test_no_word_breaks_and_no_label_is_cut_on_real_data(staff_page, tmp_path):
     networks.publish(actions.import_network(DATA / "starter.cwn", "starter"))
-    actions.change_network(networks.prose(tmp_path), name=LONG_NAME)
+    actions.change_network(networks.prose(tmp_path, claims=True), name=LONG_NAME)
+    of_claims = [
+        "",
+        "concepts/atherosclerosis/",
+        "concepts/cancer/?causes=32",
+        "links/hypertension/cardiovascular disease/",
+        "verdicts/?necessary=32",
+        "map/?concept=stroke",
+    ]
     paths = [
+        *(f"starter/{path}" for path in of_claims),
+        *(f"{LONG_NAME}/{path}" for path in ("", "concepts/flood/", "links/rain/flood/", "map/")),
         "starter/terms/headache/?limit=60",
         "starter/terms/disease/",
         "starter/terms/headache/compare/",
@@ -149,6 +152,7 @@ def test_no_word_breaks_and_no_label_is_cut_on_real_data(staff_page, tmp_path):
         for path in paths:
             staff_page.goto(f"/explore/{path}")
             staff_page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+            expect(staff_page.locator(".evidence:empty")).to_have_count(0)
             assert_labels_whole(staff_page)
             assert_words_whole(staff_page)
             hidden = "parts => parts.some(part => part.scrollWidth > part.clientWidth)"

@@ -27,6 +27,7 @@ PARAGRAPH = urlencode({"text": "Rain causes mud. Frost does not cause floods."})
 
 PAGES = [
     "",
+    "terms/",
     "terms/flood/",
     "terms/flood/compare/",
     "edges/rain/flood/",

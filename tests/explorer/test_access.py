@@ -11,7 +11,12 @@ ROUTES = [
     "concepts/rain/effects/?format=csv",
     "concepts/flood/preventers/",
     "concepts/flood/prerequisites/",
+    "concepts/rain/prevented/",
+    "concepts/rain/dependents/",
+    "concepts/?q=flo",
     "links/rain/flood/",
+    "verdicts/",
+    "map/?node=rain&node=flood",
     "terms/?q=flo",
     "terms/flood/causes/",
     "terms/flood/effects/?format=csv",
@@ -25,8 +30,16 @@ ROUTES = [
     f"explanation/?{TEXTS}",
     f"extract/?{PARAGRAPH}",
 ]
+PAGES_OF_CLAIMS = [
+    "concepts/flood/",
+    "links/rain/flood/",
+    "links/rain/flood/evidence/",
+    "verdicts/",
+    "map/?node=rain&node=flood",
+    "map/map.csv?node=rain&node=flood",
+]
 ADDRESSES = [
-    *(f"/explore/prose/{page}" for page in [*PAGES, "search/?q=rain"]),
+    *(f"/explore/prose/{page}" for page in [*PAGES, *PAGES_OF_CLAIMS, "search/?q=rain"]),
     *(f"/api/v1/networks/prose/{route}" for route in ROUTES),
 ]
 STARTING_RUNS = [f"/explore/prose/try/slow/?{TEXTS}", "/api/v1/networks/prose/slow-scores/"]
@@ -43,7 +56,9 @@ def statuses(client):
 
 def test_these_tests_reach_every_page_and_route(client, prose, weather):
     reached = {client.get(address).resolver_match.func for address in ADDRESSES + STARTING_RUNS}
-    assert reached == {pattern.callback for pattern in urls.in_network + api_urls.in_network}
+    listed = urls.in_network + api_urls.in_network
+    patterns = (inner for outer in listed for inner in getattr(outer, "url_patterns", [outer]))
+    assert reached == {pattern.callback for pattern in patterns}
 
 
 def test_a_network_is_for_staff_until_published(client, staff_client, prose, weather):

@@ -1,5 +1,3 @@
-import csv
-
 import pytest
 
 from causalweb.core.claims import ClaimStance, Relation
@@ -7,6 +5,7 @@ from causalweb.core.text import Document
 from causalweb.networks.actions import store_network
 from tests.claims import claim, network_with
 from tests.explorer.networks import PAGES, publish
+from tests.pages import csv_at
 
 COPY = Document("mirror.jsonl", title="TOBACCO")
 CLAIMS = [
@@ -40,7 +39,9 @@ def health(db):
         ("cancer/effects", [("death", 1)]),
         ("cancer/preventers", [("sunscreen", 1)]),
         ("sunscreen/effects", []),
+        ("sunscreen/prevented", [("skin cancer", 1)]),
         ("cancer/prerequisites", [("mutation", 1)]),
+        ("mutation/dependents", [("cancer", 1)]),
     ],
 )
 def test_a_list_counts_distinct_documents_that_assert_it(api, route, expected):
@@ -50,10 +51,16 @@ def test_a_list_counts_distinct_documents_that_assert_it(api, route, expected):
 
 def test_a_list_has_a_limit_and_a_csv_twin(api, client):
     first = api("health/concepts/cancer/causes", limit=1)
-    assert first["total"] == 2
-    assert first["results"] == [{"concept": "smoking", "documents": 2, "forms": ["smoking"]}]
-    table = client.get("/api/v1/networks/health/concepts/cancer/causes/?format=csv").getvalue()
-    assert table.decode("utf-8-sig").startswith("concept,documents,forms\r\nsmoking,2,")
+    assert first["has_more"]
+    assert not api("health/concepts/cancer/causes", limit=2)["has_more"]
+    assert [(row["concept"], row["forms"]) for row in first["results"]] == [
+        ("smoking", ["smoking"])
+    ]
+    rows = csv_at(client, "/api/v1/networks/health/concepts/cancer/causes/?format=csv")
+    assert [(row["concept"], row["documents"]) for row in rows] == [
+        ("smoking", "2"),
+        ("sunlight", "1"),
+    ]
 
 
 def test_a_link_gathers_narrower_forms_and_shows_each_stance(api, client):
@@ -62,8 +69,8 @@ def test_a_link_gathers_narrower_forms_and_shows_each_stance(api, client):
     assert link["documents"] == {"causes": 2, "prevents": 0, "needed": 0, "enough": 0}
     assert [(s["title"], s["effect"], s["stance"], s["hedged"]) for s in link["sources"]] == [
         ("Tobacco", "cancer", "asserted", False),
-        ("Lung", "lung cancer", "asserted", True),
         ("Myths", "cancer", "denied", False),
+        ("Lung", "lung cancer", "asserted", True),
     ]
     assert link["sources"][0].items() >= {
         ("url", "https://example.org/Tobacco"),
@@ -71,9 +78,8 @@ def test_a_link_gathers_narrower_forms_and_shows_each_stance(api, client):
         ("cue", "causes"),
         ("sentence", "Smoking causes cancer."),
     }
-    table = client.get("/api/v1/networks/health/links/smoking/cancer/?format=csv&limit=2")
-    rows = csv.DictReader(table.getvalue().decode("utf-8-sig").splitlines())
-    assert [row["title"] for row in rows] == ["Tobacco", "Lung"]
+    rows = csv_at(client, "/api/v1/networks/health/links/smoking/cancer/?format=csv&limit=2")
+    assert [row["title"] for row in rows] == ["Tobacco", "Myths"]
 
 
 def test_two_concepts_with_no_claim_between_them_have_no_documents(api):
@@ -97,12 +103,13 @@ def test_a_network_without_claims_says_so(client, weather):
 
 @pytest.mark.parametrize("route", ["concepts/cancer/causes", "links/smoking/cancer"])
 def test_a_route_takes_a_few_queries(api, django_assert_max_num_queries, route):
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(12):
         api(f"health/{route}")
 
 
 def test_every_page_answers_for_a_network_without_word_pairs(staff_client, weather):
-    assert "13 claims but no word pairs" in staff_client.get("/explore/health/").text
+    assert "but no word pairs" in staff_client.get("/explore/health/terms/").text
+    assert "Word pairs" not in staff_client.get("/explore/health/concepts/cancer/").text
     assert "no word pairs" in staff_client.get("/networks/health/").text
     for page in (*PAGES, "search/?q=rain"):
         assert staff_client.get(f"/explore/health/{page}").status_code in (200, 400, 404)

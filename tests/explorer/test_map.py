@@ -174,7 +174,7 @@ def test_the_start_offers_only_examples_that_the_network_has(client):
 
 
 def test_a_network_needs_claims_and_must_be_published(client, health, weather):
-    assert "has no claims" in client.get("/explore/weather/map/").text
+    assert "has only word pairs" in client.get("/explore/weather/map/").text
     health.published = False
     health.save()
     for address in (PAGE, f"{PAGE}map.csv", "/api/v1/networks/health/map/"):

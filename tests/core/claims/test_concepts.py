@@ -56,6 +56,9 @@ def test_wordings_of_one_thing_share_a_gist(names):
         ("too much iron", "iron", False),
         ("less stress", "stress", False),
         ("low blood pressure", "blood pressure", False),
+        ("quitting smoking", "smoking", False),
+        ("quitting cigarette smoking", "quitting cigarette smoking", True),
+        ("preventing scurvy", "scurvy", False),
     ],
 )
 def test_direction_of_change_makes_no_narrower_form(narrower, broader, falls):
@@ -81,6 +84,22 @@ def test_a_list_counts_a_document_once_over_all_forms():
 def test_a_form_is_not_put_under_one_that_is_rarer_or_means_something_else():
     rows = ("insulin resistance", 1, 2), ("resistance", 3), ("attack", 4, 5), ("heart attack", 6)
     assert {name for name, _ in listed("death", *rows)} == {row[0] for row in rows}
+
+
+_PHRASES = st.builds(
+    "{} {}".format,
+    st.sampled_from(["", "heavy", "acid", "low", "heart", "viral"]),
+    st.sampled_from(["rain", "attack", "infection", "wind", "frost"]),
+).map(str.strip)
+
+
+@given(st.dictionaries(_PHRASES, st.lists(st.integers(0, 9), min_size=1, max_size=6)))
+def test_a_short_list_is_the_start_of_the_whole(documents):
+    rows = [(name, *keys) for name, keys in documents.items()]
+    whole = listed("flood", *rows)
+    assert [count for _, count in whole] == sorted((count for _, count in whole), reverse=True)
+    for limit in range(1, 5):
+        assert listed("flood", *rows, limit=limit) == whole[:limit]
 
 
 def test_a_list_leaves_out_the_concepts_own_forms():
