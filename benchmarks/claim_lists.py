@@ -32,12 +32,11 @@ def main() -> None:
         claim
         for claim in read_network(options.file).links
         if (claim.relation, claim.stance) == (Relation.CAUSES, ClaimStance.ASSERTED)
-        and is_listed(claim.cause)
     ]
     names = dict(enumerate(claim.cause for claim in claims))
     mentions = [
-        Mention(lineage_of(claim.effect), lineage_of(claim.cause), form, claim.document.key)
-        for form, claim in enumerate(claims)
+        Mention(lineage_of(c.effect), lineage_of(c.cause), form, is_listed(c.cause), c.document.key)
+        for form, c in enumerate(claims)
     ]
     for concept in map(str.strip, CONCEPTS[options.part].split(",")):
         own = lineage_of(concept)

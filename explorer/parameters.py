@@ -24,7 +24,7 @@ def _limit(default: int, most: int = limits.MAX_ROWS) -> Field:
     return serializers.IntegerField(default=default, min_value=1, max_value=most)
 
 
-def _text(longest: int, help_text: str) -> Field:
+def text_field(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
     too_long = f"This passes the limit of {longest:,} characters. Give a shorter text."
     return serializers.CharField(
         default="",
@@ -79,7 +79,7 @@ class Floored(serializers.Serializer):
 
 
 class Search(serializers.Serializer):
-    q = _text(limits.MAX_WORD_LENGTH, "A word in any form, its start or a misspelling.")
+    q = text_field("A word in any form, its start or a misspelling.")
     limit = _limit(8, limits.MAX_SUGGESTIONS)
 
 
@@ -88,7 +88,7 @@ class SearchPage(Search):
 
 
 class ConceptSearch(Search):
-    q = _text(limits.MAX_WORD_LENGTH, "The start of a phrase, alone or at the end of a question.")
+    q = text_field("The start of a phrase, alone or at the end of a question.")
 
 
 class Concepts(serializers.Serializer):
@@ -103,7 +103,7 @@ class ConceptPage(serializers.Serializer):
 
 
 class LinkPage(serializers.Serializer):
-    q = _text(limits.MAX_WORD_LENGTH, "Only sources whose sentence holds this, in any letter case.")
+    q = text_field("Only sources whose sentence holds this, in any letter case.")
     limit = _limit(5)
 
 
@@ -120,7 +120,7 @@ class Evidence(serializers.Serializer):
 
 
 class Verdicts(serializers.Serializer):
-    concept = _text(limits.MAX_WORD_LENGTH, "Only links with this concept at either end.")
+    concept = text_field("Only links with this concept at either end.")
 
 
 class VerdictsPage(Verdicts):
@@ -141,7 +141,7 @@ class Neighbours(Weighted, Floored):
 
 
 class Comparison(Neighbours):
-    other = _text(limits.MAX_WORD_LENGTH, "The network to compare with.")
+    other = text_field("The network to compare with.")
 
 
 class Nearest(serializers.Serializer):
@@ -150,7 +150,7 @@ class Nearest(serializers.Serializer):
 
 class Statements(serializers.Serializer):
     stance = _choice(Stance, Stance.ASSERTED.value)
-    q = _text(limits.MAX_WORD_LENGTH, "Only sentences that hold this text, in any letter case.")
+    q = text_field("Only sentences that hold this text, in any letter case.")
 
 
 class StatementList(Statements):
@@ -159,13 +159,13 @@ class StatementList(Statements):
 
 
 class Ranking(Weighted, Floored):
-    term = _text(limits.MAX_WORD_LENGTH, "Only pairs with this term on either side.")
+    term = text_field("Only pairs with this term on either side.")
     pos = serializers.ChoiceField(
         ("any", *PARTS_OF_SPEECH),
         default="",
         help_text="WordNet lists both terms as this. Default: `noun` over a large network.",
     )
-    dataset = _text(limits.MAX_WORD_LENGTH, "Rank this dataset's causal pairs. For staff.")
+    dataset = text_field("Rank this dataset's causal pairs. For staff.")
     per_term = serializers.IntegerField(
         required=False,
         min_value=1,
@@ -182,18 +182,18 @@ class OneRanking(Ranking):
 
 
 class Chains(Floored):
-    cause = _text(limits.MAX_WORD_LENGTH, "The term that the chains start from.")
-    effect = _text(limits.MAX_WORD_LENGTH, "The term that they end in.")
+    cause = text_field("The term that the chains start from.")
+    effect = text_field("The term that they end in.")
     limit = _limit(6, limits.MAX_CHAINS)
 
 
 class Texts(Weighted):
-    cause = _text(limits.MAX_TEXT_LENGTH, "With `effect`: two texts to score.")
-    effect = _text(limits.MAX_TEXT_LENGTH, "")
-    premise = _text(limits.MAX_TEXT_LENGTH, "With `first` and `second`: a question to answer.")
+    cause = text_field("With `effect`: two texts to score.", limits.MAX_TEXT_LENGTH)
+    effect = text_field("", limits.MAX_TEXT_LENGTH)
+    premise = text_field("With `first` and `second`: a question to answer.", limits.MAX_TEXT_LENGTH)
     asks_for = _choice(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
-    first = _text(limits.MAX_TEXT_LENGTH, "")
-    second = _text(limits.MAX_TEXT_LENGTH, "")
+    first = text_field("", limits.MAX_TEXT_LENGTH)
+    second = text_field("", limits.MAX_TEXT_LENGTH)
 
 
 class ExplainedTexts(Texts):
@@ -205,5 +205,5 @@ class SlowTexts(Texts):
 
 
 class Paragraph(serializers.Serializer):
-    text = _text(limits.MAX_PARAGRAPH_LENGTH, "English prose.")
+    text = text_field("English prose.", limits.MAX_PARAGRAPH_LENGTH)
     cues = _choice(CUE_SETS, "paper")

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from typing import Self
 
 _CAUSE = (
-    r"(?:causes?|triggers?|produces?|(?:leads?|contributes?) to|results? in"
-    r"|(?:raises?|increases?) the risk of)"
+    "(?:cause[sd]?|trigger(?:s|ed)?|produce[sd]?|affect(?:s|ed)?|result(?:s|ed)? in"
+    "|(?:leads?|led|contribute[sd]?) to|(?:raise|increase)[sd]?(?: the risk of)?)"
 )
-_PREVENT = r"(?:prevents?|protects? against|stops?|(?:lowers?|reduces?) the risk of)"
+_PREVENT = (
+    "(?:prevent(?:s|ed)?|protect(?:s|ed)? (?:against|from)|stop(?:s|ped)?"
+    "|(?:lower(?:s|ed)?|reduce[sd]?)(?: the risk of)?)"
+)
+_REALLY = "(?:(?:really|actually|always|ever|help) )?"
 _NEED = "(?:needs?|requires?)"
 _NEEDED = "(?:needed|necessary|required|essential)"
 _CONDITION = f"(?:{_NEEDED} (?:and|or) )?(?:{_NEEDED}|enough|sufficient)"
 _DOES = "(?:does|do|did|can|could|will|may|might)"
 _IS = "(?:is|are|was|were)"
 _WHAT_IS = f"(?:what {_IS}|what's)"
-_THE = f"(?:{_WHAT_IS} )?(?:the |an? )?(?:(?:main|common|leading) )?"
+_THE = f"(?:{_WHAT_IS} )?(?:the |an? )?(?:(?:main|most common|common|leading|major) )?"
 _ONE, _FROM, _TO = "(?P<one>.+?)", "(?P<cause>.+?)", "(?P<effect>.+?)"
 
 # By the list that answers it, or "" for a whole page. The first form that fits wins.
@@ -30,17 +34,23 @@ _FORMS = [
     ("preventers", f"how (?:{_IS}|can) {_ONE} (?:be )?prevented"),
     ("prerequisites", f"{_WHAT_IS} {_NEEDED} for {_ONE}"),
     ("prerequisites", f"what {_DOES} {_ONE} {_NEED}"),
+    ("causes", f"{_WHAT_IS} (?:enough|sufficient) (?:for|to cause) {_ONE}"),
+    ("causes", f"how {_DOES} {_ONE} (?:happen|occur|form|start)"),
     ("effects", f"what {_DOES} {_ONE} (?:{_CAUSE}|do)"),
-    ("effects", f"{_THE}(?:side )?(?:effects?|consequences?|results?) of {_ONE}"),
+    (
+        "effects",
+        f"{_THE}(?:side )?(?:effects?|consequences?|results?|symptoms?|complications?) of {_ONE}",
+    ),
     ("prevented", f"what {_DOES} {_ONE} {_PREVENT}"),
     ("dependents", f"what {_IS} {_ONE} {_NEEDED} for"),
     ("", f"(?:{_IS} )?{_TO} (?:{_IS} )?(?:caused by|prevented by|due to) {_FROM}"),
     ("", f"{_IS} {_FROM} an? (?:\\w+ )?(?:cause of|risk factor for|condition for) {_TO}"),
     ("", f"(?:{_IS} )?{_FROM} (?:{_IS} )?{_CONDITION} (?:for|to cause) {_TO}"),
     ("", f"(?:{_DOES} )?{_TO} {_NEED} {_FROM}"),
-    ("", f"(?:(?:why |how )?{_DOES} )?{_FROM} (?:{_DOES} )?(?:{_CAUSE}|{_PREVENT}) {_TO}"),
+    ("", f"(?:(?:why |how )?{_DOES} )?{_FROM} (?:{_DOES} )?{_REALLY}(?:{_CAUSE}|{_PREVENT}) {_TO}"),
     ("causes", f"why (?:{_DOES} |{_IS} there )?{_ONE}(?: happens?| occurs?)?"),
     ("", f"{_WHAT_IS} {_ONE}"),
+    ("", f"{_FROM} and {_TO}"),
 ]
 
 

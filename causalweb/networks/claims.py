@@ -7,7 +7,7 @@ from operator import or_
 
 from django.db.models import Q, QuerySet
 
-from causalweb.core.claims.concepts import concept_named, lineage_of
+from causalweb.core.claims.concepts import concept_named, lineage_of, plainest
 from causalweb.core.claims.overlay import Overlay, resolved
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.network import Role
@@ -19,7 +19,9 @@ _LONGEST_TYPED = 300
 
 
 class UnknownConcept(NotFound):
-    pass
+    def __init__(self, network: Network, typed: str) -> None:
+        super().__init__(f"No claim of {network} names {quoted(typed)}.")
+        self.typed = typed
 
 
 @dataclass(frozen=True)
@@ -57,18 +59,22 @@ class StoredClaims:
     def named(self, typed: str) -> str:
         """A phrase as a concept's name. A stored name stays, though "omen" looks like a plural."""
         name = concept_named(typed)
-        return typed if name != typed and self._has(self.exactly, typed) else name
+        return self.title(typed if name != typed and self._has(self.exactly, typed) else name)
+
+    def title(self, concept: str) -> str:
+        """What a stored concept is called on a page."""
+        return plainest(self.overlay.name(concept))
 
     def find(self, typed: str) -> str | None:
         """The concept that a phrase stands for, if a claim names it or a narrower form of it."""
-        if len(typed) > _LONGEST_TYPED or not (concept := self.overlay.name(self.named(typed))):
+        if len(typed) > _LONGEST_TYPED or not (concept := self.named(typed)):
             return None
         return concept if self._has(self.under, concept) else None
 
     def concept(self, typed: str) -> str:
         if concept := self.find(typed):
             return concept
-        raise UnknownConcept(f"No claim of {self.network} names {quoted(typed)}.")
+        raise UnknownConcept(self.network, typed)
 
     def names(self, numbers: Iterable[int]) -> dict[int, str]:
         """Concepts by their numbers, as the network has them."""

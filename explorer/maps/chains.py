@@ -7,7 +7,7 @@ from causalweb.core.claims.lists import are_kin
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
 from explorer.maps.graph import Arrow, strongest_chains
-from explorer.maps.queries import MAX_CHAINS, asserted
+from explorer.maps.queries import CHAINS_SHOWN, asserted
 
 # A chain leaves its start, and reaches its end, by one of this many best attested links.
 _BREADTH = 200
@@ -27,7 +27,7 @@ def likely_stops(claims: StoredClaims, start: str, end: str) -> list[str]:
     ]
     read = claims.overlay.read
     arrows = (Arrow(read(cause), Relation.CAUSES, read(effect), n) for cause, effect, n in links)
-    chains = strongest_chains(arrows, *ends, limit=2 * MAX_CHAINS)
+    chains = strongest_chains(arrows, *ends, limit=2 * CHAINS_SHOWN)
     stops = {arrow.effect for chain in chains for arrow in chain[:-1]}
     return _names(claims, [lineage for lineage in firsts | lasts if read(lineage) in stops], end)
 

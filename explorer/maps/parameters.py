@@ -7,13 +7,8 @@ from rest_framework import serializers
 from explorer.limits import MAX_WORD_LENGTH
 from explorer.maps.plan import MAX_CONCEPTS, MAX_PINS, Plan, Show, pins_in
 from explorer.maps.steps import Step
+from explorer.parameters import text_field
 from explorer.queries.concepts import Aspect
-
-
-def _text(help_text: str, longest: int = MAX_WORD_LENGTH) -> serializers.CharField:
-    return serializers.CharField(
-        default="", allow_blank=True, max_length=longest, help_text=help_text
-    )
 
 
 class Asked(serializers.Serializer):
@@ -26,28 +21,28 @@ class Asked(serializers.Serializer):
         help_text="A concept on the map. Give it once for each.",
         error_messages={"max_length": "A map holds at most {max_length} concepts."},
     )
-    pins = _text(
+    pins = text_field(
         "Links to draw however weak, by their nodes' places and their relation's first letter: "
         "`0c1.2p0`.",
         len("10c11.") * MAX_PINS,
     )
-    start = _text("With `end`: the two nodes whose chains are listed.")
-    end = _text("")
+    start = text_field("With `end`: the two nodes whose chains are listed.")
+    end = text_field("")
     show = serializers.ChoiceField(
         [show.value for show in Show],
         default=Show.STRONGEST.value,
         help_text="Which other links to draw. `repeated` are those of two documents or more.",
     )
-    selected = _text("The node that `expand` applies to.")
+    selected = text_field("The node that `expand` applies to.")
 
-    concept = _text("Add this concept. On an empty map it brings its best neighbours.")
+    concept = text_field("Add this concept. On an empty map it brings its best neighbours.")
     expand = serializers.ChoiceField(
         [aspect.name for aspect in Aspect],
         default="",
         help_text="Add the next rows of this list of the selected node.",
     )
-    cause = _text("With `effect`: add the strongest chains between two concepts.")
-    effect = _text("")
+    cause = text_field("With `effect`: add the strongest chains between two concepts.")
+    effect = text_field("")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         concepts = tuple(attrs["node"])

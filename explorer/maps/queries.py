@@ -13,12 +13,14 @@ from django.db.models.functions import Left
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import concept_named, lineage_of
 from causalweb.core.claims.lists import are_kin
+from causalweb.core.claims.verdicts import is_disputed
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim
 from explorer.maps.graph import (
     Arrow,
     Chain,
+    Pin,
     cycles,
     outweighed,
     shortcuts,
@@ -28,7 +30,7 @@ from explorer.maps.graph import (
 from explorer.maps.plan import Plan, Show
 from explorer.queries.sources import Source, sources_of
 
-MAX_CHAINS = 6
+CHAINS_SHOWN = 6
 # Beside the pinned arrows. More than this cannot be read, and take long to lay out.
 MAX_OTHER_ARROWS = 80
 
@@ -54,7 +56,7 @@ class Map:
 
     @cached_property
     def chains(self) -> list[Chain]:
-        return strongest_chains(self.arrows, self.plan.start, self.plan.end, limit=MAX_CHAINS)
+        return strongest_chains(self.arrows, self.plan.start, self.plan.end, limit=CHAINS_SHOWN)
 
     @cached_property
     def cycles(self) -> list[tuple[str, ...]]:
@@ -89,7 +91,7 @@ def as_named(claims: StoredClaims, plan: Plan) -> Plan:
 def namer(claims: StoredClaims, concepts: Iterable[str] = ()) -> Callable[[str], str]:
     """Gives every wording of one thing the name that came first, so that they share a node."""
     names = {claims.lineage(concept): concept for concept in concepts}
-    return lambda concept: names.setdefault(claims.lineage(concept), claims.overlay.name(concept))
+    return lambda concept: names.setdefault(claims.lineage(concept), claims.title(concept))
 
 
 def asserted(claims: QuerySet[Claim]) -> QuerySet[Claim]:
@@ -99,7 +101,8 @@ def asserted(claims: QuerySet[Claim]) -> QuerySet[Claim]:
 # Selecting a node shows the same concepts again.
 @lru_cache(maxsize=128)
 def arrows_among(claims: StoredClaims, concepts: frozenset[str]) -> list[Arrow]:
-    """As on a link's page, a concept stands for its narrower forms too."""
+    """As on a link's page, a concept stands for its narrower forms too. A link that its
+    denials dispute is no arrow, since a picture or a file would pass it on without them."""
     if len(concepts) < 2:
         return []
     own = {name: tuple(claims.overlay.roots(lineage_of(name))) for name in concepts}
@@ -109,20 +112,22 @@ def arrows_among(claims: StoredClaims, concepts: frozenset[str]) -> list[Arrow]:
     # Most claims of these causes have another effect. One look-up of its first letters tells that
     # sooner than a comparison with every root.
     letters = min(map(len, roots))
-    found = asserted(claims.between(sorted(concepts), sorted(concepts)))
+    found = claims.between(sorted(concepts), sorted(concepts))
     found = found.alias(opening=Left("effect_lineage", letters))
     found = found.filter(opening__in={root[:letters] for root in roots})
-    rows = found.values_list(_place(Role.CAUSE, roots), "relation", _place(Role.EFFECT, roots))
+    ends = _place(Role.CAUSE, roots), _place(Role.EFFECT, roots)
+    rows = found.values_list(*ends, "relation", "stance").annotate(keys=ArrayAgg("document_key"))
 
-    documents: dict[tuple[str, str, str], set[int]] = defaultdict(set)
-    for cause_root, relation, effect_root, keys in rows.annotate(keys=ArrayAgg("document_key")):
+    said: dict[str, dict[Pin, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for cause_root, effect_root, relation, stance, keys in rows:
         for cause, effect in product(over[cause_root], over[effect_root]):
-            documents[cause, relation, effect].update(keys)
+            said[stance][Pin(cause, Relation(relation), effect)].update(keys)
     lineages = {name: claims.lineage(name) for name in concepts}
     return [
-        Arrow(cause, Relation(relation), effect, len(keys))
-        for (cause, relation, effect), keys in documents.items()
-        if not are_kin(lineages[cause], lineages[effect])
+        Arrow(*link, len(keys))
+        for link, keys in said[ClaimStance.ASSERTED].items()
+        if not are_kin(lineages[link.cause], lineages[link.effect])
+        and not is_disputed(len(keys), len(said[ClaimStance.DENIED][link]))
     ]
 
 

@@ -8,7 +8,7 @@ from causalweb.networks.claims import StoredClaims
 from explorer.maps.chains import likely_stops
 from explorer.maps.graph import Arrow, Pin, outweighed, strongest_chains, strongest_first
 from explorer.maps.plan import MAX_CONCEPTS, Plan
-from explorer.maps.queries import MAX_CHAINS, arrows_among, as_named, namer
+from explorer.maps.queries import CHAINS_SHOWN, arrows_among, as_named, namer
 from explorer.queries.concepts import Aspect, entries_of
 
 # How many concepts one expansion adds.
@@ -80,12 +80,13 @@ def _expand(claims: StoredClaims, plan: Plan, aspect: Aspect) -> Plan:
 
 
 def _rows(claims: StoredClaims, plan: Plan, aspect: Aspect, limit: int) -> list[Arrow]:
-    """The start of one of the selected concept's lists."""
-    name, arrows = namer(claims, plan.concepts), []
-    for entry in entries_of(claims, plan.selected, aspect, limit=limit):
-        cause, effect = aspect.ends(plan.selected, name(entry.concept))
-        arrows.append(Arrow(cause, aspect.relation, effect, entry.documents))
-    return arrows
+    """The start of one of the selected concept's lists, without the rows that have no arrow."""
+    name = namer(claims, plan.concepts)
+    rows = [name(entry.concept) for entry in entries_of(claims, plan.selected, aspect, limit=limit)]
+    links = (aspect.ends(plan.selected, row) for row in rows)
+    pins = (Pin(cause, aspect.relation, effect) for cause, effect in links)
+    arrows = {a.pin: a for a in arrows_among(claims, frozenset([plan.selected, *rows]))}
+    return [arrows[pin] for pin in pins if pin in arrows]
 
 
 def _join(claims: StoredClaims, plan: Plan, cause: str, effect: str) -> Plan:
@@ -99,7 +100,7 @@ def _join(claims: StoredClaims, plan: Plan, cause: str, effect: str) -> Plan:
     stops = map(name, likely_stops(claims, start, end))
     arrows = arrows_among(claims, frozenset([start, end, *stops]))
     doubtful = {a for a in outweighed(arrows) if (a.cause, a.effect) != (start, end)}
-    chains = strongest_chains(set(arrows) - doubtful, start, end, limit=MAX_CHAINS)
+    chains = strongest_chains(set(arrows) - doubtful, start, end, limit=CHAINS_SHOWN)
     used = [arrow for chain in chains for arrow in chain]
     joined = plan.adding([start, end, *(a.effect for a in used)], (a.pin for a in used))
     return replace(joined, start=start, end=end, selected="")

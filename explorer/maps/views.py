@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from causalweb.core.claims import Relation
 from causalweb.core.claims.lists import OUTWEIGHING
 from causalweb.core.errors import InputError, NotFound
+from causalweb.networks.claims import UnknownConcept
 from causalweb.web.downloads import download, table_download
 from explorer.maps import drawing, formats
 from explorer.maps.graph import Arrow, strength
@@ -20,6 +21,8 @@ from explorer.maps.queries import Map, broader_among, map_of, sourced
 from explorer.maps.steps import take
 from explorer.pages import Visit, claims_page
 from explorer.queries.concepts import Aspect
+from explorer.queries.search import alternatives
+from explorer.questions import Question
 
 _EXAMPLES = ("flood", "fire", "stroke", "climate change", "earthquake", "obesity", "tsunami")
 _EXAMPLE_CHAINS = (("smoking", "death"), ("climate change", "famine"), ("obesity", "stroke"))
@@ -41,18 +44,21 @@ def page(visit: Visit) -> HttpResponse:
     """A step leads on to its map's own address. One that cannot be taken shows the map it left."""
     claims, asked = visit.claims, visit.asked(Asked)
     plan, step = asked["plan"], asked["step"]
-    problem, status = "", 200
+    problem, status, near = "", 200, []
     if step:
         try:
             after = take(claims, plan, step)
-        except (InputError, NotFound) as error:
-            problem, status = str(error), 404 if isinstance(error, NotFound) else 400
+        except UnknownConcept as unknown:
+            problem, status = str(unknown), 404
+            near = alternatives(claims, Question.about(unknown.typed))
+        except InputError as error:
+            problem, status = str(error), 400
         else:
             if after != plan or not step.expand:
                 return redirect(visit.request.path + _address(after))
             problem = f"There is nothing more to add to {plan.selected} of that kind."
     found = map_of(claims, plan)
-    context = {"map": found, "step": step, "problem": problem}
+    context = {"map": found, "step": step, "problem": problem, "alternatives": near}
     if found.plan.concepts:
         return visit.render("maps/map", context | _parts(visit, found), status=status)
     return visit.render("maps/start", context | _examples(visit), status=status)

@@ -6,9 +6,16 @@ from functools import lru_cache
 
 from django.db.models import Count, QuerySet
 
-from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.claims.concepts import falls_under, gist_of, without_complement
-from causalweb.core.claims.lists import OUTWEIGHING, Entry, Mention, default_list, is_listed
+from causalweb.core.claims import ClaimStance, Relation, words
+from causalweb.core.claims.concepts import falls_under, noun_of
+from causalweb.core.claims.lists import (
+    OUTWEIGHING,
+    Entry,
+    Mention,
+    default_list,
+    is_a_people,
+    is_listed,
+)
 from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
@@ -71,25 +78,28 @@ _kept_list = lru_cache(maxsize=2048)(_list)
 
 
 def entries_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> list[Entry]:
+    if is_a_people(concept):
+        return []
     # What a forest fire needs, not every fire does.
     gather = claims.exactly if aspect is Aspect.prerequisites else claims.under
-    own, other, overlay = aspect.own_role, aspect.role, claims.overlay
-    asserted = claims.all().filter(
-        gather(own, concept), stance=ClaimStance.ASSERTED, **{f"{other}_is_listed": True}
+    own, other = aspect.own_role, aspect.role
+    asserted = claims.all().filter(gather(own, concept), stance=ClaimStance.ASSERTED)
+    rows = asserted.filter(relation=aspect.relation).values_list(
+        f"{own}_lineage", f"{other}_lineage", other, f"{other}_is_listed", "document_key"
     )
-    listed = asserted.filter(relation=aspect.relation)
-    if aspect.relation is Relation.PREVENTS:
-        listed = listed.exclude(**{f"{other}_lineage__in": _misread(asserted, other)})
-    rows = listed.values_list(f"{own}_lineage", f"{other}_lineage", other, "document_key")
-    read = overlay.read
-    mentions = [Mention(read(near), read(far), form, key) for near, far, form, key in rows]
+    misread = _misread(asserted, other) if aspect.relation is Relation.PREVENTS else set()
+    read = claims.overlay.read
+    mentions = [
+        Mention(read(near), read(far), form, listed and far not in misread, key)
+        for near, far, form, listed, key in rows
+    ]
     groups = default_list(claims.lineage(concept), mentions, limit)
     names = claims.names(mention.form for group in groups for mention in group.mentions)
     entries = (group.entry(names) for group in groups)
-    return [replace(entry, concept=overlay.name(entry.concept)) for entry in entries]
+    return [replace(entry, concept=claims.title(entry.concept)) for entry in entries]
 
 
-def _misread(asserted: QuerySet[Claim], role: Role) -> list[str]:
+def _misread(asserted: QuerySet[Claim], role: Role) -> set[str]:
     """The lineages that far more documents give as causing than as preventing. A parse that loses
     one word turns "not smoking prevents cancer" into its opposite."""
     end = f"{role}_lineage"
@@ -101,12 +111,11 @@ def _misread(asserted: QuerySet[Claim], role: Role) -> list[str]:
     )
     prevents = dict(preventing)
     causes = causing.filter(**{f"{end}__in": prevents})
-    return [lineage for lineage, count in causes if count >= OUTWEIGHING * prevents[lineage]]
+    return {lineage for lineage, count in causes if count >= OUTWEIGHING * prevents[lineage]}
 
 
-def broader_than(concept: str) -> list[str]:
-    """What it falls under, as far as its own words tell: "cancer" for "lung cancer"."""
-    words = without_complement(concept).split()
-    shorter = (" ".join(words[start:]) for start in range(len(words)))
-    broader = (name for name in shorter if gist_of(name) != gist_of(concept))
-    return [name for name in broader if falls_under(concept, name) and is_listed(name)]
+def broader_than(concept: str) -> str | None:
+    """Its noun, where that is a kind of happening: "cancer" for "lung cancer"."""
+    noun = noun_of(concept)
+    is_broader = falls_under(concept, noun) and not falls_under(noun, concept)
+    return noun if is_broader and noun in words.OUTCOMES and is_listed(noun) else None

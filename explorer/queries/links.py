@@ -1,6 +1,7 @@
 """All that is claimed of one ordered pair of concepts, and of their narrower forms."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -9,7 +10,8 @@ from causalweb.core.claims.concepts import noun_of
 from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Edge, find_edge
 from causalweb.core.network.search import find_term
-from causalweb.networks.claims import StoredClaims
+from causalweb.core.text.peoples import names_a_people
+from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
@@ -33,11 +35,15 @@ class Evidence:
         return sum(source.claim.hedged for source in self.asserted)
 
     @property
+    def both_sides(self) -> list[Source]:
+        return _in_turn([self.asserted, self.denied])
+
+    @property
     def forms(self) -> list[tuple[str, list[tuple[str, int]]]]:
         """For each end, the other forms that the asserting sources have, and how many have each."""
         ends = (
-            (self.cause, Counter(s.cause for s in self.asserted if s.cause != self.cause)),
-            (self.effect, Counter(s.effect for s in self.asserted if s.effect != self.effect)),
+            (self.cause, _other_forms(self.cause, (source.cause for source in self.asserted))),
+            (self.effect, _other_forms(self.effect, (source.effect for source in self.asserted))),
         )
         return [(end, forms.most_common()) for end, forms in ends if forms]
 
@@ -56,6 +62,16 @@ class Link:
         """How many assert each relation."""
         asserted = {part.relation: len(part.asserted) for part in self.evidence}
         return {relation.value: asserted.get(relation, 0) for relation in Relation}
+
+
+def link_named(network: Network, cause: str, effect: str) -> Link | None:
+    """The link between two texts, if each is a concept and some document speaks of both."""
+    if not network.claims:
+        return None
+    claims = claims_of(network)
+    start, end = claims.find(cause), claims.find(effect)
+    link = link_between(claims, start, end) if start and end else None
+    return link if link and link.evidence else None
 
 
 def link_between(claims: StoredClaims, cause: str, effect: str) -> Link:
@@ -89,8 +105,15 @@ def evidence_of(claims: StoredClaims, cause: str, effect: str, text: str = "") -
 def in_turn(evidence: list[Evidence]) -> list[Source]:
     """The best source of each relation and stance, then the second best, so that a short list
     leaves out no dissent."""
-    kinds = (kind for part in evidence for kind in (part.asserted, part.denied, part.unasserted))
+    return _in_turn(kind for e in evidence for kind in (e.asserted, e.denied, e.unasserted))
+
+
+def _in_turn(kinds: Iterable[list[Source]]) -> list[Source]:
     return [source for turn in zip_longest(*kinds) for source in turn if source]
+
+
+def _other_forms(concept: str, forms: Iterable[str]) -> Counter[str]:
+    return Counter(form for form in forms if form != concept and not names_a_people(form))
 
 
 def edge_for(network: Network, cause: str, effect: str) -> Edge | None:

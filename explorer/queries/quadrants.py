@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from causalweb.core.claims import ClaimStance, Relation, words
 from causalweb.core.claims.concepts import is_among
-from causalweb.core.claims.lists import are_kin
+from causalweb.core.claims.lists import are_kin, is_a_people
 from causalweb.core.claims.verdicts import KINDS_OF_GERM, LEAST_DOCUMENTS, Answer, Case
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
@@ -46,7 +46,8 @@ class Ruling:
     def weight(self) -> int:
         """What is said outright of nature goes first. What human affairs need is mostly a rule of
         some time and place, such as the votes for an election."""
-        is_of_nature = is_among(self.case.effect, _NATURAL)
+        cause, effect = self.case.cause, self.case.effect
+        is_of_nature = is_among(effect, _NATURAL) and not is_among(cause, words.ACTS)
         return self.documents * (4 if is_of_nature and self.relation is not Relation.CAUSES else 1)
 
     @property
@@ -66,6 +67,8 @@ class Ruling:
 @lru_cache(maxsize=32)
 def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
     """Those with the concept at either end, or without one those of the whole network."""
+    if concept and is_a_people(concept):
+        return {name: [] for name in QUADRANTS}
     by_effect: dict[str, list[Pair]] = defaultdict(list)
     for cause, effect in _best_attested(claims, concept):
         by_effect[effect].append((cause, effect))
@@ -89,12 +92,12 @@ def _best_attested(claims: StoredClaims, concept: str) -> list[Pair]:
         .order_by("-documents", "cause_lineage", "effect_lineage")
     )
     rows = [row for kind, most in _WEIGHED.items() for row in links.filter(relation=kind)[:most]]
-    names, overlay = claims.names(form for row in rows for form in row[2:4]), claims.overlay
+    names = claims.names(form for row in rows for form in row[2:4])
     distinct: dict[Pair, Pair] = {}
     for start, end, cause, effect, _ in rows:
-        lineages = overlay.read(start), overlay.read(end)
+        lineages = claims.overlay.read(start), claims.overlay.read(end)
         if not are_kin(*lineages):
-            distinct.setdefault(lineages, (overlay.name(names[cause]), overlay.name(names[effect])))
+            distinct.setdefault(lineages, (claims.title(names[cause]), claims.title(names[effect])))
     return list(distinct.values())
 
 

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from causalweb.core.claims.concepts import concept_named
 from causalweb.core.claims.lists import is_listed
+from causalweb.core.text.peoples import names_a_people
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Concept
 from explorer.questions import Question
@@ -33,8 +34,8 @@ def completions(claims: StoredClaims, question: Question, *, limit: int) -> list
     found = _offered(claims).filter(name__startswith=starts[0])
     found |= _offered(claims).filter(name__startswith=starts[1])
     distinct: dict[str, Suggestion] = {}
-    for name, documents in found.values_list("name", "documents")[: 20 * limit]:
-        if is_listed(name) or name in starts:
+    for stored, documents in found.values_list("name", "documents")[: 20 * limit]:
+        if is_listed(name := claims.title(stored)) or name in starts:
             text = question.reworded([*phrases[:last], name, *phrases[last + 1 :]])
             distinct.setdefault(claims.lineage(name), Suggestion(name, documents, text))
     return list(distinct.values())[:limit]
@@ -56,6 +57,7 @@ def _nearest(claims: StoredClaims, phrase: str) -> list[str]:
     initial = list(_offered(claims).filter(name__startswith=name[0]).values_list("name", flat=True))
     slips = 1 if len(name) <= 4 else 2
     spelled = process.extract(name, initial, scorer=OSA.distance, score_cutoff=slips, limit=3)
+    spelled = [match for match in spelled if not names_a_people(match[0])]
     if nearest := [other for other, distance, _ in spelled if distance == spelled[0][1]]:
         return nearest
     longer = [other for other in initial if other.startswith(name) and is_listed(other)][:2]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
+from causalweb.core.claims.lists import is_a_people
 from causalweb.networks.claims import UnknownConcept
 from causalweb.networks.corrections.queries import about_concept, about_link
 from explorer import parameters
@@ -37,6 +38,7 @@ def concept(visit: Visit, concept: str) -> HttpResponse:
         "concept": concept,
         "lists": lists,
         "corrections": about_concept(claims, concept),
+        "is_a_people": is_a_people(concept),
         "broader": concepts.broader_than(concept),
     }
     return visit.render("concept", context)

@@ -1,5 +1,7 @@
 """The start pages, and the search."""
 
+import re
+
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -56,7 +58,7 @@ def _start_of_words(visit: Visit) -> HttpResponse:
 
 def _among_claims(visit: Visit, typed: str) -> str:
     claims, question = visit.claims, read_question(typed)
-    if not all(map(claims.find, question.phrases)) and claims.find(typed):
+    if len(question.phrases) > 1 and not re.search("->|→", typed) and claims.find(typed):
         question = Question.about(typed)  # "special needs education" asks nothing
     concepts = [claims.concept(phrase) for phrase in question.phrases]
     if len(concepts) > 1:

@@ -16,6 +16,7 @@ from explorer import charts, parameters
 from explorer.pages import Visit, network_page
 from explorer.queries import texts
 from explorer.queries.access import network_for
+from explorer.queries.links import link_named
 
 
 @network_page
@@ -35,6 +36,7 @@ def try_text(visit: Visit) -> HttpResponse:
         context["system_title"] = system_class(context["system"]).title
         heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
         context["summary"] = texts.summary(network, question, weights)
+        context["link"] = link_named(network, asked["cause"], asked["effect"])
         context["verdicts"] = texts.verdicts(network, question, weights)
         context["gaps"] = texts.gaps(network, question)
         context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))

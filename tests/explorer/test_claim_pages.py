@@ -65,17 +65,81 @@ def test_a_row_opens_to_the_forms_and_sources_of_its_own_relation(client, quoted
         "Rain here includes heavy rain (1).",
         "Flood here includes flash flood (1).",
     ]
-    assert [text.split()[0] for text in texts(causes, ".cited")] == ["Rain", "Monsoon", "notes.txt"]
+    assert [text.split()[0] for text in texts(causes, ".cited")] == ["Rain", "Desert", "Monsoon"]
     assert texts(needed, ".cited") == ["Water example.org"]
 
 
-def test_a_row_that_counts_fewer_than_its_link_says_why(client, db):
-    claims = [claim("stress", "attack", "A"), claim("stress", "heart attack", "B")]
+def test_a_row_counts_narrower_forms_that_have_rows_of_their_own(api, db):
+    claims = [claim("smoking", "cancer", title) for title in "ABC"]
+    claims += [claim("smoking", "lung cancer", title) for title in "CDE"]
+    claims += [claim("smoking", "heart attack", title) for title in "ABC"]
+    publish(store_network(network_with([*claims, claim("smoking", "attack")]), "n"))
+    rows = api("n/concepts/smoking/effects")["results"]
+    assert {row["concept"]: row["documents"] for row in rows} == {
+        "cancer": 5,
+        "lung cancer": 3,
+        "heart attack": 3,
+    }
+
+
+def test_a_prerequisite_says_why_it_counts_fewer_than_its_link(client, db):
+    claims = [claim("wood", end, end, relation=Relation.NEEDED) for end in ("fire", "forest fire")]
     publish(store_network(network_with(claims), "n"))
-    rows = page_at(client, "/explore/n/concepts/stress/").find("#effects").find_all("details")
-    opened = {r.find(".phrase").text: page_at(client, r.attributes["hx-get"]).text for r in rows}
-    assert "This row counts 1" in opened["attack"]
-    assert "This row counts" not in opened["heart attack"]
+    row = page_at(client, "/explore/n/concepts/fire/").find("#prerequisites").find("details")
+    assert "This row counts 1" in page_at(client, row.attributes["hx-get"]).text
+
+
+def test_a_concept_is_not_called_by_words_that_its_count_ignores(client, api, db):
+    claims = [claim("severe injury", "death", title) for title in "ABC"]
+    publish(store_network(network_with(claims), "n"))
+    assert api("n/links/mild injury/death")["cause"] == "injury"
+    assert api("n/concepts/death/causes")["results"][0]["concept"] == "injury"
+    assert "includes severe injury (3)" in page_at(client, "/explore/n/links/injury/death/").text
+
+
+@pytest.mark.parametrize(
+    ("concept", "broader"),
+    [("lung cancer", ["cancer"]), ("hepatitis b", []), ("carbon dioxide", []), ("cancer", [])],
+)
+def test_only_a_kind_of_happening_is_offered_as_broader(client, db, concept, broader):
+    publish(store_network(network_with([claim(concept, "harm")]), "n"))
+    assert (
+        texts(page_at(client, f"/explore/n/concepts/{concept}/").find(".headword"), "a") == broader
+    )
+
+
+def test_no_people_is_listed_mapped_or_offered(client, api, db):
+    claims = [claim("muslim", "riot", title) for title in "AB"]
+    claims += [claim("famine", "death"), claim("famine", "death of irish people", "Ireland")]
+    publish(store_network(network_with([*claims, claim("spanish flu", "death")]), "n"))
+    assert "describes a prejudice" in client.get("/explore/n/concepts/muslims/").text
+    assert api("n/concepts/muslim/effects")["results"] == []
+    assert api("n/map", concept="muslim")["links"] == []
+    assert "muslim" not in client.get("/explore/n/concepts/muslin/").text
+    assert not page_at(client, "/explore/n/links/famine/death/").find_all(".forms")
+    assert api("n/concepts/spanish flu/effects")["results"]
+
+
+def test_a_denied_link_opens_to_both_sides_and_is_on_no_map(client, api, db):
+    claims = [claim("vaccine", "autism", title) for title in "ABC"]
+    claims += [claim("vaccine", "autism", title, stance=ClaimStance.DENIED) for title in "DEFG"]
+    publish(store_network(network_with([*claims, claim("mutation", "autism")]), "n"))
+    assert (
+        "denied"
+        in page_at(client, "/explore/n/links/vaccine/autism/evidence/").find(".sources").text
+    )
+    assert api("n/map", concept="autism")["concepts"] == ["autism", "mutation"]
+    assert api("n/map", node=["vaccine", "autism"], pins="0c1", show="all")["links"] == []
+
+
+def test_a_link_that_prevents_has_no_verdicts_on_its_page(client, quoted):
+    assert "Necessary?" in client.get("/explore/quoted/links/rain/flood/").text
+    assert "Necessary?" not in client.get("/explore/quoted/links/dam/flood/").text
+
+
+def test_trying_two_concepts_as_texts_leads_to_their_link(client, quoted):
+    answer = page_at(client, "/explore/quoted/try/?cause=Rain&effect=floods").find("#answer")
+    assert answer.link("See that link") == "/explore/quoted/links/rain/flood/"
 
 
 def test_show_more_extends_one_list_and_its_download(client, db):

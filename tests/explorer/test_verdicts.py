@@ -61,7 +61,10 @@ NECESSARY = {
     ),
     "one of several": (
         said(4, "lightning", "fire") + RIVALS,
-        ("no", "It is 1 of 4 causes named more than once for fire, along with arson and drought."),
+        (
+            "no",
+            "It is 1 of at least 4 causes named more than once for fire, along with arson and",
+        ),
     ),
     "rivals that are few beside it": (
         said(40, "lightning", "fire") + RIVALS,
@@ -73,7 +76,7 @@ NECESSARY = {
     ),
     "occasional among many rare ones": (
         said(2, "lightning", "fire", cue="led to") + RARE,
-        ("no", "It is 1 of 7 causes named for fire"),
+        ("no", "It is 1 of at least 7 causes named for fire"),
     ),
     "a rule among many rare ones": (
         said(2, "lightning", "fire") + RARE,
@@ -91,6 +94,18 @@ NECESSARY = {
     "the only cause named of an event": (
         said(9, "pilot error", "crash"),
         ("unclear", "No document"),
+    ),
+    "one kind of germ among others": (
+        said(9, "bacteria", "meningitis") + said(8, "virus", "meningitis"),
+        ("unclear", "No document"),
+    ),
+    "an illness with other causes, however flatly stated": (
+        said(5, "stroke", "brain injury") + each(2, "trauma blow", "brain injury"),
+        ("unclear", "No document"),
+    ),
+    "a lack of what is needed": (
+        said(5, "weakness of muscle", "breathing", relation=NEEDED),
+        ("unclear", "What breathing is said to need may be what this lacks."),
     ),
     "a treatment": (
         said(5, "dialysis", "kidney failure", relation=NEEDED),
@@ -157,9 +172,9 @@ def test_a_verdict_and_its_reason(db, api, question, claims, expected):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_row_has_its_links_verdicts_and_no_more_documents(db, seed):
+def test_a_row_has_its_links_verdicts_and_documents(db, seed):
     pick = random.Random(seed).choice
-    names = ["fire", "forest fire", "heat", "oxygen", "wind", "high wind", "smoke", "drought"]
+    names = ["fire", "forest fire", "heat", "oxygen", "wind", "high wind", "smoke", "danish smoke"]
     claims = [
         claim(
             pick(names),
@@ -181,7 +196,8 @@ def test_a_row_has_its_links_verdicts_and_no_more_documents(db, seed):
                     link.case.necessary,
                     link.case.sufficient,
                 )
-                assert 0 < row.documents <= link.documents[aspect.relation]
+                if aspect is not Aspect.prerequisites:
+                    assert row.documents == link.documents[aspect.relation]
                 hedged = [part.hedged for part in link.evidence if part.relation is Relation.CAUSES]
                 assert row.case.tally.hedged == sum(hedged)
                 answers.add(row.case.necessary.answer)

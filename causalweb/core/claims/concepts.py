@@ -6,7 +6,9 @@ other wordings of the same thing: a tuple of words with the head last, here ("ha
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 
 from causalweb.core.claims import words
 from causalweb.core.text.wordlists import word_set
@@ -43,6 +45,16 @@ def concept_named(text: str) -> str:
             continue  # and not the "a" of "vitamin A"
         kept.append(wordnet().singular(word) if after in words.LINKING else word)
     return " ".join(kept)
+
+
+@lru_cache(maxsize=2**16)
+def plainest(concept: str) -> str:
+    """Without the words that its gist passes over. "Mild injury" counts every injury, so it must
+    not be called mild."""
+    found, gist = concept.split(" "), gist_of(concept)
+    spans = sorted(combinations(range(len(found) + 1), 2), key=lambda span: span[1] - span[0])
+    parts = (" ".join(found[start:end]) for start, end in spans)
+    return next(part for part in parts if gist_of(part) == gist)
 
 
 def without_complement(concept: str) -> str:
@@ -99,6 +111,14 @@ def lineage_of(concept: str) -> str:
     head_first = gist_of(concept)[::-1]
     opposed = max((n for n, word in enumerate(head_first) if n and word in OPPOSING), default=0)
     return f"{opposed} {' '.join(head_first)} "
+
+
+def upwards(lineage: str) -> Iterator[str]:
+    """The lineage, and then each that it falls under."""
+    end = len(lineage) - 1
+    while end > 0:
+        yield lineage[: end + 1]
+        end = lineage.rfind(" ", 0, end)
 
 
 def gist_in(lineage: str) -> Gist:

@@ -7,7 +7,15 @@ from heapq import heappushpop
 from typing import Any, NamedTuple
 
 from causalweb.core.claims import words
-from causalweb.core.claims.concepts import OPPOSING, gist_in, gist_of, is_among
+from causalweb.core.claims.concepts import (
+    OPPOSING,
+    gist_in,
+    gist_of,
+    is_among,
+    noun_of,
+    plainest,
+    upwards,
+)
 from causalweb.core.text.peoples import names_a_people
 
 # A claim is taken for a misreading where its opposite has this many times the documents.
@@ -21,12 +29,13 @@ class Mention(NamedTuple):
     """An asserted claim, seen from the concept that a list is about.
 
     `own` and `other` are the lineages of its two ends. `form` stands for the concept at the other
-    end, and `document` is a `Document.key`.
+    end, `is_listed` is that concept's, and `document` is a `Document.key`.
     """
 
     own: str
     other: str
     form: int
+    is_listed: bool
     document: int
 
 
@@ -41,7 +50,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Group:
-    """The mentions that share a row of a list."""
+    """The mentions that share a row of a list. As on its link's page, `documents` also counts the
+    narrower forms that have a row of their own, or may have none."""
 
     lineage: str
     documents: int
@@ -54,7 +64,7 @@ class Group:
             by_form[names[mention.form]].append(mention)
         forms = sorted(by_form, key=lambda form: (-_documents(by_form[form]), len(form), form))
         name = next(form for form in forms if by_form[form][0].other == self.lineage)
-        return Entry(name, self.documents, tuple(forms[:_FORMS]))
+        return Entry(plainest(name), self.documents, tuple(forms[:_FORMS]))
 
 
 def is_listed(concept: str) -> bool:
@@ -62,6 +72,12 @@ def is_listed(concept: str) -> bool:
     gist = " ".join(gist_of(concept))
     is_vague = gist in words.VAGUE or gist in words.EMPTY or gist in words.BODY_PARTS
     return not (is_vague or is_among(concept, words.AGENTS) or names_a_people(concept))
+
+
+def is_a_people(concept: str) -> bool:
+    """The group itself, and not what is only named after one, as "spanish flu" is."""
+    is_of_persons = names_a_people(noun_of(concept)) or is_among(concept, words.AGENTS)
+    return is_of_persons and names_a_people(concept)
 
 
 def are_kin(lineage: str, other: str) -> bool:
@@ -92,15 +108,26 @@ def default_list(lineage: str, mentions: Sequence[Mention], limit: int) -> list[
 
 
 def _grouped(lineage: str, mentions: Iterable[Mention]) -> list[Group]:
-    """Wordings of one thing share a row, and so do the narrower forms of one that is listed too."""
-    found: dict[str, list[Mention]] = defaultdict(list)
+    """Wordings of one thing share a row, and so do the narrower forms of one that is listed too.
+
+    "Pressure" gets no row if most of its documents are those of the row "blood pressure".
+    """
+    listed: dict[str, list[Mention]] = defaultdict(list)
+    cited: dict[str, set[int]] = defaultdict(set)
     for mention in mentions:
-        found[mention.other].append(mention)
-    counts = {other: _documents(own) for other, own in found.items() if not are_kin(other, lineage)}
+        cited[mention.other].add(mention.document)
+        if mention.is_listed:
+            listed[mention.other].append(mention)
+    counts = {o: _documents(own) for o, own in listed.items() if not are_kin(o, lineage)}
     rows: dict[str, list[Mention]] = defaultdict(list)
     for other in counts:
-        rows[_broadest(other, counts)] += found[other]
-    return [Group(other, _documents(own), own) for other, own in rows.items()]
+        rows[_broadest(other, counts)] += listed[other]
+    gathered: dict[str, set[int]] = {other: set() for other in rows}
+    for other, documents in cited.items():
+        for broader in gathered.keys() & upwards(other):
+            gathered[broader] |= documents
+    groups = (Group(other, len(gathered[other]), own) for other, own in rows.items())
+    return [group for group in groups if 2 * _documents(group.mentions) >= group.documents]
 
 
 def _broadest(lineage: str, counts: Mapping[str, int]) -> str:

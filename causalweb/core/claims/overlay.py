@@ -1,10 +1,10 @@
 """What corrections change in the reading of a network's claims. The claims stay as they are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from causalweb.core.claims.concepts import lineage_of
+from causalweb.core.claims.concepts import lineage_of, upwards
 from causalweb.core.errors import InputError
 
 Join = tuple[str, str]
@@ -29,7 +29,7 @@ class Overlay:
     def read(self, lineage: str) -> str:
         """What a stored lineage is read as. Its own join holds, and else the nearest above it."""
         if self.joins:
-            for old in _upwards(lineage):
+            for old in upwards(lineage):
                 if new := self._lineages.get(old):
                     return new + lineage.removeprefix(old)
         return lineage
@@ -38,7 +38,7 @@ class Overlay:
         """The stored lineages that are read as this one is."""
         own = self.read(lineage)
         joined = (
-            old + own.removeprefix(new) for new in _upwards(own) for old in self._olds.get(new, ())
+            old + own.removeprefix(new) for new in upwards(own) for old in self._olds.get(new, ())
         )
         return [found for found in dict.fromkeys([own, *joined]) if self.read(found) == own]
 
@@ -87,7 +87,7 @@ def resolved(joins: Iterable[Join]) -> tuple[Join, ...]:
 
 def _check_not_under_a_join(join: Join, joins: dict[str, Join]) -> None:
     old, new = join
-    _, *broader = _upwards(lineage_of(new))
+    _, *broader = upwards(lineage_of(new))
     for above in filter(None, map(joins.get, broader)):
         if above == join:
             raise InputError(f"“{new}” is a narrower form of “{old}”. Join them the other way.")
@@ -108,11 +108,3 @@ def _end_of_chain(concept: str, joins: dict[str, Join]) -> str:
         passed.add(join)
         concept = join[1]
     return concept
-
-
-def _upwards(lineage: str) -> Iterator[str]:
-    """The lineage, and then each that it falls under."""
-    end = len(lineage) - 1
-    while end > 0:
-        yield lineage[: end + 1]
-        end = lineage.rfind(" ", 0, end)

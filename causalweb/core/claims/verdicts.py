@@ -15,14 +15,15 @@ from typing import NamedTuple, Self
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance, Relation
-from causalweb.core.claims.concepts import Gist, gist_in, is_among
+from causalweb.core.claims.concepts import Gist, gist_in, is_among, plainest
 from causalweb.core.stats.scoring import least_share
 
 # One document is one writer and one parse, and either can be wrong.
 LEAST_DOCUMENTS = 2
-# What "is enough" mostly was so once, or in some amount, as one goal was enough to win.
+# Most claims of "enough" are about one occasion or an amount, as in "one goal was enough to win".
 _LEAST_FOR_ENOUGH = 3
 MANY_CAUSES = 10
+_STEM = 4
 
 # To raise the risk of something is read as causing it, though it need not follow.
 _RISK = "risk|chance|likelihood|odds|incidence|predispos"
@@ -31,7 +32,10 @@ _RISK = "risk|chance|likelihood|odds|incidence|predispos"
 OCCASIONAL_CUE = f"{_RISK}|contribut|(ed|brought|gave rise)( to| in| from| about| on)?$"
 
 KINDS_OF_GERM = words.GERMS | {"pathogen", "organism", "bacillus", "microbe", "germ", "agent"}
+# Kinds that exclude each other. A word such as "retrovirus" tells its kind too.
+_KINGDOM = re.compile("virus|bacteri|parasit|fung")
 _DOINGS = words.ACTS | words.PROCESSES
+_FAULTS = words.LACKS | {"weakness", "loss", "damage", "failure", "defect"}
 _FORCES = words.PHENOMENA | words.PROCESSES
 
 
@@ -115,14 +119,18 @@ class Tally:
         )
 
     def disputes(self, relation: Relation) -> bool:
-        """Whether at least a third of the documents that take a side are against the relation."""
         asserted, against = {
             Relation.CAUSES: (self.causes, self.not_causes + self.prevents),
             Relation.PREVENTS: (self.prevents, self.causes),
             Relation.NEEDED: (self.needed, self.not_needed),
             Relation.ENOUGH: (self.enough, self.not_enough),
         }[relation]
-        return against >= max(LEAST_DOCUMENTS, asserted / 2)
+        return is_disputed(asserted, against)
+
+
+def is_disputed(asserted: int, against: int) -> bool:
+    """Whether at least a third of the documents that take a side are against it."""
+    return against >= max(LEAST_DOCUMENTS, asserted / 2)
 
 
 class Neighbour(NamedTuple):
@@ -158,8 +166,8 @@ class Case:
     @cached_property
     def necessary(self) -> Verdict:
         tally, claim = self.tally, f"that {self.effect} needs it"
-        if tally.needed and not tally.causes and self._may_be_a_treatment:
-            return _unclear(f"What {self.effect} is said to need may be its treatment")
+        if tally.needed and tally.causes < LEAST_DOCUMENTS and (doubt := self._doubt_of_need):
+            return _unclear(doubt)
         outright = _outright(tally.needed, tally.not_needed, claim, least=LEAST_DOCUMENTS)
         if outright and outright.answer is not Answer.UNCLEAR:
             return outright
@@ -184,16 +192,17 @@ class Case:
         )
 
     def _as_the_cause(self) -> Verdict | None:
-        """An illness is known by its cause. Most other effects have more than were written of."""
+        """Many an illness is defined by its one cause. For other effects, a text that names only
+        one has more likely left the others out."""
         tally, others = self.tally, self._others(self.background.causes)
-        against = sum(rival.documents for rival in _rivals(others))
-        is_known_by_it = is_among(self.effect, words.ILLNESSES) or (self._is_a_law and not others)
+        has_one_cause = is_among(self.effect, words.ILLNESSES) or (self._is_a_law and not others)
         is_settled = tally.rule > 2 * (tally.occasional + tally.not_causes) and not tally.not_needed
-        is_alone = len(_rivals(others)) < 3 and least_share(tally.rule, tally.rule + against) > 0.5
-        # One species of a germ is not needed where the genus is named more often.
+        against = sum(other.documents for other in others)
+        # One species of a germ is not needed where its genus is named more often.
         named = (cause for cause in self.background.causes if cause.concept not in KINDS_OF_GERM)
         is_first = all(cause.documents <= tally.causes for cause in named)
-        if is_known_by_it and is_settled and is_alone and is_first:
+        is_alone = is_first and least_share(tally.rule, tally.rule + against) > 0.5
+        if has_one_cause and is_settled and is_alone:
             return _yes(f"{self._stated_flatly}, and it has few rivals")
         return None
 
@@ -215,7 +224,7 @@ class Case:
         return len(rivals) >= by and least_share(against, against + self.tally.causes) > 0.25
 
     def _one_of(self, others: Sequence[Neighbour], named: str) -> Verdict:
-        place = f"1 of {len(others) + 1:,} causes {named} for {self.effect}"
+        place = f"1 of at least {len(others) + 1:,} causes {named} for {self.effect}"
         return _no(f"It is {place}, along with {_listed(others)}")
 
     def _by_hedges(self) -> Verdict | None:
@@ -261,18 +270,35 @@ class Case:
         return _unclear(f"No document says outright {claim}, and {besides}")
 
     @property
-    def _may_be_a_treatment(self) -> bool:
-        return is_among(self.cause, _DOINGS) and is_among(self.effect, words.ILLNESSES)
+    def _doubt_of_need(self) -> str | None:
+        """Two ways in which a `needed` claim is often no claim of a cause."""
+        cause, effect = self.cause, self.effect
+        if is_among(effect, words.ILLNESSES):
+            is_done = is_among(cause, _DOINGS)
+            return f"What {effect} is said to need may be its treatment" if is_done else None
+        # As in "weakness of the muscles needed for breathing".
+        is_a_fault = gist_in(self.lineage)[-1] in _FAULTS
+        return f"What {effect} is said to need may be what this lacks" if is_a_fault else None
 
     def _others(self, neighbours: Iterable[Neighbour]) -> list[Neighbour]:
-        """Those that are surely neither the cause nor each other: no bare kind such as "virus",
-        and no two that share a word."""
-        taken, others = set(gist_in(self.lineage)), []
+        """Those that are surely neither the cause nor each other. No two have words that start
+        alike, as "smoking" and "tobacco smoke" do."""
+        own = gist_in(self.lineage)
+        taken, others = {word[:_STEM] for word in own}, []
         for neighbour in neighbours:
-            if taken.isdisjoint(neighbour.gist) and neighbour.concept not in KINDS_OF_GERM:
+            stems = {word[:_STEM] for word in neighbour.gist}
+            if taken.isdisjoint(stems) and not _may_be_the_germ(own[-1], neighbour):
                 others.append(neighbour)
-                taken.update(neighbour.gist)
+                taken |= stems
         return others
+
+
+def _may_be_the_germ(head: str, other: Neighbour) -> bool:
+    """ "Virus" may be what "HIV" is, but it is not what "bacteria" are."""
+    own, others = _KINGDOM.search(head), _KINGDOM.search(other.gist[-1])
+    if own and others:
+        return own[0] == others[0] and (head in KINDS_OF_GERM or other.concept in KINDS_OF_GERM)
+    return bool(others) or other.concept in KINDS_OF_GERM
 
 
 def _rivals(causes: Iterable[Neighbour]) -> list[Neighbour]:
@@ -308,7 +334,7 @@ def _unclear(reason: str) -> Verdict:
 
 
 def _listed(neighbours: Sequence[Neighbour]) -> str:
-    return " and ".join(neighbour.concept for neighbour in neighbours[:2])
+    return " and ".join(plainest(neighbour.concept) for neighbour in neighbours[:2])
 
 
 def _documents(count: int, singular: str, plural: str) -> str:

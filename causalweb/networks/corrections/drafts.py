@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from causalweb.core.claims.concepts import falls_under
+from causalweb.core.claims.lists import is_listed
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import corrections as core
 from causalweb.core.network import find_edge
@@ -69,6 +70,12 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
         for concept in (asked.concept, asked.read_as):
             if uncorrected(network).concept(concept) != concept:
                 raise NotFound(f"The network {network} has no concept {quoted(concept)}.")
+        if is_listed(asked.concept) != is_listed(asked.read_as):
+            unlisted = min(asked.concept, asked.read_as, key=is_listed)
+            raise InputError(
+                f"Lists leave out {quoted(unlisted)}, as they do persons, peoples and bare words "
+                "such as “disease”. It cannot be joined with a concept that they show."
+            )
     elif asked.kind is Kind.EDGE:
         if not find_edge(counts_of(network), asked.cause, asked.effect).count:
             raise NotFound(f"The network {network} has no edge {ends}.")

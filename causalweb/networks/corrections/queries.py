@@ -76,7 +76,7 @@ def uncorrected(network: Network) -> StoredClaims:
 
 
 def with_withdrawn(claims: StoredClaims) -> StoredClaims:
-    """Its joins alone."""
+    """The same claims and joins, as if none had been struck or hidden."""
     return replace(claims, overlay=Overlay(joins=claims.overlay.joins))
 
 

@@ -68,7 +68,7 @@ def test_direction_of_change_makes_no_narrower_form(narrower, broader, falls):
 def listed(concept, *rows, limit=100):
     own, names = lineage_of(concept), [name for name, *_ in rows]
     mentions = [
-        Mention(own, lineage_of(name), form, key)
+        Mention(own, lineage_of(name), form, is_listed(name), key)
         for form, (name, *keys) in enumerate(rows)
         for key in keys
     ]
@@ -83,7 +83,11 @@ def test_a_list_counts_a_document_once_over_all_forms():
 
 def test_a_form_is_not_put_under_one_that_is_rarer_or_means_something_else():
     rows = ("insulin resistance", 1, 2), ("resistance", 3), ("attack", 4, 5), ("heart attack", 6)
-    assert {name for name, _ in listed("death", *rows)} == {row[0] for row in rows}
+    assert {name for name, _ in listed("death", *rows)} == {
+        "insulin resistance",
+        "attack",
+        "heart attack",
+    }
 
 
 _PHRASES = st.builds(

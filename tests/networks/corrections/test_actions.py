@@ -5,11 +5,12 @@ from django.db import IntegrityError, connection, transaction
 
 from causalweb.accounts import staff as staff_actions
 from causalweb.core.errors import CausalwebError, Conflict, InputError
-from causalweb.networks.actions import change_network, delete_network
+from causalweb.networks.actions import change_network, delete_network, store_network
 from causalweb.networks.claims import claims_of
 from causalweb.networks.corrections import actions, queries
 from causalweb.networks.counts import load_network
 from causalweb.networks.models import Correction
+from tests.claims import claim, network_with
 from tests.networks.corrections.health import number_of, shown
 
 
@@ -64,6 +65,14 @@ def test_a_chain_of_joins_resolves_and_comes_apart(health, correct, staff):
     assert titles(health, "gut microbe", "fever") == {"Gut"}
     actions.undo(last, user=staff)
     assert titles(health, "germ", "fever") == {"Bugs", "Germs", "Gut"}
+
+
+def test_what_lists_leave_out_is_not_joined_with_what_they_show(correct):
+    claims = [claim("banker", "poverty"), claim("inflation", "poverty")]
+    network = store_network(network_with(claims), "money")
+    for concept, read_as in (("banker", "inflation"), ("inflation", "banker")):
+        with pytest.raises(InputError, match="Lists leave out .banker."):
+            correct("join", network=network, concept=concept, read_as=read_as)
 
 
 def test_a_hidden_link_follows_the_joins(health, correct, staff):
