@@ -33,10 +33,16 @@ def main() -> None:
         for claim in read_network(options.file).links
         if (claim.relation, claim.stance) == (Relation.CAUSES, ClaimStance.ASSERTED)
     ]
-    names = dict(enumerate(claim.cause for claim in claims))
+    names = dict(enumerate(sorted({claim.cause for claim in claims})))
+    forms = {name: form for form, name in names.items()}
     mentions = [
-        Mention(lineage_of(c.effect), lineage_of(c.cause), form, is_listed(c.cause), c.document.key)
-        for form, c in enumerate(claims)
+        Mention(
+            *map(lineage_of, (c.effect, c.cause)),
+            forms[c.cause],
+            is_listed(c.cause),
+            c.document.key,
+        )
+        for c in claims
     ]
     for concept in map(str.strip, CONCEPTS[options.part].split(",")):
         own = lineage_of(concept)

@@ -52,7 +52,7 @@ class ConceptSuggestionList(Serializer):
 class _Entry(Serializer):
     concept = CharField()
     documents = IntegerField(help_text="The distinct documents that assert it.")
-    forms = ListField(child=CharField(), help_text="Up to 20 that it gathers, the commonest first.")
+    forms = ListField(child=CharField(), help_text="The commonest that it gathers.")
 
 
 class ListedConcept(_Entry, _Verdicts):

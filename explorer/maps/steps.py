@@ -47,14 +47,14 @@ def take(claims: StoredClaims, asked: Plan, step: Step) -> Plan:
     if step.expand:
         if not plan.selected:
             raise InputError("Select one of the map's concepts, and then expand it.")
-        plan = _expand(claims, plan, step.expand)
+        plan = _undisputed(claims, plan, _expand(claims, plan, step.expand))
     return plan
 
 
 def _add(claims: StoredClaims, plan: Plan, concept: str) -> Plan:
     concept = namer(claims, plan.concepts)(concept)
     added = replace(plan.adding([concept]), selected=concept)
-    return added if plan.concepts else _surround(claims, added)
+    return added if plan.concepts else _undisputed(claims, added, _surround(claims, added))
 
 
 def _surround(claims: StoredClaims, plan: Plan) -> Plan:
@@ -80,13 +80,20 @@ def _expand(claims: StoredClaims, plan: Plan, aspect: Aspect) -> Plan:
 
 
 def _rows(claims: StoredClaims, plan: Plan, aspect: Aspect, limit: int) -> list[Arrow]:
-    """The start of one of the selected concept's lists, without the rows that have no arrow."""
-    name = namer(claims, plan.concepts)
-    rows = [name(entry.concept) for entry in entries_of(claims, plan.selected, aspect, limit=limit)]
-    links = (aspect.ends(plan.selected, row) for row in rows)
-    pins = (Pin(cause, aspect.relation, effect) for cause, effect in links)
-    arrows = {a.pin: a for a in arrows_among(claims, frozenset([plan.selected, *rows]))}
-    return [arrows[pin] for pin in pins if pin in arrows]
+    """The start of one of the selected concept's lists."""
+    name, arrows = namer(claims, plan.concepts), []
+    for entry in entries_of(claims, plan.selected, aspect, limit=limit):
+        cause, effect = aspect.ends(plan.selected, name(entry.concept))
+        arrows.append(Arrow(cause, aspect.relation, effect, entry.documents))
+    return arrows
+
+
+def _undisputed(claims: StoredClaims, before: Plan, after: Plan) -> Plan:
+    """Without the new rows that get no arrow. Showing the map asks for the same arrows next."""
+    drawn = {arrow.pin for arrow in arrows_among(claims, frozenset(after.concepts))}
+    pins = before.pins | (after.pins & drawn)
+    kept = {*before.concepts, *(end for pin in pins for end in (pin.cause, pin.effect))}
+    return replace(after, pins=pins).without(*(set(after.concepts) - kept))
 
 
 def _join(claims: StoredClaims, plan: Plan, cause: str, effect: str) -> Plan:

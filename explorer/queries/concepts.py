@@ -94,7 +94,7 @@ def entries_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int
         for near, far, form, listed, key in rows
     ]
     groups = default_list(claims.lineage(concept), mentions, limit)
-    names = claims.names(mention.form for group in groups for mention in group.mentions)
+    names = claims.names(form for group in groups for form in group.forms)
     entries = (group.entry(names) for group in groups)
     return [replace(entry, concept=claims.title(entry.concept)) for entry in entries]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from django.db.models import Aggregate, Count, Q
+from django.db.models import Aggregate, Count, Q, QuerySet
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import gist_in
@@ -21,6 +21,7 @@ from causalweb.core.claims.verdicts import (
 )
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
+from causalweb.networks.models import Claim
 
 Pair = tuple[str, str]
 
@@ -55,27 +56,31 @@ def cases_of(claims: StoredClaims, pairs: Sequence[Pair]) -> dict[Pair, Case]:
 @lru_cache(maxsize=2048)
 def _background(claims: StoredClaims, effect: str) -> Background:
     """Cached, since a few effects such as "death" are in most lists and have the most claims."""
-    named = _neighbours(claims, effect, Q(documents__gte=LEAST_DOCUMENTS))
-    causes, rare = named[Relation.CAUSES], []
-    if len(causes) < MANY_CAUSES:
-        rare = _neighbours(claims, effect, Q(documents__lt=LEAST_DOCUMENTS))[Relation.CAUSES]
-    return Background(causes, named[Relation.PREVENTS], named[Relation.NEEDED], rare)
+    into = claims.all().filter(claims.exactly(Role.EFFECT, effect))
+    # Most causes have one claim. The index alone tells which do not, with no row read.
+    repeated = into.values("cause_lineage").alias(claims=Count("*")).filter(claims__gt=1)
+    named = _neighbours(claims, effect, into.filter(cause_lineage__in=repeated))
+    causes, preventers, prerequisites = (
+        [neighbour for neighbour in named[relation] if neighbour.documents >= LEAST_DOCUMENTS]
+        for relation in (Relation.CAUSES, Relation.PREVENTS, Relation.NEEDED)
+    )
+    every = _neighbours(claims, effect, into)[Relation.CAUSES] if len(causes) < MANY_CAUSES else []
+    return Background(causes, preventers, prerequisites, rare_causes=every[len(causes) :])
 
 
-def _neighbours(claims: StoredClaims, effect: str, attested: Q) -> dict[str, list[Neighbour]]:
-    """By relation. `attested` bounds their `documents`."""
+def _neighbours(
+    claims: StoredClaims, effect: str, into: QuerySet[Claim]
+) -> dict[str, list[Neighbour]]:
+    """By relation, the best attested first."""
     is_occasional = Q(hedged=True) | Q(cue__regex=OCCASIONAL_CUE)
     rows = (
-        claims.all()
-        .filter(claims.exactly(Role.EFFECT, effect), stance=ClaimStance.ASSERTED)
-        .filter(cause_is_listed=True)
+        into.filter(stance=ClaimStance.ASSERTED, cause_is_listed=True)
         .values_list("relation", "cause_lineage")
         .annotate(
             form=Mode("cause"),
             documents=Count("document_key", distinct=True),
             occasional=Count("document_key", distinct=True, filter=is_occasional),
         )
-        .filter(attested)
         .order_by("-documents", "cause_lineage")
     )
     names, own = claims.names(row[2] for row in rows), claims.lineage(effect)

@@ -30,7 +30,7 @@ def test_from_a_search_to_an_evaluation(site, browser, assert_accessible):
     page.goto(site.link)
     page.get_by_role("combobox").fill("what causes stroke")
     page.keyboard.press("Enter")
-    page.locator("#causes summary", has_text="hypertension").click()
+    page.locator("#causes summary", has_text="high blood pressure").click()
     expect(page.locator("#causes .evidence").first).to_contain_text("call it a risk for stroke")
     page.get_by_role("combobox").fill("does smoking cause lung cancer")
     page.keyboard.press("Enter")

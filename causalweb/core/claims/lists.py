@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import heappushpop
 from typing import Any, NamedTuple
 
@@ -57,14 +58,18 @@ class Group:
     documents: int
     mentions: list[Mention]
 
+    @cached_property
+    def forms(self) -> list[int]:
+        """The best attested, after the commonest wording of the row itself."""
+        counts = Counter(form for form, _ in {(m.form, m.document) for m in self.mentions})
+        ranked = sorted(counts, key=lambda form: (-counts[form], form))
+        wordings = {mention.form for mention in self.mentions if mention.other == self.lineage}
+        first = next(form for form in ranked if form in wordings)
+        return [first, *(form for form in ranked[:_FORMS] if form != first)]
+
     def entry(self, names: Mapping[int, str]) -> Entry:
-        """It is named by its commonest wording, and never by a narrower form."""
-        by_form: dict[str, list[Mention]] = defaultdict(list)
-        for mention in self.mentions:
-            by_form[names[mention.form]].append(mention)
-        forms = sorted(by_form, key=lambda form: (-_documents(by_form[form]), len(form), form))
-        name = next(form for form in forms if by_form[form][0].other == self.lineage)
-        return Entry(plainest(name), self.documents, tuple(forms[:_FORMS]))
+        forms = tuple(names[form] for form in self.forms)
+        return Entry(plainest(forms[0]), self.documents, forms)
 
 
 def is_listed(concept: str) -> bool:

@@ -71,7 +71,7 @@ def test_what_lists_leave_out_is_not_joined_with_what_they_show(correct):
     claims = [claim("banker", "poverty"), claim("inflation", "poverty")]
     network = store_network(network_with(claims), "money")
     for concept, read_as in (("banker", "inflation"), ("inflation", "banker")):
-        with pytest.raises(InputError, match="Lists leave out .banker."):
+        with pytest.raises(InputError, match="Lists leave out 'banker'"):
             correct("join", network=network, concept=concept, read_as=read_as)
 
 
