@@ -1,8 +1,9 @@
 """Claims as a reader opens them: in their own words, with the document that they stand in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from causalweb.core.claims import ClaimStance
@@ -15,12 +16,14 @@ _LONGEST_QUOTED = 200
 
 @dataclass(frozen=True)
 class Source:
-    """`cause` and `effect` are the forms that this claim has."""
+    """`cause` and `effect` are the forms that this claim has. `repeats` are the document's other
+    sentences that say the same."""
 
     cause: str
     effect: str
     claim: Claim
     document: Document
+    repeats: tuple["Source", ...] = ()
 
     @property
     def wording(self) -> list[tuple[str, str]]:
@@ -51,18 +54,22 @@ class Source:
 
 
 def sources_of(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
-    """No document says one thing twice. What counts, and can be read and opened, comes first."""
+    """One for each document, relation and stance. What counts and can be opened comes first."""
     found = list(found)
     names = claims.names(end for claim in found for end in (claim.cause, claim.effect))
     cited = claims.network.document_set.filter(number__in=frozenset(c.document for c in found))
     documents = {document.number: document for document in cited}
     sources = (Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found)
-    distinct: dict[tuple[str, str, int], Source] = {}
+    alike: dict[tuple[str, str, int], dict[str, Source]] = defaultdict(dict)
     # A document that says it once without a hedge does not hedge.
     for source in sorted(sources, key=lambda source: (source.claim.hedged, _worse(source))):
         claim = source.claim
-        distinct.setdefault((claim.relation, claim.stance, claim.document_key), source)
-    return sorted(distinct.values(), key=_worse)
+        alike[claim.relation, claim.stance, claim.document_key].setdefault(claim.sentence, source)
+    return sorted((_with_repeats(*same.values()) for same in alike.values()), key=_worse)
+
+
+def _with_repeats(first: Source, *rest: Source) -> Source:
+    return replace(first, repeats=tuple(source for source in rest if source.claim.sentence))
 
 
 def _worse(source: Source) -> tuple[object, ...]:

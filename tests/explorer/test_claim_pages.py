@@ -197,6 +197,13 @@ def test_a_sentence_is_marked_where_its_parts_lie_closest(client, db):
     ) in client.get("/explore/n/links/rain/flood/").text
 
 
+def test_a_documents_other_sentences_lie_under_its_source(client, quoted):
+    page = page_at(client, "/explore/quoted/links/rain/flood/")
+    assert (
+        page.find(".repeats").text == "1 more sentence in this document Heavy rain causes flood ."
+    )
+
+
 def test_sentences_can_be_searched_on_the_page_and_in_its_download(client, quoted):
     page = page_at(client, "/explore/quoted/links/rain/flood/", {"q": "CAN cause"})
     assert [text.split()[0] for text in texts(page, ".cited")] == ["Monsoon"]

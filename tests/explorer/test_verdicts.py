@@ -100,9 +100,10 @@ NECESSARY = {
         ("unclear", "No document"),
     ),
     "an illness with other causes, however flatly stated": (
-        said(5, "stroke", "brain injury") + each(2, "trauma blow", "brain injury"),
+        said(5, "smoking", "emphysema") + each(2, "dust fume", "emphysema"),
         ("unclear", "No document"),
     ),
+    "an injury": (said(9, "stroke", "brain injury"), ("unclear", "No document")),
     "a lack of what is needed": (
         said(5, "weakness of muscle", "breathing", relation=NEEDED),
         ("unclear", "What breathing is said to need may be what this lacks."),

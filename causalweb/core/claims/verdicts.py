@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance, Relation
-from causalweb.core.claims.concepts import Gist, gist_in, is_among, plainest
+from causalweb.core.claims.concepts import Gist, gist_in, is_among, noun_of, plainest
 from causalweb.core.stats.scoring import least_share
 
 # One document is one writer and one parse, and either can be wrong.
@@ -195,7 +195,9 @@ class Case:
         """Many an illness is defined by its one cause. For other effects, a text that names only
         one has more likely left the others out."""
         tally, others = self.tally, self._others(self.background.causes)
-        has_one_cause = is_among(self.effect, words.ILLNESSES) or (self._is_a_law and not others)
+        is_a_kind_of_harm = noun_of(self.effect) in words.RELATIONAL  # "brain injury"
+        is_an_illness = is_among(self.effect, words.ILLNESSES) and not is_a_kind_of_harm
+        has_one_cause = is_an_illness or (self._is_a_law and not others)
         is_settled = tally.rule > 2 * (tally.occasional + tally.not_causes) and not tally.not_needed
         against = sum(other.documents for other in others)
         # One species of a germ is not needed where its genus is named more often.
