@@ -4,10 +4,13 @@ import csv
 import json
 from collections import Counter
 from dataclasses import replace
+from importlib import import_module
 
 import pyarrow.parquet
 import pytest
+from django.apps import apps
 from django.core.management import CommandError
+from django.db import connection
 
 from causalweb.core.claims import ClaimStance, Relation, links, quotations
 from causalweb.core.errors import CausalwebError
@@ -63,6 +66,24 @@ def test_past_the_limit_sources_keep_their_sentences_and_counts_stay_whole(setti
     assert list(network.claim_set.exclude(sentence="").values_list("is_source")) == [(True,)] * 5
     assert all(c.sentence == c.document.title for c in claims_with_sentences(network))
     assert "only 5 of them are stored" in client.get("/networks/some/").text
+
+
+def test_the_migration_fills_in_what_storing_does():
+    stored("first", random_claims(1))
+    stored("second", [claim("banker", "low blood pressure")])
+
+    def rows():
+        return [list(model.objects.order_by("pk").values()) for model in (Claim, Concept)]
+
+    expected = rows()
+    Claim.objects.update(
+        cause_lineage="", effect_lineage="", cause_is_listed=True, effect_is_listed=False
+    )
+    Concept.objects.update(documents=0)
+    import_module("causalweb.networks.migrations.0003_lineages").fill(
+        apps, connection.schema_editor()
+    )
+    assert rows() == expected
 
 
 def test_deleting_takes_the_links_along_without_reading_them(django_assert_max_num_queries):

@@ -296,7 +296,7 @@ class Case:
 
 
 def _may_be_the_germ(head: str, other: Neighbour) -> bool:
-    """ "Virus" may be what "HIV" is, but it is not what "bacteria" are."""
+    """A virus may be what HIV is, but it is not what bacteria are."""
     own, others = _KINGDOM.search(head), _KINGDOM.search(other.gist[-1])
     if own and others:
         return own[0] == others[0] and (head in KINDS_OF_GERM or other.concept in KINDS_OF_GERM)
