@@ -1,7 +1,7 @@
 """A statement or a claim as HTML, with its cue, its cause and its effect marked."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from django.utils.html import format_html, format_html_join
@@ -9,8 +9,7 @@ from django.utils.safestring import SafeString
 
 from causalweb.core import text
 from causalweb.core.network.search import whole_word
-from causalweb.networks.models import Statement
-from explorer.queries.sources import Source
+from causalweb.networks.models import Claim, Statement
 
 
 def marked(
@@ -22,24 +21,28 @@ def marked(
         (tuple(statement.cue_span), "cue", ""),
         (tuple(statement.effect_span), "effect", effect),
     ]
-    pieces, done = [], 0
-    for (start, end), part, term in sorted(spans):
-        inner = _joined(list(_emphasised(statement.sentence[start:end], term, lexicon)))
-        pieces += [statement.sentence[done:start], format_html(_MARK, part, inner)]
-        done = end
-    return _joined([*pieces, statement.sentence[done:]])
+    sentence = statement.sentence
+    marks = (
+        (start, end, part, _joined(list(_emphasised(sentence[start:end], term, lexicon))))
+        for (start, end), part, term in spans
+    )
+    return _with_marks(sentence, marks)
 
 
-def marked_claim(source: Source) -> SafeString:
+def marked_claim(claim: Claim) -> SafeString:
     """Its sentence, or without one its phrases and cue, which need not have stood side by side."""
-    sentence, wording = source.claim.sentence, source.wording
-    if not sentence:
-        return format_html_join(" … ", _MARK, wording)
-    places = _places(sentence, wording)
+    if not (sentence := claim.sentence):
+        return format_html_join(" … ", _MARK, claim.wording)
+    places = _places(sentence, claim.wording)
+    return _with_marks(sentence, ((*place, sentence[place[0] : place[1]]) for place in places))
+
+
+def _with_marks(sentence: str, marks: Iterable[tuple[int, int, str, str]]) -> SafeString:
+    """Each mark is a start, an end, a part's name and its content. One that overlaps is dropped."""
     pieces, done = [], 0
-    for start, end, part in sorted(places):
+    for start, end, part, content in sorted(marks):
         if start >= done:
-            pieces += [sentence[done:start], format_html(_MARK, part, sentence[start:end])]
+            pieces += [sentence[done:start], format_html(_MARK, part, content)]
             done = end
     return _joined([*pieces, sentence[done:]])
 

@@ -19,7 +19,7 @@ from typing import IO, Any, cast
 
 import charset_normalizer
 
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, quoted
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -192,3 +192,14 @@ def _read_errors(path: Path) -> Iterator[None]:
     except (OSError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot be read ({reason}).", path=path) from error
+
+
+def read_entries(path: Path, header: str, kind: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines under a file's header, without comments, blank lines or extra spaces."""
+    lines = ((number, " ".join(line.split("#")[0].split())) for number, line in read_lines(path))
+    entries = ((number, line) for number, line in lines if line)
+    number, first = next(entries, (1, ""))
+    if first.lower() != header:
+        problem = f'a {kind} file starts with the line "{header}", not {quoted(first)}.'
+        raise InputError(problem, path=path, line=number)
+    return entries

@@ -219,6 +219,15 @@ class Claim(NumberedRow):
     def __str__(self) -> str:
         return self.sentence or f"Claim {self.number} of network {self.network_id}"
 
+    @property
+    def wording(self) -> list[tuple[str, str]]:
+        """Its two phrases and its cue in the sentence's order, each after the name of its part."""
+        parts = [("cause", self.cause_phrase), ("effect", self.effect_phrase)]
+        parts = parts if self.cause_first else parts[::-1]
+        opens_the_sentence = self.cue[:1].isupper()  # "Without oxygen, there is no fire."
+        parts.insert(0 if opens_the_sentence else 1, ("cue", self.cue))
+        return [(part, text) for part, text in parts if text]
+
 
 for numbered in (Claim, Concept, Document):
     numbered._meta.get_field("number").register_lookup(InFrozenSet)

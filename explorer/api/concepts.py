@@ -17,7 +17,7 @@ from causalweb.networks.models import Network
 from explorer import parameters
 from explorer.api.routing import route
 from explorer.queries.concepts import Aspect, list_of
-from explorer.queries.links import evidence_of, in_turn, link_between
+from explorer.queries.links import best_sources, evidence_of, link_between
 from explorer.queries.quadrants import quadrants
 from explorer.queries.search import completions
 from explorer.questions import read_question
@@ -122,7 +122,9 @@ def link(request: Request, network: Network, q: str, limit: int, **ends: str) ->
     """What is claimed of two concepts and their narrower forms, and who says so."""
     claims = claims_of(network)
     found = link_between(claims, *(claims.concept(ends[role]) for role in Role))
-    sources = in_turn(evidence_of(claims, found.cause, found.effect, q) if q else found.evidence)
+    sources = best_sources(
+        evidence_of(claims, found.cause, found.effect, q) if q else found.evidence
+    )
     return {"case": found.case, "documents": found.documents, "sources": sources[:limit]}
 
 

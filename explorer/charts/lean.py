@@ -1,8 +1,7 @@
 """Necessity against sufficiency, with the diagonal where the two scores are equal."""
 
 import math
-from collections.abc import Iterable, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
 
@@ -16,6 +15,7 @@ from explorer.addresses import Links
 from explorer.charts.traces import Trace, figure
 from explorer.queries.pairs import Ranking
 from explorer.queries.terms import Side
+from explorer.turns import in_turn
 
 _MOST_POINTS = 600
 _MOST_LABELS = 40
@@ -23,7 +23,7 @@ _HOVER_LETTERS = 32
 
 
 def term_map(sides: Sequence[Side], links: Links) -> Chart:
-    edges = _in_turn(side.results for side in sides)[:_MOST_POINTS]
+    edges = in_turn(side.results for side in sides)[:_MOST_POINTS]
     labels = {
         edge: f"{edge.term} →" if edge.term == edge.cause else f"→ {edge.term}"
         for edge in sorted(edges, key=lambda edge: -edge.count)[:_MOST_LABELS]
@@ -33,15 +33,11 @@ def term_map(sides: Sequence[Side], links: Links) -> Chart:
 
 def ranking_map(ranking: Ranking, links: Links) -> Chart:
     """The listed pairs among the best attested of the rest."""
-    listed = _in_turn(ranking.lists.values())[:_MOST_POINTS]
+    listed = in_turn(ranking.lists.values())[:_MOST_POINTS]
     best = ranking.edges[np.argsort(-ranking.edges.g2)[:_MOST_POINTS]]
     edges = {(edge.cause, edge.effect): edge for edge in (*listed, *best)}
     labels = {edge: f"{edge.cause} → {edge.effect}" for edge in listed[:_MOST_LABELS]}
     return _map("map", list(edges.values())[:_MOST_POINTS], labels, links, 560)
-
-
-def _in_turn(lists: Iterable[Sequence[Edge]]) -> list[Any]:
-    return [edge for edge in chain.from_iterable(zip_longest(*lists)) if edge]
 
 
 def _map(

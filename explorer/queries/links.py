@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import noun_of
@@ -17,6 +16,7 @@ from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.queries.sources import Source, sources_of
 from explorer.queries.verdicts import cases_of
+from explorer.turns import in_turn
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Evidence:
 
     @property
     def both_sides(self) -> list[Source]:
-        return _in_turn([self.asserted, self.denied])
+        return in_turn([self.asserted, self.denied])
 
     @property
     def forms(self) -> list[tuple[str, list[tuple[str, int]]]]:
@@ -102,14 +102,10 @@ def evidence_of(claims: StoredClaims, cause: str, effect: str, text: str = "") -
     return sorted(parts, key=lambda part: -len(part.asserted) - len(part.denied))
 
 
-def in_turn(evidence: list[Evidence]) -> list[Source]:
+def best_sources(evidence: list[Evidence]) -> list[Source]:
     """The best source of each relation and stance, then the second best, so that a short list
     leaves out no dissent."""
-    return _in_turn(kind for e in evidence for kind in (e.asserted, e.denied, e.unasserted))
-
-
-def _in_turn(kinds: Iterable[list[Source]]) -> list[Source]:
-    return [source for turn in zip_longest(*kinds) for source in turn if source]
+    return in_turn(kind for e in evidence for kind in (e.asserted, e.denied, e.unasserted))
 
 
 def _other_forms(concept: str, forms: Iterable[str]) -> Counter[str]:

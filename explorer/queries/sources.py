@@ -26,23 +26,13 @@ class Source:
     repeats: tuple["Source", ...] = ()
 
     @property
-    def wording(self) -> list[tuple[str, str]]:
-        """Its two phrases and its cue in the sentence's order, each after the name of its part."""
-        claim = self.claim
-        parts = [("cause", claim.cause_phrase), ("effect", claim.effect_phrase)]
-        parts = parts if claim.cause_first else parts[::-1]
-        opens_the_sentence = claim.cue[:1].isupper()  # "Without oxygen, there is no fire."
-        parts.insert(0 if opens_the_sentence else 1, ("cue", claim.cue))
-        return [(part, text) for part, text in parts if text]
-
-    @property
     def address(self) -> str:
         """The document's URL, with text fragments that a browser scrolls to.
 
         A browser takes the first that it finds. Other words may stand between a phrase and its
         cue, so they run from the most exact to the surest.
         """
-        url, sentence, texts = self.document.url, self.claim.sentence, dict(self.wording)
+        url, sentence, texts = self.document.url, self.claim.sentence, dict(self.claim.wording)
         if not (url and texts) or ":~:" in url:
             return url
         words = list(texts.values())

@@ -1,7 +1,6 @@
 """A term's causes and effects, in one network or in two."""
 
 from dataclasses import dataclass
-from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.limits import MAX_ROWS
+from explorer.turns import in_turn
 
 # The first fitted floor leaves about this many of a term's causes or effects.
 _BEST_ATTESTED = 15
@@ -147,14 +147,14 @@ def compare(
     ]
 
     # A row for an edge that one network hides would say that it had never seen it.
-    left_out = {None, *listings[0].hidden, *listings[1].hidden}
+    left_out = {*listings[0].hidden, *listings[1].hidden}
 
-    def in_turn(length: int) -> list[str]:
-        ranks = zip_longest(*(listing.terms(role, length) for listing in listings))
-        return list(dict.fromkeys(o for o in chain.from_iterable(ranks) if o not in left_out))
+    def leading(length: int) -> list[str]:
+        terms = in_turn(listing.terms(role, length) for listing in listings)
+        return list(dict.fromkeys(other for other in terms if other not in left_out))
 
     # The default lists may differ in length, and what fills up the shorter must follow both.
-    others = list(dict.fromkeys(in_turn(min(limit, _BEST_ATTESTED)) + in_turn(limit)))
+    others = list(dict.fromkeys(leading(min(limit, _BEST_ATTESTED)) + leading(limit)))
     here, there = (_standings(listing, role, others) for listing in listings)
     rows = [
         Compared(
@@ -167,7 +167,7 @@ def compare(
         )
         for other in others
     ]
-    return Comparison(rows, has_more=len(rows) < len(in_turn(MAX_ROWS)))
+    return Comparison(rows, has_more=len(rows) < len(leading(MAX_ROWS)))
 
 
 def _listing(

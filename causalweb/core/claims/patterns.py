@@ -10,7 +10,7 @@ from pathlib import Path
 from causalweb.core.claims.claim import Relation
 from causalweb.core.claims.words import KINDS
 from causalweb.core.errors import InputError, listed, quoted
-from causalweb.core.files import read_lines
+from causalweb.core.files import read_entries
 from causalweb.core.text.wordlists import PREPOSITIONS, word_set
 from causalweb.core.text.wordnet import wordnet
 
@@ -68,14 +68,8 @@ def load_patterns(path: Path | None = None) -> PatternSet:
 
 
 def _read_patterns(path: Path) -> Iterator[Pattern]:
-    lines = ((number, " ".join(line.split("#")[0].split())) for number, line in read_lines(path))
-    entries = ((number, line) for number, line in lines if line)
-    number, header = next(entries, (1, ""))
-    if header.lower() != _HEADER:
-        problem = f'a pattern file starts with the line "{_HEADER}", not {quoted(header)}.'
-        raise InputError(problem, path=path, line=number)
     relation = None
-    for number, line in entries:
+    for number, line in read_entries(path, _HEADER, "pattern"):
         try:
             if heading := re.fullmatch(r"\[ ?(.*?) ?\]", line):
                 relation = _relation(heading[1].lower())

@@ -9,7 +9,7 @@ from math import prod
 from pathlib import Path
 
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.files import read_lines
+from causalweb.core.files import read_entries
 
 _HEADER = "causalweb cues 1"
 _BUILT_IN = ("paper", "extended")
@@ -87,14 +87,8 @@ def load_cues(source: str | Path) -> CueSet:
 
 
 def _read_cues(path: Path) -> Iterator[Cue]:
-    lines = ((number, " ".join(line.split("#")[0].split())) for number, line in read_lines(path))
-    entries = ((number, line) for number, line in lines if line)
-    number, header = next(entries, (1, ""))
-    if header.lower() != _HEADER:
-        problem = f'a cue file starts with the line "{_HEADER}", not {quoted(header)}.'
-        raise InputError(problem, path=path, line=number)
     group = "other"
-    for number, line in entries:
+    for number, line in read_entries(path, _HEADER, "cue"):
         if heading := re.fullmatch(r"\[ ?([^\]]+?) ?\]", line):
             group = heading[1]
         elif line.lower().removeprefix("include ") in _BUILT_IN:
