@@ -24,7 +24,7 @@ _HOVER_LETTERS = 32
 
 def term_map(sides: Sequence[Side], links: Links) -> Chart:
     edges = in_turn(side.results for side in sides)[:_MOST_POINTS]
-    labels = {
+    labels: dict[Edge, str] = {
         edge: f"{edge.term} →" if edge.term == edge.cause else f"→ {edge.term}"
         for edge in sorted(edges, key=lambda edge: -edge.count)[:_MOST_LABELS]
     }
@@ -36,7 +36,9 @@ def ranking_map(ranking: Ranking, links: Links) -> Chart:
     listed = in_turn(ranking.lists.values())[:_MOST_POINTS]
     best = ranking.edges[np.argsort(-ranking.edges.g2)[:_MOST_POINTS]]
     edges = {(edge.cause, edge.effect): edge for edge in (*listed, *best)}
-    labels = {edge: f"{edge.cause} → {edge.effect}" for edge in listed[:_MOST_LABELS]}
+    labels: dict[Edge, str] = {
+        edge: f"{edge.cause} → {edge.effect}" for edge in listed[:_MOST_LABELS]
+    }
     return _map("map", list(edges.values())[:_MOST_POINTS], labels, links, 560)
 
 
