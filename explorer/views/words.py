@@ -18,6 +18,7 @@ from explorer.pages import Visit, network_page
 from explorer.queries import edges, examples, inferred, pairs, terms, words
 from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
+from explorer.queries.links import link_named
 
 _STATEMENTS_A_PAGE = 20
 _STATEMENTS_APART = 3
@@ -64,6 +65,8 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
         context["inferred"] = inferred.nearest(network, cause, effect, for_staff=for_staff)
     if network.statement_share:
         context |= _statements(visit, cause, effect)
+    else:
+        context["link"] = link_named(network, cause, effect)
     return visit.render("edge", context)
 
 

@@ -137,6 +137,12 @@ def test_a_link_that_prevents_has_no_verdicts_on_its_page(client, quoted):
     assert "Necessary?" not in client.get("/explore/quoted/links/dam/flood/").text
 
 
+def test_an_edge_without_sentences_leads_to_its_links_sources(client, bare):
+    sentences = page_at(client, "/explore/bare/edges/rain/flood/").find("#sentences")
+    assert sentences.link("See that link") == "/explore/bare/links/rain/flood/"
+    assert "See that link" not in client.get("/explore/bare/edges/storm/flood/").text
+
+
 def test_trying_two_concepts_as_texts_leads_to_their_link(client, quoted):
     answer = page_at(client, "/explore/quoted/try/?cause=Rain&effect=floods").find("#answer")
     assert answer.link("See that link") == "/explore/quoted/links/rain/flood/"
