@@ -58,6 +58,7 @@ def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(upload, assert_a
     page.get_by_role("checkbox", name="Final").uncheck()
     page.get_by_role("button", name="Measure agreement").click()
     expect(page.locator("main")).to_contain_text("2 judges gave 4 judgments")
+    page.wait_for_load_state()  # or the script that sends the form may not be there yet
     page.get_by_label("Level").select_option("ordinal")
     expect(page.get_by_role("alert")).to_contain_text("is not a number")
     page.get_by_role("link", name="Change the columns").click()
