@@ -14,7 +14,7 @@ from causalweb.core.errors import InputError
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
 from causalweb.evaluation.systems import available
-from causalweb.web.parsing import in_words
+from causalweb.web.parameters import in_words
 
 _GROUPS = {
     "Who judges what": ("per_item", "cap"),

@@ -7,7 +7,7 @@ from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.evaluation.systems import available
 from causalweb.networks.queries import check_word_pairs
 from causalweb.web.names import check_name
-from causalweb.web.parsing import in_words
+from causalweb.web.parameters import in_words
 
 SETTINGS = (
     *("title", "instructions", "show_sentence", "optional_details"),

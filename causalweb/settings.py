@@ -146,7 +146,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "causalweb.web.paging.ApiPages",
+    "DEFAULT_PAGINATION_CLASS": "causalweb.web.pagination.ApiPages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "causalweb.web.errors.api_exception_handler",
     "URL_FORMAT_OVERRIDE": None,

@@ -14,7 +14,7 @@ from causalweb.accounts.access import View, open_to_explorers
 from causalweb.networks.claims import StoredClaims, UnknownConcept, claims_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import visible_to
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from explorer import limits, parameters
 from explorer.addresses import Links
 from explorer.queries.access import network_for

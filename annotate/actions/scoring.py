@@ -16,7 +16,7 @@ from causalweb.core.systems import system_classes
 from causalweb.datasets.models import Item
 from causalweb.evaluation.systems import predictions
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 _SLOW_BATCH = 64
@@ -136,4 +136,4 @@ def _study_url(run: Run) -> str:
     return reverse("annotate:study", args=[run.arguments["study"]])
 
 
-SCORING = Kind(name="score_study", work=_score_study, result_url=_study_url, is_long=True)
+SCORING = RunKind(name="score_study", work=_score_study, result_url=_study_url, is_long=True)

@@ -9,7 +9,7 @@ from annotate.actions import judges
 from annotate.api import replies
 from annotate.api.studies import invited
 from annotate.models import Judge
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 class JudgeViewSet(viewsets.GenericViewSet):

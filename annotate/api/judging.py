@@ -17,7 +17,7 @@ from annotate.actions import judges, judging, serving
 from annotate.api import replies
 from annotate.models import Assignment, Judge
 from annotate.sheets import sheet_of, sheets_of
-from causalweb.web.parsing import parse, parser
+from causalweb.web.parameters import parse, parser
 
 # Made once, since setting up a serializer's fields takes longer than using them.
 _SHEET, _RECEIPT = replies.SheetSerializer(), replies.ReceiptSerializer()

@@ -18,7 +18,7 @@ from annotate.models import Study
 from annotate.presets import PRESETS, new_study
 from causalweb.accounts.access import MayExplore
 from causalweb.web.bodies import BoundedJSONParser
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _INVITED = {201: replies.InvitationSerializer}
 

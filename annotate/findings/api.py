@@ -17,7 +17,7 @@ from causalweb.accounts.models import User
 from causalweb.datasets.queries import get_dataset
 from causalweb.datasets.serializers import DatasetSerializer
 from causalweb.web import uploads
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 _PART = f"findings/(?P<part>{'|'.join(parts.PARTS)})"

@@ -23,7 +23,7 @@ from causalweb.core.progress import Progress, silent
 from causalweb.core.stats.columns import Floats
 from causalweb.core.systems import System, default_weights, predict
 from causalweb.evaluation import systems
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 # A page scores this many items itself, in about a second. More are left to a run.
@@ -92,4 +92,4 @@ def _systems_url(run: Run) -> str:
     return reverse("findings:part", args=[run.arguments["study"], "systems"])
 
 
-SCORING_JUDGED = Kind(name="score_judged", work=_score_all, result_url=_systems_url)
+SCORING_JUDGED = RunKind(name="score_judged", work=_score_all, result_url=_systems_url)

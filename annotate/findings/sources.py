@@ -13,7 +13,7 @@ from causalweb.core.ratings.columns import SHAPES
 from causalweb.core.stats import Level
 from causalweb.web import uploads
 from causalweb.web.choices import choices_in
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,8 +19,8 @@ from causalweb.core.tables import in_words
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.web import uploads
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 QUEUE_PAGE = 20
 

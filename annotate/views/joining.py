@@ -14,7 +14,7 @@ from annotate.actions.judges import Invitation
 from annotate.models import Study
 from causalweb.accounts.access import open_to_explorers
 from causalweb.core.errors import CausalwebError
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 COOKIE = "causalweb_judge"
 # Our own name for the participant's id, then Prolific's and Mechanical Turk's.

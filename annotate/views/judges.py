@@ -10,8 +10,8 @@ from annotate.actions import judges
 from annotate.models import Study
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.errors import CausalwebError, InputError, quoted
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 
 @staff_only

@@ -21,8 +21,8 @@ from annotate.stages import Stage, stage_of
 from annotate.tallies import tallies
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.core.items import Kind
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parser
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parser
 
 View = Callable[..., HttpResponse]
 

@@ -15,8 +15,8 @@ from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation.systems import available
 from causalweb.networks.queries import get_network
 from causalweb.runs.queries import worker_is_up
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse, posted
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse, posted
 
 _TABLES = {
     "long": ("Judgments", "A row for each answer that counts in the findings."),

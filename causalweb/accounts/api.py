@@ -15,7 +15,7 @@ from causalweb.accounts.serializers import (
     StaffInvitationSerializer,
     StaffSerializer,
 )
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _NAME = OpenApiParameter("name", str, "path")
 

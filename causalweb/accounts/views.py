@@ -10,7 +10,7 @@ from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.forms import ApiTokenForm
 from causalweb.accounts.serializers import NewStaffSerializer
 from causalweb.core.errors import Conflict, InputError
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 def signin(request: HttpRequest) -> HttpResponse:

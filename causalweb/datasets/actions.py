@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Unpack
 
 from django.db import connection, transaction
-from django.db.models import F, Func, ProtectedError, Value
+from django.db.models import F, Func, Value
 
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.items import AnyItem, Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.datasets import queries
 from causalweb.datasets.models import Dataset, Details
+from causalweb.runs.holds import delete_unless_used
 from causalweb.web.names import check_name
 
 _BATCH = 5000
@@ -97,15 +98,8 @@ def sample_dataset(dataset: Dataset, *, name: str, size: int, seed: int, **filte
     )
 
 
-@transaction.atomic
 def delete_dataset(dataset: Dataset) -> None:
-    try:
-        dataset.delete()
-    except ProtectedError as error:
-        users = ", ".join(
-            sorted({str(u._meta.verbose_name_plural) for u in error.protected_objects})
-        )
-        raise Conflict(f"{dataset} cannot be deleted while it is in use by {users}.") from error
+    delete_unless_used(dataset)
 
 
 def load_practice_datasets() -> None:

@@ -18,7 +18,7 @@ from causalweb.runs.api import RunSerializer, accepted
 from causalweb.runs.models import Run
 from causalweb.web import uploads
 from causalweb.web.bodies import BoundedJSONParser
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _IMPORTED = {
     200: serializers.ImportedSerializer,

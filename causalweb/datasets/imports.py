@@ -129,7 +129,7 @@ def _work(run: Run, progress: Progress) -> dict[str, Any]:
     return dict(import_benchmark(**run.arguments, progress=progress))
 
 
-IMPORT = kinds.Kind(
+IMPORT = kinds.RunKind(
     name="import_items",
     work=_work,
     result_url=lambda run: reverse("datasets:detail", args=[(run.result or {})["name"]]),

@@ -15,7 +15,7 @@ from causalweb.core.tables import Choices, Match
 from causalweb.datasets import catalog, imports, queries, serializers
 from causalweb.datasets.models import Split
 from causalweb.runs.models import Run
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from causalweb.web.previews import SHOWN, PreviewPage
 
 

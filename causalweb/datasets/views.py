@@ -10,8 +10,8 @@ from causalweb.datasets.downloads import items_download
 from causalweb.datasets.models import Dataset, Split
 from causalweb.datasets.previews import onward
 from causalweb.web import uploads
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 _LISTED_TAGS = 200
 

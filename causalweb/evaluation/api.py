@@ -20,7 +20,7 @@ from causalweb.evaluation import actions, downloads, making, queries, replies, s
 from causalweb.evaluation.models import Result
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web import uploads
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _QUEUED = {202: RunSerializer}
 _FILE = {(200, "*/*"): OpenApiTypes.BINARY}

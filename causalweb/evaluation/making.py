@@ -25,7 +25,7 @@ from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_word_pairs, get_network
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 from causalweb.web.names import check_name
 
@@ -163,6 +163,8 @@ def _new_study_url(run: Run) -> str:
     return reverse("annotate:create", query=query)
 
 
-DISAGREEMENTS = Kind(name="find_disagreements", work=_find_disagreements, result_url=_new_study_url)
+DISAGREEMENTS = RunKind(
+    name="find_disagreements", work=_find_disagreements, result_url=_new_study_url
+)
 DISAGREEMENTS_SLOW = replace(DISAGREEMENTS, name="find_disagreements_slow", is_long=True)
-EDGE_SAMPLE = Kind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)
+EDGE_SAMPLE = RunKind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)

@@ -23,7 +23,7 @@ from causalweb.evaluation.models import DatasetUse, Outcomes, Result
 from causalweb.evaluation.plans import Plan
 from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import get_network
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 
@@ -153,9 +153,9 @@ def _result_url(run: Run) -> str:
     return reverse("evaluation:run", args=[run.pk])
 
 
-EVALUATE = Kind(name="evaluate", work=_work, result_url=_result_url)
+EVALUATE = RunKind(name="evaluate", work=_work, result_url=_result_url)
 # With a slow system, a run waits among the long ones, so that it holds no quick one up.
-EVALUATE_SLOW = Kind(name="evaluate_slow", work=_work, result_url=_result_url, is_long=True)
-EVALUATE_BENCHMARK = Kind(
+EVALUATE_SLOW = RunKind(name="evaluate_slow", work=_work, result_url=_result_url, is_long=True)
+EVALUATE_BENCHMARK = RunKind(
     name="evaluate_benchmark", work=_work_on_benchmark, result_url=_result_url
 )

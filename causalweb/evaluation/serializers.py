@@ -14,7 +14,7 @@ from causalweb.evaluation.selections import Selection, Show
 from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import get_network
 from causalweb.web.choices import ColumnsSerializer, CountingSerializer
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 MAX_COMPARED = 12
 

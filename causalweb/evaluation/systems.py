@@ -23,8 +23,8 @@ from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import core_items, find_dataset
 from causalweb.evaluation.models import AnswerFile
 from causalweb.networks.models import Network
-from causalweb.networks.preparing import prepare
 from causalweb.networks.queries import check_word_pairs, resources_of
+from causalweb.networks.term_spaces import prepare
 
 
 @dataclass(frozen=True, kw_only=True)

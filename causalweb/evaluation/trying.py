@@ -15,9 +15,9 @@ from causalweb.core.systems import Prediction, System, predict
 from causalweb.core.systems.registry import slow_text_systems
 from causalweb.evaluation import systems
 from causalweb.networks.models import Network
-from causalweb.networks.preparing import chosen_models, is_prepared
+from causalweb.networks.term_spaces import chosen_models, is_prepared
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 
@@ -108,6 +108,6 @@ def _page_url(run: Run) -> str:
     return reverse("explorer:try", args=[(run.result or {})["network"]], query=query)
 
 
-TRY = Kind(name="try_text", work=_work, result_url=_page_url)
+TRY = RunKind(name="try_text", work=_work, result_url=_page_url)
 # A system's first text may have to fetch a model or prepare a network, which takes minutes.
-TRY_FIRST = Kind(name="try_text_first", work=_work, result_url=_page_url, is_long=True)
+TRY_FIRST = RunKind(name="try_text_first", work=_work, result_url=_page_url, is_long=True)

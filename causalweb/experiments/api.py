@@ -14,7 +14,7 @@ from causalweb.experiments.models import Training, VerbCount
 from causalweb.experiments.running import EXPERIMENTS
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web import uploads
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 def _upload(key: str) -> dict[str, Any]:

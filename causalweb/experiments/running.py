@@ -14,7 +14,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.experiments import actions, serializers
 from causalweb.experiments.models import Training, VerbCount
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 from causalweb.web import uploads
 
@@ -31,8 +31,8 @@ class Experiment:
     check: Callable[..., None] | None = None
 
     @property
-    def kind(self) -> Kind:
-        return Kind(name=self.name, work=self._work, result_url=_result_url, is_long=True)
+    def kind(self) -> RunKind:
+        return RunKind(name=self.name, work=self._work, result_url=_result_url, is_long=True)
 
     def start(self, upload: str, *, user: User, **options: Any) -> Run:
         if self.check:

@@ -20,8 +20,8 @@ from causalweb.experiments.running import EXPERIMENTS
 from causalweb.networks.previews import TextPreview
 from causalweb.runs.models import Run
 from causalweb.web import uploads
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 
 @staff_only

@@ -27,10 +27,10 @@ from causalweb.networks.models import (
     Network,
     Statement,
 )
-from causalweb.networks.preparing import forget_space
 from causalweb.networks.renaming import rename_in_runs
 from causalweb.networks.storing import store_counts, store_statements
-from causalweb.web.deleting import delete_unless_used
+from causalweb.networks.term_spaces import forget_space
+from causalweb.runs.holds import delete_unless_used
 from causalweb.web.names import check_name
 
 

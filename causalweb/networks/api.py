@@ -20,7 +20,7 @@ from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web import uploads
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 class NetworkViewSet(viewsets.ReadOnlyModelViewSet):

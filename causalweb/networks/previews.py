@@ -14,7 +14,7 @@ from causalweb.core.tables import Choices, Match
 from causalweb.core.tables.account import joined
 from causalweb.networks import serializers, uploading
 from causalweb.runs.models import Run
-from causalweb.web.parsing import parse, posted
+from causalweb.web.parameters import parse, posted
 from causalweb.web.previews import SHOWN, PreviewPage
 
 

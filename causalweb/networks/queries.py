@@ -9,7 +9,7 @@ from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.systems import Resources
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import STARTER, Network, Statement
-from causalweb.networks.preparing import chosen_models
+from causalweb.networks.term_spaces import chosen_models
 
 
 def visible_to(user: User | AnonymousUser) -> QuerySet[Network]:

@@ -19,7 +19,7 @@ from causalweb.networks.merging import merge
 from causalweb.networks.models import Network
 from causalweb.networks.queries import get_network
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 from causalweb.web import uploads
 
@@ -131,6 +131,6 @@ def _result_url(run: Run) -> str:
     return network.get_absolute_url() if network else reverse("networks:index")
 
 
-HARVEST = Kind(name="harvest", work=_harvest, result_url=_result_url, is_long=True)
-IMPORT = Kind(name="import_network", work=_import, result_url=_result_url, is_long=True)
-MERGE = Kind(name="merge_networks", work=_merge, result_url=_result_url, is_long=True)
+HARVEST = RunKind(name="harvest", work=_harvest, result_url=_result_url, is_long=True)
+IMPORT = RunKind(name="import_network", work=_import, result_url=_result_url, is_long=True)
+MERGE = RunKind(name="merge_networks", work=_merge, result_url=_result_url, is_long=True)

@@ -24,8 +24,8 @@ from causalweb.networks.downloads import (
 from causalweb.networks.models import STARTER
 from causalweb.web import uploads
 from causalweb.web.downloads import table_download
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 
 @open_to_explorers

@@ -1,26 +1,37 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict
-from causalweb.runs.kinds import KINDS, Kind
+from causalweb.runs.holds import references, referred_to
+from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
 from causalweb.web.locks import Lock, held_keys
 
 
+@transaction.atomic
 def enqueue(
-    kind: Kind, title: str, arguments: Mapping[str, Any], *, user: User | None = None
+    kind: RunKind,
+    title: str,
+    arguments: Mapping[str, Any],
+    *,
+    uses: Iterable[Model | None] = (),
+    user: User | None = None,
 ) -> Run:
-    return Run.objects.create(kind=kind.name, title=title, arguments=arguments, started_by=user)
+    """Queue a run. What it `uses` cannot be deleted until it has ended."""
+    return Run.objects.create(
+        kind=kind.name, title=title, arguments=arguments, uses=references(uses), started_by=user
+    )
 
 
 def run_again(run: Run, *, user: User) -> Run:
     if run.is_active:
         raise Conflict("The run has not ended yet.")
-    return enqueue(KINDS[run.kind], run.title, run.arguments, user=user)
+    return enqueue(KINDS[run.kind], run.title, run.arguments, uses=referred_to(run), user=user)
 
 
 @transaction.atomic

@@ -2,17 +2,19 @@
 
 import logging
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Model
 from django.utils import timezone
 
 from causalweb.core.errors import CausalwebError
 from causalweb.core.progress import Progress, silent
-from causalweb.runs.kinds import KINDS, Kind
+from causalweb.runs.actions import enqueue
+from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
 from causalweb.web.locks import Lock, holding
 from causalweb.web.space import NO_SPACE, is_lack_of_space
@@ -47,12 +49,17 @@ def execute_next(kinds: Collection[str]) -> Run | None:
 
 
 def execute_now(
-    kind: Kind, title: str, arguments: Mapping[str, Any], *, progress: Progress = silent
+    kind: RunKind,
+    title: str,
+    arguments: Mapping[str, Any],
+    *,
+    uses: Iterable[Model | None] = (),
+    progress: Progress = silent,
 ) -> Run:
     """Execute a new run in this process, as a command does. A failure is recorded and raised."""
     with ExitStack() as stack:
         with transaction.atomic():
-            run = Run.objects.create(kind=kind.name, title=title, arguments=arguments)
+            run = enqueue(kind, title, arguments, uses=uses)
             holder = _begin(run, stack)
         _execute(run, _Reporter(run, holder, progress))
     return run

@@ -9,7 +9,7 @@ from causalweb.runs.models import Run
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class RunKind:
     """`work` reads the run's arguments and returns its result, both as JSON.
 
     It runs in one transaction, so nothing that it writes is seen unless it finishes. Long runs
@@ -22,8 +22,8 @@ class Kind:
     is_long: bool = False
 
 
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, RunKind] = {}
 
 
-def register(kind: Kind) -> None:
+def register(kind: RunKind) -> None:
     KINDS[kind.name] = kind

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
@@ -21,6 +22,7 @@ class Run(models.Model):
     kind = models.CharField(max_length=40)
     title = models.TextField()
     arguments = models.JSONField(default=dict)
+    uses = ArrayField(models.TextField(), default=list, blank=True, help_text="See `holds`.")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     cancel_requested = models.BooleanField(default=False)

@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.runs import actions, queries
 from causalweb.runs.models import Run
-from causalweb.web.paging import page_of
+from causalweb.web.pagination import page_of
 
 
 @staff_only

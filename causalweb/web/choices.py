@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.tables import Choices, Shape
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 # What a menu sends while it still asks.
 UNCHOSEN = "?"

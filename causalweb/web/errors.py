@@ -17,7 +17,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
-from causalweb.web.parsing import in_words
+from causalweb.web.parameters import in_words
 from causalweb.web.releases import NewerDatabase
 from causalweb.web.space import NO_SPACE, is_lack_of_space
 

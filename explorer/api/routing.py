@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from causalweb.accounts.access import MayExplore, View
 from causalweb.web.downloads import table_download
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from explorer.api.replies import Failure
 from explorer.queries.access import network_for
 from explorer.queries.words import UnknownTerm

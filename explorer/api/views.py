@@ -13,7 +13,7 @@ from causalweb.evaluation.trying import start_trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from explorer import parameters
 from explorer.api import replies
 from explorer.api.routing import route

@@ -23,7 +23,7 @@ from causalweb.core.systems import (
 )
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
-from causalweb.core.text.wrapping import unwrap
+from causalweb.core.text.line_breaks import unwrap
 from causalweb.evaluation.trying import Trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network

@@ -11,7 +11,7 @@ from causalweb.core.systems.registry import system_class
 from causalweb.evaluation import trying
 from causalweb.networks.counts import counts_of
 from causalweb.runs.queries import worker_is_up
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from explorer import charts, parameters
 from explorer.pages import Visit, network_page
 from explorer.queries import texts

@@ -11,7 +11,7 @@ from causalweb.core.text import Stance
 from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.storing import NOTABLE_EDGES
-from causalweb.web.paging import page_of
+from causalweb.web.pagination import page_of
 from explorer import charts, parameters
 from explorer.limits import MAX_ROWS
 from explorer.pages import Visit, network_page

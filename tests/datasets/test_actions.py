@@ -111,7 +111,7 @@ def test_a_sample_follows_its_seed_and_keeps_its_parents_terms(pairs):
 def test_a_dataset_in_use_stays(pairs):
     study = Study.objects.create(slug="study", title="A study", dataset=pairs, question=RATINGS)
     assert queries.users_of(pairs) == [study]
-    with pytest.raises(Conflict, match="in use by studies"):
+    with pytest.raises(Conflict, match="used by the study 'A study'"):
         actions.delete_dataset(pairs)
     study.delete()
     actions.delete_dataset(pairs)

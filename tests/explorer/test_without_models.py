@@ -14,7 +14,7 @@ from tests.explorer.networks import TEXTS
 
 @pytest.fixture(autouse=True)
 def without_the_extra(monkeypatch):
-    monkeypatch.setattr("causalweb.core.pretrained.loading.find_spec", lambda name: None)
+    monkeypatch.setattr("causalweb.core.pretrained.checkpoints.find_spec", lambda name: None)
     missing_extra.cache_clear()
     yield
     missing_extra.cache_clear()

@@ -5,7 +5,7 @@ from annotate.presets import new_study
 from causalweb.datasets.actions import create_dataset
 from causalweb.evaluation.queries import leaderboard
 from causalweb.networks import actions
-from causalweb.networks.preparing import is_prepared, prepare
+from causalweb.networks.term_spaces import is_prepared, prepare
 from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from tests.evaluation.conftest import CHOICES

@@ -6,7 +6,7 @@ from django.db import connection
 from causalweb.core.errors import InputError
 from causalweb.runs import actions, worker
 from causalweb.runs.execution import execute_now
-from causalweb.runs.kinds import KINDS, Kind
+from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
 from causalweb.runs.queries import worker_is_up
 from causalweb.web.models import SetupStep
@@ -17,7 +17,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def kind(monkeypatch):
     def register(work, *, is_long=False):
-        kind = Kind(name=work.__name__, work=work, result_url=lambda run: "/it/", is_long=is_long)
+        kind = RunKind(
+            name=work.__name__, work=work, result_url=lambda run: "/it/", is_long=is_long
+        )
         monkeypatch.setitem(KINDS, kind.name, kind)
         return kind
 

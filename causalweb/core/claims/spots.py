@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from causalweb.core.claims.patterns import Frame, Pattern, PatternSet
 from causalweb.core.claims.words import KINDS
+from causalweb.core.text.line_breaks import mended
 from causalweb.core.text.scan import Scanner
 from causalweb.core.text.wordnet import wordnet
-from causalweb.core.text.wrapping import mended
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

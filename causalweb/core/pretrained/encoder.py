@@ -4,7 +4,7 @@ from functools import cache
 import numpy as np
 
 from causalweb.core.network.counts import Floats
-from causalweb.core.pretrained.loading import Pretrained, batches
+from causalweb.core.pretrained.checkpoints import Pretrained, batches
 from causalweb.core.progress import Progress, silent
 
 _CHARACTERS_AT_ONCE = 3000

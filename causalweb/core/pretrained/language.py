@@ -8,7 +8,7 @@ import numpy as np
 
 from causalweb.core.errors import InputError
 from causalweb.core.network.counts import Floats
-from causalweb.core.pretrained.loading import Pretrained, batches, load_part, short_name
+from causalweb.core.pretrained.checkpoints import Pretrained, batches, load_part, short_name
 
 _CHARACTERS_AT_ONCE = 1200
 _REMEMBERED = 50_000

@@ -2,7 +2,7 @@
 
 from causalweb.core.network import Weights
 from causalweb.core.pretrained import Models, missing_extra
-from causalweb.core.pretrained.loading import short_name
+from causalweb.core.pretrained.checkpoints import short_name
 from causalweb.core.systems.protocol import Resources, System
 
 

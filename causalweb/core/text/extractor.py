@@ -11,12 +11,12 @@ from causalweb.core.text.clauses import confine
 from causalweb.core.text.context import Context
 from causalweb.core.text.cues import CueSet, Wording
 from causalweb.core.text.lexicon import Lexicon
+from causalweb.core.text.line_breaks import mended, unwrap
 from causalweb.core.text.scan import Scanner
 from causalweb.core.text.spans import Match, Span, fit
 from causalweb.core.text.stance import Stance, stance_of
 from causalweb.core.text.traps import is_trap
 from causalweb.core.text.wordlists import DETERMINERS, PRONOUNS, word_set
-from causalweb.core.text.wrapping import mended, unwrap
 
 # Every statement carries its sentence, so without a limit one endless line would cost its square.
 LONGEST_SENTENCE = 2_000

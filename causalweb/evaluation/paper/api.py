@@ -12,7 +12,7 @@ from causalweb.accounts.models import User
 from causalweb.evaluation.paper import rendering, running
 from causalweb.evaluation.paper.serializers import ReproductionSerializer
 from causalweb.runs.api import RunSerializer, accepted
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 @extend_schema(request=ReproductionSerializer, responses={202: RunSerializer})

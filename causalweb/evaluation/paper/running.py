@@ -9,7 +9,7 @@ from django.urls import reverse
 from causalweb import __version__
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound
-from causalweb.core.items import Kind as ItemKind
+from causalweb.core.items import Kind
 from causalweb.core.progress import Progress
 from causalweb.core.stats.commonsense import RIGHT
 from causalweb.datasets.models import Dataset, Item
@@ -21,7 +21,7 @@ from causalweb.networks.models import Network
 from causalweb.networks.queries import check_word_pairs, get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 _SECTIONS = (
@@ -70,12 +70,12 @@ def start_reproduction(
 
 
 def question_sets() -> QuerySet[Dataset]:
-    return Dataset.objects.filter(kind=ItemKind.CHOICE, labelled__gt=0)
+    return Dataset.objects.filter(kind=Kind.CHOICE, labelled__gt=0)
 
 
 def judged_samples() -> QuerySet[Dataset]:
     """The latest first."""
-    pairs = Dataset.objects.filter(kind=ItemKind.PAIR, labelled__gt=0)
+    pairs = Dataset.objects.filter(kind=Kind.PAIR, labelled__gt=0)
     judged = Item.objects.filter(dataset__in=pairs, tags__contains=[RIGHT]).exclude(label=None)
     return pairs.filter(pk__in=judged.values("dataset")).order_by("-pk")
 
@@ -124,4 +124,4 @@ def _result_url(run: Run) -> str:
     return reverse("evaluation:reproduction", args=[run.pk])
 
 
-REPRODUCE = Kind(name="reproduce_paper", work=_work, result_url=_result_url, is_long=True)
+REPRODUCE = RunKind(name="reproduce_paper", work=_work, result_url=_result_url, is_long=True)

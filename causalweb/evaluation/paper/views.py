@@ -7,7 +7,7 @@ from causalweb.evaluation.paper import rendering, running
 from causalweb.evaluation.paper.serializers import ReproductionSerializer
 from causalweb.evaluation.views.forms import form_page
 from causalweb.networks.models import Network
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 @staff_only

@@ -13,7 +13,7 @@ from causalweb.core.tables import Choices, Match
 from causalweb.datasets.models import Dataset, Split
 from causalweb.datasets.queries import core_items, get_dataset, tag_counts
 from causalweb.evaluation import actions, serializers
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 from causalweb.web.previews import SHOWN, PreviewPage
 
 _LISTED_TAGS = 200

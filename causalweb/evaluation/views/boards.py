@@ -14,8 +14,8 @@ from causalweb.evaluation.views.forms import form_page
 from causalweb.networks.models import Network
 from causalweb.runs.models import Run
 from causalweb.web import uploads
-from causalweb.web.paging import page_of
-from causalweb.web.parsing import parse
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
 
 
 @staff_only

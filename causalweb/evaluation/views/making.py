@@ -11,7 +11,7 @@ from causalweb.datasets.queries import find_dataset
 from causalweb.evaluation import making, serializers, systems
 from causalweb.evaluation.views.forms import form_page
 from causalweb.networks.models import Network
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 @staff_only

@@ -11,7 +11,7 @@ from causalweb.datasets.models import Split
 from causalweb.evaluation import actions, charts, downloads, queries, serializers
 from causalweb.evaluation.selections import Selection
 from causalweb.evaluation.views.forms import form_page
-from causalweb.web.paging import page_of
+from causalweb.web.pagination import page_of
 
 
 @staff_only

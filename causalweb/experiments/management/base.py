@@ -8,7 +8,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.experiments.models import Training, VerbCount
 from causalweb.networks.management import shared
 from causalweb.web import commands
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 class CorpusCommand(commands.Command):

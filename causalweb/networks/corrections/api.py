@@ -14,7 +14,7 @@ from causalweb.core.network.corrections import Kind
 from causalweb.networks.corrections import actions, queries, serializers
 from causalweb.networks.models import Correction, Network
 from causalweb.networks.queries import get_network, visible_to
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 _SIGNED = serializers.SignedCorrectionSerializer
 _MADE = {200: _SIGNED(many=True), 201: _SIGNED(many=True)}

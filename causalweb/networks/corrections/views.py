@@ -18,7 +18,7 @@ from causalweb.networks.corrections import actions, drafts, queries, serializers
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Correction, Network
 from causalweb.networks.queries import get_network
-from causalweb.web.parsing import in_words, parse
+from causalweb.web.parameters import in_words, parse
 
 
 @never_cache

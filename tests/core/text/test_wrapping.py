@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from causalweb.core.text.wrapping import unwrap
+from causalweb.core.text.line_breaks import unwrap
 
 PARAGRAPHS = [
     "The long-awaited thaw came early to Bergen that year, and Mr. Olsen said that melting snow "

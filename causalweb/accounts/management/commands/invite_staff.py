@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from causalweb.accounts.serializers import NewStaffSerializer
 from causalweb.accounts.staff import invite
 from causalweb.web import commands
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 class Command(commands.Command):

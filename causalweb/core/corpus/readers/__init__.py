@@ -20,8 +20,8 @@ from causalweb.core.files import check_expansion, ending, open_bytes, open_text
 from causalweb.core.tables import Account, Choices, Match, json_records
 from causalweb.core.tables.account import account_of
 from causalweb.core.text import Document
+from causalweb.core.text.line_breaks import unwrap
 from causalweb.core.text.wordlists import word_set
-from causalweb.core.text.wrapping import unwrap
 
 BATCH_CHARACTERS = 1_000_000
 # Shards are kept under it. It changes whenever some file would give other batches, texts or notes.

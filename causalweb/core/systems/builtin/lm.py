@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from causalweb.core.network.counts import Floats
 from causalweb.core.pretrained import load_language_model
-from causalweb.core.pretrained.loading import short_name
+from causalweb.core.pretrained.checkpoints import short_name
 from causalweb.core.systems.pretrained import PretrainedSystem
 from causalweb.core.systems.protocol import Explanation, TextPair
 

@@ -10,7 +10,7 @@ from causalweb.evaluation.paper.serializers import ReproductionSerializer
 from causalweb.networks.management import shared
 from causalweb.runs.queries import result_url
 from causalweb.web import commands
-from causalweb.web.parsing import parse
+from causalweb.web.parameters import parse
 
 
 class Command(commands.Command):

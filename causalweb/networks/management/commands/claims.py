@@ -8,7 +8,7 @@ from causalweb.core.claims import ClaimExtractor, Relation, load_patterns
 from causalweb.core.errors import InputError
 from causalweb.core.files import read_lines
 from causalweb.core.parsing.pipeline import find_pipeline
-from causalweb.core.text.wrapping import unwrap
+from causalweb.core.text.line_breaks import unwrap
 from causalweb.web import commands
 
 

@@ -18,7 +18,7 @@ from causalweb.core.progress import Progress, silent
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import Kind
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 
 
@@ -84,4 +84,4 @@ def _network_url(run: Run) -> str:
     return reverse("networks:detail", args=[(run.result or {})["network"]])
 
 
-PREPARE = Kind(name="prepare_network", work=_work, result_url=_network_url, is_long=True)
+PREPARE = RunKind(name="prepare_network", work=_work, result_url=_network_url, is_long=True)
