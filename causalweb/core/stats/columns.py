@@ -24,9 +24,3 @@ def require_among(column: Floats, allowed: tuple[float, ...], *, name: str) -> N
     stray = column[~np.isin(column, allowed)]
     if stray.size:
         raise ValueError(f"A {name} is one of {allowed}, not {stray[0]}.")
-
-
-def midranks(values: Floats) -> Floats:
-    """For each value, how many lie below it, plus half of those that equal it."""
-    _, position, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - counts / 2)[position]

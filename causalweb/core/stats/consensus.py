@@ -42,14 +42,7 @@ def majority(ratings: Ratings) -> Majority:
     counts: list[dict[str, int]] = [{} for _ in ratings.items]
     for at, given, times in zip(*(column.tolist() for column in ratings.tallies), strict=True):
         counts[at][ratings.labels[given]] = times
-    item, label, count = ratings.tallies
-    top = np.zeros(len(ratings.items), dtype=count.dtype)
-    np.maximum.at(top, item, count)
-    leads = count == top[item]
-    leader = np.empty(len(ratings.items), dtype=object)
-    leader[item[leads]] = np.array(ratings.labels, dtype=object)[label[leads]]
-    leader[np.bincount(item[leads]) > 1] = None
-    votes = tuple(map(Vote, ratings.items, leader.tolist(), counts))
+    votes = tuple(map(_vote, ratings.items, counts))
     return Majority(votes, sum(vote.label is None for vote in votes))
 
 

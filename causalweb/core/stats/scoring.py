@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from causalweb.core.stats.columns import Floats, columns, midranks, require_among
+from causalweb.core.stats.columns import Floats, columns, require_among
 from causalweb.core.stats.estimate import Estimate, Z, fewest_expected
 
 CREDITS = (0, 0.5, 1)
@@ -46,7 +46,9 @@ def auc(scores: ArrayLike, positive: ArrayLike) -> Estimate:
 
 def placements(scores: Floats, side: NDArray[np.bool_]) -> Floats:
     """For each item on one side, the share of the other side that it outscores."""
-    return (midranks(scores)[side] - midranks(scores[side])) / (~side).sum()
+    from scipy.stats import rankdata  # slow to import
+
+    return (rankdata(scores)[side] - rankdata(scores[side])) / (~side).sum()
 
 
 def placement_variance(*sides: Floats) -> float:
@@ -83,12 +85,14 @@ def rank_correlation(first: ArrayLike, second: ArrayLike) -> Estimate:
 
     Where most items tie, ρ rests on the few others, and the sandwich variance is used if larger.
     """
+    from scipy.stats import rankdata  # slow to import
+
     x, y = columns(first, second)
     if (n := len(x)) < 4:
         return Estimate.undefined("fewer than four items", n=n)
     if not (np.ptp(x) and np.ptp(y)):
         return Estimate.undefined("one of the two measures is the same for every item", n=n)
-    x, y = ((ranks - ranks.mean()) / ranks.std() for ranks in map(midranks, (x, y)))
+    x, y = ((ranks - ranks.mean()) / ranks.std() for ranks in map(rankdata, (x, y)))
     rho = float((x * y).mean())
     if math.isclose(abs(rho), 1, rel_tol=1e-12):
         return Estimate(float(round(rho)), None, n, "the two orders match perfectly")

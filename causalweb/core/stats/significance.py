@@ -63,33 +63,21 @@ def paired_auc_test(
 
 def fisher_exact(table: Sequence[Sequence[int]]) -> Estimate:
     """The p-value of Fisher's exact test on the counts `[[a, b], [c, d]]`."""
+    import scipy.stats  # slow to import
+
     (a, b), (c, d) = table
-    if min(a, b, c, d) < 0:
-        raise ValueError(f"Expected counts, got {table}.")
     n = int(a + b + c + d)
     if not (a + b and c + d and a + c and b + d):
         return Estimate.undefined("a row or a column of the table is empty", n=n)
-    corners = np.arange(max(0, a - d), a + min(b, c) + 1)
-    chances = _normalised(_log_binomials(a + b)[corners] + _log_binomials(c + d)[a + c - corners])
-    as_rare = chances <= chances[a - corners[0]] * (1 + 1e-7)
-    return Estimate(min(float(chances[as_rare].sum()), 1.0), None, n)
+    return Estimate(float(scipy.stats.fisher_exact(table).pvalue), None, n)
 
 
 def _swap_p_value(gap: Floats) -> float:
+    from scipy.stats import binom  # slow to import
+
     wholes, halves = int((abs(gap) == 1).sum()), int((abs(gap) == 0.5).sum())
     # Winning w whole points and h half points is a lead of (2w - wholes) + (2h - halves) / 2.
-    halves_needed = abs(gap.sum()) + halves / 2 + wholes - 2 * np.arange(wholes + 1)
-    at_least = np.r_[_normalised(_log_binomials(halves))[::-1].cumsum()[::-1], 0]
-    tails = at_least[np.ceil(halves_needed).clip(0, halves + 1).astype(int)]
-    return min(2 * float(_normalised(_log_binomials(wholes)) @ tails), 1.0)
-
-
-def _log_binomials(n: int) -> Floats:
-    """The logarithm of n choose k, for k from 0 to n."""
-    k = np.arange(1, n + 1)
-    return np.r_[0.0, np.log((n + 1 - k) / k).cumsum()]
-
-
-def _normalised(log_weights: Floats) -> Floats:
-    weights = np.exp(log_weights - log_weights.max())
-    return weights / weights.sum()
+    won = np.arange(wholes + 1)
+    halves_needed = np.ceil(abs(gap.sum()) + halves / 2 + wholes - 2 * won)
+    tail = binom.pmf(won, wholes, 0.5) @ binom.sf(halves_needed - 1, halves, 0.5)
+    return min(2 * float(tail), 1.0)

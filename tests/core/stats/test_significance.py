@@ -1,8 +1,10 @@
+import subprocess
+import sys
 from itertools import product
+from math import comb
 
 import numpy as np
 import pytest
-import scipy.stats
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import mcnemar
@@ -36,10 +38,19 @@ def test_twice_as_many_half_point_wins_only_draw_level():
 
 
 @given(st.lists(st.integers(0, 60), min_size=4, max_size=4))
-def test_fishers_test_agrees_with_scipy(counts):
-    table = np.reshape(counts, (2, 2))
-    assume(table.sum(axis=0).all() and table.sum(axis=1).all())
-    assert fisher_exact(table).value == pytest.approx(scipy.stats.fisher_exact(table).pvalue)
+def test_fishers_test_sums_the_tables_that_are_no_likelier(counts):
+    a, b, c, d = counts
+    assume(a + b and c + d and a + c and b + d)
+    ways = [comb(a + b, k) * comb(c + d, a + c - k) for k in range(a + c + 1)]
+    expected = sum(way for way in ways if way <= ways[a]) / sum(ways)
+    assert fisher_exact([[a, b], [c, d]]).value == pytest.approx(expected)
+
+
+def test_nothing_in_the_core_imports_scipys_statistics_before_it_uses_them():
+    packages = ("corpus", "evaluation", "experiments.verb_pairs", "ratings", "stats", "systems")
+    code = "".join(f"import causalweb.core.{package}\n" for package in packages)
+    code += "import sys; sys.exit('scipy.stats' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_tests_of_nothing_are_undefined():
