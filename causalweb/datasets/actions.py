@@ -3,6 +3,7 @@ import heapq
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Unpack
 
@@ -14,7 +15,7 @@ from causalweb.core.items import AnyItem, Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.datasets import queries
 from causalweb.datasets.models import Dataset, Details
-from causalweb.runs.holds import delete_unless_used
+from causalweb.runs.holds import delete_unless_used, hold
 from causalweb.web.names import check_name
 
 _BATCH = 5000
@@ -35,6 +36,7 @@ def create_dataset(
     items = tuple(items)
     _check_items(items)
     content = digest(items)
+    _lock("items", content)
     if stored := _claim(name, content):
         return stored
     dataset = Dataset.objects.create(
@@ -53,9 +55,23 @@ def create_dataset(
     return dataset
 
 
+def stored_copy(content: str) -> Dataset | None:
+    """The dataset whose items have this digest, if any. Call it within a transaction.
+
+    Until that ends, nobody else can delete the dataset or store the same items.
+    """
+    _lock("items", content)
+    while dataset := queries.with_digest(content):
+        with suppress(Conflict):  # It has just been deleted.
+            hold(dataset)
+            return dataset
+    return None
+
+
 @transaction.atomic
 def add_alias(dataset: Dataset, name: str) -> Dataset:
     """Let the name stand for the dataset, unless it stands for the same items already."""
+    hold(dataset)
     if stored := _claim(name, dataset.digest):
         return stored
     appended = Func(F("aliases"), Value(name), function="array_append")
@@ -67,18 +83,20 @@ def add_alias(dataset: Dataset, name: str) -> Dataset:
 @transaction.atomic
 def move_alias(dataset: Dataset, name: str) -> Dataset:
     """Let the name stand for this dataset, in place of any other that it was an alias of."""
-    _hold(name)
+    _lock("name", name)
     removed = Func(F("aliases"), Value(name), function="array_remove")
     Dataset.objects.filter(aliases__contains=[name]).update(aliases=removed)
     return add_alias(dataset, name)
 
 
+@transaction.atomic
 def sample_dataset(dataset: Dataset, *, name: str, size: int, seed: int, **filters: str) -> Dataset:
     """A dataset of `size` of the items that `select_items` gives for these filters.
 
     Items are drawn by a hash of the seed and their id, so a sample is the same on any machine,
     and is part of every larger one with that seed.
     """
+    hold(dataset)
     pool = queries.select_items(dataset, **filters)
     keys = dict(pool.values_list("key", "pk"))
     if not 0 < size <= len(keys):
@@ -115,21 +133,25 @@ def load_practice_datasets() -> None:
 
 
 def _claim(name: str, content: str) -> Dataset | None:
-    """Hold the name until the transaction ends, and give the dataset that has it, if any."""
+    """Lock the name until the transaction ends, and give the dataset that has it, if any."""
     check_name(name)
-    _hold(name)
+    _lock("name", name)
     stored = queries.find_dataset(name)
     if stored and stored.digest != content:
         raise Conflict(
             f"The name {quoted(name)} is taken by a dataset with other items, and a dataset "
             "never changes. Choose another name, or delete that dataset first."
         )
+    hold(stored)
     return stored
 
 
-def _hold(name: str) -> None:
+def _lock(kind: str, key: str) -> None:
+    """Take turns until the transaction ends. Items are locked before a name, against deadlocks."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"dataset {name}"])
+        cursor.execute(
+            "SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"dataset {kind} {key}"]
+        )
 
 
 def _check_items(items: Sequence[AnyItem]) -> None:

@@ -49,7 +49,7 @@ class DatasetViewSet(viewsets.ReadOnlyModelViewSet):
             return _reply(imports.start_upload(key, user=cast(User, request.user), **options))
 
     def destroy(self, request: Request, name: str) -> Response:
-        """Delete a dataset, unless a study or an evaluation uses it (409)."""
+        """Delete a dataset, unless a study, an evaluation or an unfinished run uses it (409)."""
         actions.delete_dataset(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack, cast
 
+from django.db import transaction
 from django.urls import reverse
 
 from causalweb.accounts.models import User
@@ -11,7 +12,7 @@ from causalweb.core.errors import InputError
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account
-from causalweb.datasets import actions, catalog, fetching, queries
+from causalweb.datasets import actions, catalog, fetching
 from causalweb.datasets.models import Details
 from causalweb.runs import kinds
 from causalweb.runs.actions import enqueue
@@ -55,14 +56,15 @@ def import_files(
         count_from=count_from,
         progress=progress,
     )
-    content, left_out = digest(reading.items), dict(reading.left_out)
-    if twin := queries.with_digest(content):
-        dataset = actions.add_alias(twin, name)
-    else:
-        found = Details(source=", ".join(path.name for path in paths), left_out=left_out)
-        given = cast(Details, {field: value for field, value in details.items() if value})
-        details = catalog.known_details(content) | found | given
-        dataset = actions.create_dataset(name, reading.items, progress=progress, **details)
+    content = digest(reading.items)
+    found = Details(source=", ".join(path.name for path in paths), left_out=dict(reading.left_out))
+    given = cast(Details, {field: value for field, value in details.items() if value})
+    details = catalog.known_details(content) | found | given
+    with transaction.atomic():
+        if copy := actions.stored_copy(content):
+            dataset = actions.add_alias(copy, name)
+        else:
+            dataset = actions.create_dataset(name, reading.items, progress=progress, **details)
     return Imported(
         name=dataset.name,
         kind=dataset.kind,
@@ -70,7 +72,7 @@ def import_files(
         labelled=dataset.labelled,
         split=dataset.split or None,
         digest=content,
-        created=twin is None,
+        created=copy is None,
         **reading.account,
     )
 

@@ -57,6 +57,10 @@ def count_verbs(
     return count
 
 
+def delete_count(count: VerbCount) -> None:
+    count.delete()
+
+
 def train_classifier(
     paths: Sequence[Given],
     *,
@@ -68,13 +72,12 @@ def train_classifier(
     """Store the examples as the dataset `name`, which the system then learns from."""
     check_training(name=name, questions=questions)
     asked = get_dataset(questions) if questions else _copa(progress)
+    # Read before the long parse: a command is no run, so nothing keeps the dataset for it.
+    labelled = list(core_items(asked.items.exclude(label=None))) if asked else []
     hypernyms = _hypernyms()
     items, recipe = training.gather_examples(paths, progress=progress, **_reading(name, options))
     trials = training.try_feature_sets(
-        items,
-        hypernyms=hypernyms,
-        questions=list(core_items(asked.items.exclude(label=None))) if asked else (),
-        progress=progress,
+        items, hypernyms=hypernyms, questions=labelled, progress=progress
     )
     with transaction.atomic():
         dataset = create_dataset(
@@ -89,7 +92,7 @@ def train_classifier(
             dataset=dataset,
             defaults={
                 "recipe": recipe,
-                "questions": asked.name if asked else "",
+                "questions": str(asked) if labelled else "",
                 "trials": [asdict(trial) for trial in trials],
             },
         )

@@ -34,6 +34,9 @@ class VerbCountViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
         """Queue a count over files of text. The run's `result` then holds its `id`."""
         return _start("verb-pairs", request)
 
+    def perform_destroy(self, instance: VerbCount) -> None:
+        actions.delete_count(instance)
+
     @extend_schema(
         parameters=[serializers.PairFilterSerializer],
         responses=serializers.VerbPairSerializer(many=True),

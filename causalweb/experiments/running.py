@@ -11,6 +11,7 @@ from rest_framework.serializers import Serializer
 from causalweb.accounts.models import User
 from causalweb.core.progress import Progress
 from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import find_dataset, get_dataset
 from causalweb.experiments import actions, serializers
 from causalweb.experiments.models import Training, VerbCount
 from causalweb.runs.actions import enqueue
@@ -21,25 +22,28 @@ from causalweb.web import uploads
 
 @dataclass(frozen=True)
 class Experiment:
-    """`name` is that of its command too. `check` refuses bad options before a run is queued."""
+    """One kind of experiment. `name` is that of its command too.
+
+    Before a run is queued, `check` refuses bad options and `uses` gives the datasets that it reads.
+    """
 
     name: str
     title: str
     page_serializer: type[Serializer]
     serializer: type[Serializer]
     action: Callable[..., VerbCount | Training | Dataset]
-    check: Callable[..., None] | None = None
+    check: Callable[..., None] = lambda **options: None
+    uses: Callable[..., list[Dataset | None]] = lambda **options: []
 
     @property
     def kind(self) -> RunKind:
         return RunKind(name=self.name, work=self._work, result_url=_result_url, is_long=True)
 
     def start(self, upload: str, *, user: User, **options: Any) -> Run:
-        if self.check:
-            self.check(**options)
+        self.check(**options)
         arguments = {"upload": upload, "options": options}
         title = f"{self.title}: {options['name'] or uploads.paths(upload)[0].name}"
-        return enqueue(self.kind, title, arguments, user=user)
+        return enqueue(self.kind, title, arguments, uses=self.uses(**options), user=user)
 
     def _work(self, run: Run, progress: Progress) -> dict[str, Any]:
         upload = run.arguments["upload"]
@@ -50,6 +54,10 @@ class Experiment:
 
 def _result_url(run: Run) -> str:
     return (run.result or {})["url"]
+
+
+def _questions(*, questions: str = "", **_: Any) -> list[Dataset | None]:
+    return [get_dataset(questions) if questions else find_dataset(actions.DEFAULT_QUESTIONS)]
 
 
 EXPERIMENTS = {
@@ -67,6 +75,7 @@ EXPERIMENTS = {
         serializers.TrainingUploadSerializer,
         actions.train_classifier,
         actions.check_training,
+        _questions,
     ),
     "implicit-cases": Experiment(
         "sample_implicit",

@@ -119,7 +119,7 @@ def verb_pair(request: StaffRequest, count_id: int, position: int) -> HttpRespon
 @staff_only
 def delete_verb_count(request: StaffRequest, count_id: int) -> HttpResponse:
     count = queries.get_count(count_id)
-    count.delete()
+    actions.delete_count(count)
     messages.success(request, f"Deleted the verb pairs of {count}.")
     return redirect("experiments:index")
 

@@ -1,6 +1,8 @@
 import pytest
 from django.core.management import CommandError, call_command
 
+from causalweb.core.errors import Conflict
+from causalweb.datasets.actions import add_alias, delete_dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.experiments import actions
 from causalweb.experiments.models import Training
@@ -68,3 +70,30 @@ def test_bad_options_are_refused_before_a_run_is_queued(staff_client, quiz, form
     reply = staff_client.post("/api/v1/experiments/classifiers/", {"files": upload(["A."]), **form})
     assert reply.status_code == status
     assert not Run.objects.exists()
+
+
+@pytest.mark.parametrize("form", [{"questions": "quiz"}, {}])
+def test_the_questions_of_a_queued_training_stay_until_it_ends(staff_client, drain, quiz, form):
+    add_alias(quiz, actions.DEFAULT_QUESTIONS)
+    form = {"files": upload(planted.connectives()), "name": "mine", **form}
+    assert staff_client.post("/api/v1/experiments/classifiers/", form).status_code == 202
+    refused = staff_client.delete("/api/v1/datasets/quiz/")
+    assert refused.status_code == 409
+    assert "used by the run 'Train the classifier: mine'" in refused.json()["detail"]
+    assert drain().state == Run.State.DONE
+    assert staff_client.delete("/api/v1/datasets/quiz/").status_code == 204
+
+
+def test_questions_that_are_deleted_under_a_command_are_still_asked(staff_client, quiz, tmp_path):
+    def delete_once(step, done=0, total=None):
+        if quiz.pk:
+            delete_dataset(quiz)
+
+    path = planted.saved(tmp_path, planted.connectives())
+    trained = actions.train_classifier([path], name="mine", questions="quiz", progress=delete_once)
+    assert trained.trials[0]["questions"]["n"] == 1
+    assert staff_client.get(trained.get_absolute_url()).status_code == 200
+
+    delete_dataset(get_dataset("mine"))
+    with pytest.raises(Conflict, match="just deleted the dataset 'mine'"):
+        actions.use_training(trained)
