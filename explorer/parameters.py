@@ -200,6 +200,11 @@ class ExplainedTexts(Texts):
     system = serializers.CharField(default=DEFAULT_SYSTEM, max_length=limits.MAX_WORD_LENGTH)
 
 
+class TermPairs(ExplainedTexts):
+    limit = _limit(limits.MAX_ROWS)
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=2**31)
+
+
 class SlowTexts(Texts):
     system = serializers.CharField(max_length=limits.MAX_WORD_LENGTH)
 

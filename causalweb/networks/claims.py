@@ -1,8 +1,9 @@
 """A stored network's claims as a reader finds them: by concept, and with its corrections."""
 
-from collections.abc import Callable, Iterable, Sequence
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
@@ -26,14 +27,16 @@ class UnknownConcept(NotFound):
 
 @dataclass(frozen=True)
 class StoredClaims:
-    """Two that are equal give the same answers, so one can be a cache's key.
-
-    The digest guards against an id that a restored database uses again.
-    """
+    """A network's claims, read through the corrections in `overlay`."""
 
     network: Network
-    digest: str
     overlay: Overlay
+
+    @cached_property
+    def cache_key(self) -> Hashable:
+        """With a hash of the corrections, which may name thousands of claims."""
+        corrections = repr((sorted(self.overlay.withdrawn), self.overlay.joins))
+        return self.network.cache_key, hashlib.sha256(corrections.encode()).digest()
 
     def all(self) -> QuerySet[Claim]:
         claims = Claim.objects.filter(network=self.network)
@@ -42,9 +45,13 @@ class StoredClaims:
     def lineage(self, concept: str) -> str:
         return self.overlay.read(lineage_of(concept))
 
+    def roots(self, concept: str) -> list[str]:
+        """How the stored lineages of a concept and of its narrower forms start."""
+        return self.overlay.roots(lineage_of(concept))
+
     def under(self, role: Role, *concepts: str) -> Q:
         """The end in this role is one of the concepts, or a narrower form of one."""
-        roots = (root for concept in concepts for root in self.overlay.roots(lineage_of(concept)))
+        roots = (root for concept in concepts for root in self.roots(concept))
         return reduce(or_, (Q(**{f"{role}_lineage__startswith": root}) for root in roots), _NONE)
 
     def exactly(self, role: Role, *concepts: str) -> Q:
@@ -55,6 +62,11 @@ class StoredClaims:
     def between(self, causes: Sequence[str], effects: Sequence[str]) -> QuerySet[Claim]:
         """From any of the causes to any of the effects, narrower forms included."""
         return self.all().filter(self.under(Role.CAUSE, *causes), self.under(Role.EFFECT, *effects))
+
+    def of_links(self, links: Iterable[tuple[str, str]]) -> QuerySet[Claim]:
+        """Those of any of these causes and effects, pair by pair, narrower forms included."""
+        ends = (self.under(Role.CAUSE, c) & self.under(Role.EFFECT, e) for c, e in links)
+        return self.all().filter(reduce(or_, ends, _NONE))
 
     def named(self, typed: str) -> str:
         """A phrase as a concept's name. A stored name stays, though "omen" looks like a plural."""
@@ -97,4 +109,4 @@ def claims_of(network: Network) -> StoredClaims:
     rows = list(in_force.values_list("withdrawn", "concept", "read_as"))
     withdrawn = frozenset(number for numbers, _, _ in rows for number in numbers)
     joins = resolved((concept, read_as) for _, concept, read_as in rows if concept)
-    return StoredClaims(network, network.digest, Overlay(withdrawn, joins))
+    return StoredClaims(network, Overlay(withdrawn, joins))

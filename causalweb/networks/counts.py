@@ -1,9 +1,10 @@
 """A stored network behind the `Counts` protocol, so that the core reads it like one in memory."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import starmap
 
 import numpy as np
@@ -14,9 +15,12 @@ from causalweb.core.network import Edges, Marginals, Role, Row, Vocabulary
 from causalweb.core.network.counts import Integers
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.text import Lexicon, lexicon_for
+from causalweb.networks.cache import kept
 from causalweb.networks.models import Adjacency, GroupCounts, Network, NotableEdges, TermTable
 
 _ROWS_AT_ONCE = 500
+# What a term takes beside its letters: its string, its places in a vocabulary, and two marginals.
+_BYTES_A_TERM = 150
 
 
 class StoredCounts:
@@ -27,17 +31,18 @@ class StoredCounts:
         table = TermTable.objects.get(network=network)
         self.vocabulary = Vocabulary(table.terms.split("\n") if table.terms else ())
         self.marginals = Marginals(causes=table.as_cause, effects=table.as_effect)
+        recipe = len(repr(network.recipe)) * 10  # it may list terms, each a string of its own
+        self.bytes = sys.getsizeof(table.terms) + _BYTES_A_TERM * len(self.vocabulary) + recipe
 
     @cached_property
     def lexicon(self) -> Lexicon:
         """The lexicon that finds this network's terms in a text."""
         return lexicon_for(self._network.recipe, self.vocabulary)
 
-    @cached_property
+    @property
     def notable(self) -> Edges:
         """The edges furthest above chance, the furthest first."""
-        stored = NotableEdges.objects.get(network=self._network)
-        return Edges(self, stored.causes, stored.effects, stored.counts)
+        return Edges(self, *_notable(self._network))
 
     def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:
         rows = Adjacency.objects.filter(network=self._network, role=role)
@@ -84,14 +89,15 @@ def load_network(network: Network, progress: Progress = silent) -> core.Network:
     return replace(pairs, links=load_links(network))
 
 
+@kept(size=lambda counts: counts.bytes)
 def counts_of(network: Network) -> StoredCounts:
-    return _cached(network, network.digest)
-
-
-@lru_cache(maxsize=16)
-def _cached(network: Network, digest: str) -> StoredCounts:
-    # Networks never change. The digest guards against an id that a restored database uses again.
     return StoredCounts(network)
+
+
+@kept(size=lambda columns: columns.nbytes)
+def _notable(network: Network) -> Integers:
+    stored = NotableEdges.objects.get(network=network)
+    return np.array([stored.causes, stored.effects, stored.counts])
 
 
 def _matrix(

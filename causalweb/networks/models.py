@@ -54,6 +54,11 @@ class Network(models.Model):
         return reverse("networks:detail", args=[self.name])
 
     @property
+    def cache_key(self) -> tuple[int, str]:
+        """The digest guards against an id that a restored database uses again."""
+        return self.pk, self.digest
+
+    @property
     def warning(self) -> str:
         """What its harvest could not make, and how to get it."""
         return NO_PIPELINE if self.report.get("no_pipeline") else ""

@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,9 @@ from filelock import FileLock, Timeout
 
 from causalweb.core.errors import NotFound
 from causalweb.core.pretrained import Models, TermSpace, load_encoder, prepare_space
+from causalweb.core.pretrained.space import STAND_INS
 from causalweb.core.progress import Progress, silent
+from causalweb.networks.cache import kept
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.runs.actions import enqueue
@@ -69,7 +70,12 @@ def _path(network: Network) -> Path:
     return settings.HOME / "prepared" / network.digest / f"{encoder}-v{TermSpace.VERSION}.npz"
 
 
-@lru_cache(maxsize=4)
+def _bytes(space: TermSpace) -> int:
+    """With what its first search adds: the stand-ins in twice the width, and each term's place."""
+    return space.vectors.nbytes + 2 * space.vectors[:STAND_INS].nbytes + 130 * len(space.ids)
+
+
+@kept(size=_bytes)
 def _read(path: Path) -> TermSpace:
     return TermSpace.load(path)
 

@@ -1,6 +1,7 @@
 """The shapes of the explorer's replies."""
 
 from rest_framework.serializers import (
+    BooleanField,
     CharField,
     DictField,
     FloatField,
@@ -200,4 +201,7 @@ class TermPair(_Ends):
 
 
 class TermPairList(_Gaps):
+    counts = ListField(child=IntegerField(), help_text="All the pairs of each alternative.")
+    totals = ListField(child=FloatField(), help_text="What they all add, for each alternative.")
+    has_more = BooleanField(help_text="A higher `offset` gives more pairs.")
     results = TermPair(many=True)

@@ -110,15 +110,26 @@ def scores(request: Request, network: Network, weights: Weights, **asked: Any) -
     return {**vars(texts.gaps(network, question)), "summary": summary, "results": verdicts}
 
 
-@route(parameters.ExplainedTexts, replies.TermPairList, post=True)
+@route(parameters.TermPairs, replies.TermPairList, post=True)
 def explanation(
     request: Request, network: Network, weights: Weights, system: str, **asked: Any
 ) -> object:
-    """The pairs of terms behind one system's scores."""
+    """The pairs of terms behind one system's scores. `limit` applies to each alternative."""
+    start = asked.pop("offset")
+    wanted = slice(start, start + asked.pop("limit"))
     question = texts.question_of(**asked)
-    numbered = enumerate(texts.explain(network, question, weights, system), 1)
-    found = [{**vars(pair), "alternative": n} for n, part in numbered for pair in part.pairs]
-    return {**vars(texts.gaps(network, question)), "results": found}
+    parts = texts.explain(network, question, weights, system)
+    return {
+        **vars(texts.gaps(network, question)),
+        "counts": [part.size for part in parts],
+        "totals": [part.scores.sum() for part in parts],
+        "has_more": any(part.size > wanted.stop for part in parts),
+        "results": [
+            {**vars(pair), "alternative": number}
+            for number, part in enumerate(parts, 1)
+            for pair in part.pairs(wanted)
+        ],
+    }
 
 
 @extend_schema(request=parameters.SlowTexts, responses={202: RunSerializer}, tags=["explorer"])

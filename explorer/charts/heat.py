@@ -2,11 +2,13 @@ from collections.abc import Container, Iterable, Sequence
 from textwrap import fill
 from typing import Any
 
-from causalweb.core.systems import Explanation
+import numpy as np
+
 from causalweb.web import charts
 from causalweb.web.charts import Chart
 from explorer.addresses import Links
 from explorer.charts.traces import figure
+from explorer.queries.texts import Reasons
 
 _HEAT_MAP_TERMS = 12
 # A longer phrase takes several lines.
@@ -18,22 +20,23 @@ _LEAST_ROWS = 3
 
 
 def heat_maps(
-    explanations: Sequence[Explanation], known: Container[str], links: Links
+    explanations: Sequence[Reasons], known: Container[str], links: Links
 ) -> list[Chart | None]:
     """One for each explanation that has an edge, all on one scale so that they can be compared."""
-    top = max((pair.score for found in explanations for pair in found.pairs), default=0)
+    top = max((float(found.scores.max(initial=0)) for found in explanations), default=0)
     return [
-        _heat_map(f"heat-map-{number}", found, top, known, links) if found.pairs else None
+        _heat_map(f"heat-map-{number}", found, top, known, links) if found.size else None
         for number, found in enumerate(explanations, 1)
     ]
 
 
 def _heat_map(
-    name: str, explanation: Explanation, top: float, known: Container[str], links: Links
+    name: str, explanation: Reasons, top: float, known: Container[str], links: Links
 ) -> Chart:
-    pairs = {(pair.cause, pair.effect): pair for pair in explanation.pairs}
-    causes = _telling(explanation.cause_terms, (cause for cause, _ in pairs))
-    effects = _telling(explanation.effect_terms, (effect for _, effect in pairs))
+    causes = _telling(explanation.cause_terms, explanation.causes)
+    effects = _telling(explanation.effect_terms, explanation.effects)
+    shown = np.isin(explanation.causes, causes) & np.isin(explanation.effects, effects)
+    pairs = {(pair.cause, pair.effect): pair for pair in explanation.pairs(shown)}
     grid = [[pairs.get((cause, effect)) for effect in effects] for cause in causes]
     trace = {
         "type": "heatmap",

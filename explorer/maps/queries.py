@@ -1,9 +1,9 @@
 """A plan's concepts as a network has them, and the links between them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 
 from django.contrib.postgres.aggregates import ArrayAgg
@@ -11,10 +11,11 @@ from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Left
 
 from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.claims.concepts import concept_named, lineage_of
+from causalweb.core.claims.concepts import concept_named
 from causalweb.core.claims.lists import are_kin
 from causalweb.core.claims.verdicts import is_disputed
 from causalweb.core.network import Role
+from causalweb.networks.cache import kept
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim
 from explorer.maps.graph import (
@@ -28,7 +29,7 @@ from explorer.maps.graph import (
     thinned,
 )
 from explorer.maps.plan import Plan, Show
-from explorer.queries.sources import Source, sources_of
+from explorer.queries.sources import Source, by_document, each_as_a_source
 
 CHAINS_SHOWN = 6
 # Beside the pinned arrows. More than this cannot be read, and take long to lay out.
@@ -99,13 +100,13 @@ def asserted(claims: QuerySet[Claim]) -> QuerySet[Claim]:
 
 
 # Selecting a node shows the same concepts again.
-@lru_cache(maxsize=128)
+@kept()
 def arrows_among(claims: StoredClaims, concepts: frozenset[str]) -> list[Arrow]:
     """As on a link's page, a concept stands for its narrower forms too. A link that its
     denials dispute is no arrow, since a picture or a file would pass it on without them."""
     if len(concepts) < 2:
         return []
-    own = {name: tuple(claims.overlay.roots(lineage_of(name))) for name in concepts}
+    own = {name: tuple(claims.roots(name)) for name in concepts}
     roots = sorted({root for starts in own.values() for root in starts}, reverse=True)
     over = [[name for name in concepts if root.startswith(own[name])] for root in roots]
 
@@ -154,9 +155,17 @@ def _echoes(claims: StoredClaims, concepts: tuple[str, ...], arrows: list[Arrow]
     }
 
 
-def sourced(claims: StoredClaims, arrows: Iterable[Arrow]) -> Iterator[tuple[Arrow, Source]]:
+def sourced(claims: StoredClaims, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, Source]]:
     """Each arrow with each of the documents that it counts."""
+    found = asserted(claims.of_links((arrow.cause, arrow.effect) for arrow in arrows))
+    sources = each_as_a_source(claims, found)
     for arrow in arrows:
-        found = asserted(claims.between([arrow.cause], [arrow.effect]))
-        for source in sources_of(claims, found.filter(relation=arrow.relation)):
-            yield arrow, source
+        causes, effects = (tuple(claims.roots(end)) for end in (arrow.cause, arrow.effect))
+        own = (
+            source
+            for source in sources
+            if source.claim.cause_lineage.startswith(causes)
+            and source.claim.effect_lineage.startswith(effects)
+            and source.claim.relation == arrow.relation
+        )
+        yield from ((arrow, source) for source in by_document(own))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import lru_cache
 
 from django.db.models import Count, QuerySet
 
@@ -16,12 +15,12 @@ from causalweb.core.claims.lists import (
     is_a_people,
     is_listed,
 )
-from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Role
+from causalweb.networks.cache import kept
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim
-from explorer.limits import FIRST_ROWS
-from explorer.queries.verdicts import cases_of
+from explorer.limits import FIRST_ROWS, MAX_ROWS, longer
+from explorer.queries.verdicts import LinkVerdicts, cases_of
 
 
 class Aspect(Enum):
@@ -47,7 +46,7 @@ class Aspect(Enum):
 class Row(Entry):
     """An entry with the verdicts on its link."""
 
-    case: Case
+    case: LinkVerdicts
     is_disputed: bool
 
 
@@ -59,10 +58,15 @@ class ConceptList:
 
 
 def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> ConceptList:
-    """A page's first rows are kept, since the concepts that take longest are asked for most."""
-    return (_kept_list if limit == FIRST_ROWS else _list)(claims, concept, aspect, limit)
+    """It is cut from a list of a length that "Show more" asks for, so that few need be kept."""
+    length = FIRST_ROWS
+    while length < min(limit, MAX_ROWS):
+        length = longer(length)
+    whole = _list(claims, concept, aspect, length)
+    return ConceptList(concept, whole.has_more or len(whole.results) > limit, whole.results[:limit])
 
 
+@kept()
 def _list(claims: StoredClaims, concept: str, aspect: Aspect, limit: int) -> ConceptList:
     entries = entries_of(claims, concept, aspect, limit=limit + 1)
     pairs = [aspect.ends(concept, entry.concept) for entry in entries[:limit]]
@@ -72,9 +76,6 @@ def _list(claims: StoredClaims, concept: str, aspect: Aspect, limit: int) -> Con
         for entry, case in zip(entries, map(cases.__getitem__, pairs), strict=False)
     ]
     return ConceptList(concept, len(entries) > limit, rows)
-
-
-_kept_list = lru_cache(maxsize=2048)(_list)
 
 
 def entries_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> list[Entry]:

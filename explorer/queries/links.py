@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.concepts import noun_of
-from causalweb.core.claims.verdicts import Case
 from causalweb.core.network import Edge, find_edge
 from causalweb.core.network.search import find_term
 from causalweb.core.text.peoples import names_a_people
@@ -14,8 +13,8 @@ from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from explorer.queries.sources import Source, sources_of
-from explorer.queries.verdicts import cases_of
+from explorer.queries.sources import Source, by_document, each_as_a_source
+from explorer.queries.verdicts import LinkVerdicts, cases_of
 from explorer.turns import in_turn
 
 
@@ -54,7 +53,7 @@ class Link:
 
     cause: str
     effect: str
-    case: Case
+    case: LinkVerdicts
     evidence: list[Evidence]
 
     @property
@@ -82,7 +81,8 @@ def link_between(claims: StoredClaims, cause: str, effect: str) -> Link:
 def evidence_of(claims: StoredClaims, cause: str, effect: str, text: str = "") -> list[Evidence]:
     """With a `text`, only from the claims whose sentence holds it."""
     found = claims.between([cause], [effect])
-    sources = sources_of(claims, found.filter(sentence__icontains=text) if text else found)
+    found = found.filter(sentence__icontains=text) if text else found
+    sources = by_document(each_as_a_source(claims, found))
 
     def having(relation: Relation, *stances: ClaimStance) -> list[Source]:
         return [s for s in sources if s.claim.relation == relation and s.claim.stance in stances]

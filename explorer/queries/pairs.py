@@ -1,7 +1,6 @@
 """The pairs to rank by their lean: a network's, one term's or a dataset's."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 from django.db.models import QuerySet
@@ -10,13 +9,16 @@ from numpy.typing import NDArray
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
+from causalweb.core.network.counts import Integers
 from causalweb.core.network.floors import Floor, floored, without_edges, without_peoples
 from causalweb.core.network.ranking import Lean, leaning, one_way
 from causalweb.core.network.search import find_term
+from causalweb.core.text.wordnet import wordnet
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items
+from causalweb.networks.cache import kept
 from causalweb.networks.corrections.queries import hidden_edges
-from causalweb.networks.counts import StoredCounts, counts_of
+from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.limits import MAX_ROWS
 from explorer.queries.words import get_term
@@ -68,15 +70,14 @@ def rank_pairs(
     limit: int,
     per_term: int | None = None,
 ) -> Ranking:
-    counts = counts_of(network)
     term = term and get_term(network, term)
     pool = without_edges(_pool(network, dataset, term), hidden_edges(network))
     edges = replace(pool if floor else without_peoples(pool, term), weights=weights)
     # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
-    if not (pos or term or dataset) and _both(edges, counts, "noun").sum() > _BEST_OF_NETWORK:
+    if not (pos or term or dataset) and _both(edges, network, "noun").sum() > _BEST_OF_NETWORK:
         pos = "noun"
     if (pos := pos or "any") != "any":
-        edges = edges[_both(edges, counts, pos)]
+        edges = edges[_both(edges, network, pos)]
     floor, edges = floored(edges, floor, keep=_BEST_OF_TERM if term else _BEST_OF_NETWORK)
     if not two_way and not dataset:  # people have already said which way a dataset's pairs run
         edges = one_way(edges, among=pool)
@@ -99,7 +100,7 @@ def _pool(network: Network, dataset: Dataset | None, term: str) -> Edges:
     """Only pairs seen more often than chance gives: the lean of any other means nothing."""
     counts = counts_of(network)
     if dataset:
-        edges = _causal_pairs(network, network.digest, dataset)
+        edges = Edges(counts, *_causal_pairs(network, dataset))
         if term:
             term_id = counts.vocabulary.id(term)
             edges = edges[(edges.causes == term_id) | (edges.effects == term_id)]
@@ -112,9 +113,9 @@ def _pool(network: Network, dataset: Dataset | None, term: str) -> Edges:
     return edges[(edges.g2 > 0) & (edges.causes != edges.effects)]
 
 
-@lru_cache(maxsize=8)
-def _causal_pairs(network: Network, digest: str, dataset: Dataset) -> Edges:
-    """The edges that the gold labels call causal, where each side is one term of the network."""
+@kept()
+def _causal_pairs(network: Network, dataset: Dataset) -> Integers:
+    """The edges that the gold labels call causal, as three rows: causes, effects and counts."""
     if dataset.kind == Kind.CHOICE:
         raise InputError(
             f"The items of {quoted(dataset.name)} are choices between sentences, not pairs of "
@@ -127,17 +128,17 @@ def _causal_pairs(network: Network, digest: str, dataset: Dataset) -> Edges:
     ids = sorted({(counts.vocabulary.id(c), counts.vocabulary.id(e)) for c, e in terms if c and e})
     causes, effects = np.array(ids, dtype=np.int64).reshape(-1, 2).T
     found = pair_counts(counts, causes, effects)
-    return Edges(counts, causes, effects, found)[found > 0]
+    return np.array([causes, effects, found])[:, found > 0]
 
 
-def _both(edges: Edges, counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
-    listed = _listed_as(counts, part_of_speech)
+def _both(edges: Edges, network: Network, part_of_speech: str) -> NDArray[np.bool_]:
+    listed = _listed_as(network, part_of_speech)
     return listed[edges.causes] & listed[edges.effects]
 
 
-@lru_cache(maxsize=16)
-def _listed_as(counts: StoredCounts, part_of_speech: str) -> NDArray[np.bool_]:
+@kept()
+def _listed_as(network: Network, part_of_speech: str) -> NDArray[np.bool_]:
     """WordNet also lists "high" and "aged" as nouns, but in a text they seldom are."""
     unless = {"adjective"} if part_of_speech == "noun" else set()
-    listed = map(counts.lexicon.parts_of_speech, counts.vocabulary.terms)
+    listed = map(wordnet().parts_of_speech, counts_of(network).vocabulary)
     return np.array([part_of_speech in parts and not parts & unless for parts in listed], bool)

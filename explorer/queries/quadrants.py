@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.db.models import Count, Q
 
 from causalweb.core.claims import ClaimStance, Relation, words
 from causalweb.core.claims.concepts import is_among
 from causalweb.core.claims.lists import are_kin, is_a_people
-from causalweb.core.claims.verdicts import KINDS_OF_GERM, LEAST_DOCUMENTS, Answer, Case
+from causalweb.core.claims.verdicts import KINDS_OF_GERM, LEAST_DOCUMENTS, Answer
 from causalweb.core.network import Role
+from causalweb.networks.cache import kept
 from causalweb.networks.claims import StoredClaims
-from explorer.queries.verdicts import Mode, Pair, cases_of
+from explorer.queries.verdicts import LinkVerdicts, Mode, Pair, cases_of
 
 QUADRANTS = ("necessary", "sufficient", "both", "neither")
 
@@ -26,7 +26,7 @@ _NATURAL = words.PROCESSES | words.PHENOMENA
 class Ruling:
     """A link in one of the four lists."""
 
-    case: Case
+    case: LinkVerdicts
 
     @property
     def relation(self) -> Relation:
@@ -64,7 +64,7 @@ class Ruling:
         return None
 
 
-@lru_cache(maxsize=32)
+@kept()
 def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
     """Those with the concept at either end, or without one those of the whole network."""
     if concept and is_a_people(concept):
@@ -72,8 +72,8 @@ def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
     by_effect: dict[str, list[Pair]] = defaultdict(list)
     for cause, effect in _best_attested(claims, concept):
         by_effect[effect].append((cause, effect))
-    cases = (case for pairs in by_effect.values() for case in cases_of(claims, pairs).values())
-    rulings = sorted(map(Ruling, cases), key=lambda ruling: -ruling.weight)
+    cases = cases_of(claims, [pair for pairs in by_effect.values() for pair in pairs])
+    rulings = sorted(map(Ruling, cases.values()), key=lambda ruling: -ruling.weight)
     lists = {name: [r for r in rulings if r.quadrant == name] for name in QUADRANTS}
     return lists if concept else {name: _varied(found) for name, found in lists.items()}
 

@@ -43,13 +43,16 @@ class Source:
         return f"{url}{'' if '#' in url else '#'}:~:{'&'.join(directives)}"
 
 
-def sources_of(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
-    """One for each document, relation and stance. What counts and can be opened comes first."""
+def each_as_a_source(claims: StoredClaims, found: Iterable[Claim]) -> list[Source]:
     found = list(found)
     names = claims.names(end for claim in found for end in (claim.cause, claim.effect))
     cited = claims.network.document_set.filter(number__in=frozenset(c.document for c in found))
     documents = {document.number: document for document in cited}
-    sources = (Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found)
+    return [Source(names[c.cause], names[c.effect], c, documents[c.document]) for c in found]
+
+
+def by_document(sources: Iterable[Source]) -> list[Source]:
+    """One for each document, relation and stance. What counts and can be opened comes first."""
     alike: dict[tuple[str, str, int], dict[str, Source]] = defaultdict(dict)
     # A document that says it once without a hedge does not hedge.
     for source in sorted(sources, key=lambda source: (source.claim.hedged, _worse(source))):

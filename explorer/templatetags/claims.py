@@ -32,8 +32,9 @@ def correction_url(context: Context, page: str, **query: object) -> str:
 
 @register.simple_tag(takes_context=True)
 def with_length(context: Context, name: str, length: int) -> str:
-    """This page, with one of its lists at another length."""
+    """This page, with one of its lists at another length. That one is named last."""
     query = context["request"].GET.copy()
+    query.pop(name, None)
     query[name] = length
     return f"?{query.urlencode()}"
 

@@ -15,11 +15,12 @@ from causalweb.networks.models import Network
 from causalweb.networks.uploading import HARVEST
 from causalweb.runs.models import Run
 from causalweb.web.numbers import significant
-from explorer.limits import MAX_ROWS
+from explorer.limits import longer
 from explorer.marking import marked
 from explorer.queries.words import Terms
 
 register = template.Library()
+register.filter("more", longer)
 
 
 @register.simple_tag(takes_context=True)
@@ -110,9 +111,3 @@ def figure_cell(colour: str, value: float, top: float) -> SafeString:
 def network_name(network: Network | str) -> SafeString:
     """A name that is cut short where it has no room, with the whole as its title."""
     return format_html('<span class="network-name" title="{0}">{0}</span>', network)
-
-
-@register.filter
-def more(limit: int) -> int:
-    """The limit that "Show more" asks for."""
-    return min(4 * limit, MAX_ROWS)

@@ -8,6 +8,7 @@ from causalweb.core.claims.lists import is_a_people
 from causalweb.networks.claims import UnknownConcept
 from causalweb.networks.corrections.queries import about_concept, about_link
 from explorer import parameters
+from explorer.limits import MAX_ROWS_BESIDE
 from explorer.pages import Visit, claims_page
 from explorer.queries import concepts, links
 from explorer.queries.concepts import Aspect
@@ -31,6 +32,9 @@ class Shown:
 def concept(visit: Visit, concept: str) -> HttpResponse:
     claims, lengths = visit.claims, visit.asked(parameters.ConceptPage)
     concept, lists = claims.concept(concept), {}
+    # Of several long lists, the one that the address names last was lengthened last, and stays so.
+    long = [name for name in visit.request.GET if lengths.get(name, 0) > MAX_ROWS_BESIDE]
+    lengths |= dict.fromkeys(long[:-1], MAX_ROWS_BESIDE)
     for aspect in Aspect:
         listed = concepts.list_of(claims, concept, aspect, limit=lengths[aspect.name])
         lists[aspect.name] = Shown(aspect.name, listed.results, listed.has_more)

@@ -65,7 +65,7 @@ def undo(correction: Correction, *, user: User) -> None:
 def store_corrections(network: Network, corrections: Sequence[core.Correction]) -> None:
     """Those that a new network brings along, from its file or from its parts."""
     joins = resolved((c.concept, c.read_as) for c in corrections if c.kind is Kind.JOIN)
-    claims = StoredClaims(network, network.digest, Overlay(joins=joins))
+    claims = StoredClaims(network, Overlay(joins=joins))
     for number, correction in enumerate(corrections, 1):
         try:
             drafts.placed(claims, correction).save()

@@ -72,7 +72,7 @@ def link_notes(network: Network) -> list[Note]:
 
 
 def uncorrected(network: Network) -> StoredClaims:
-    return StoredClaims(network, network.digest, Overlay())
+    return StoredClaims(network, Overlay())
 
 
 def with_withdrawn(claims: StoredClaims) -> StoredClaims:
