@@ -14,12 +14,11 @@ import numpy as np
 
 from causalweb.core.corpus import harvest
 from causalweb.core.evaluation import evaluate
-from causalweb.core.experiments.drawing import BATCH_SENTENCES, draw
 from causalweb.core.experiments.events import harvest_events
 from causalweb.core.experiments.hypernyms import DEBIAN_WORDNET, read_hypernyms
-from causalweb.core.experiments.training import gather_examples, try_feature_sets
-from causalweb.core.experiments.trends import trend
-from causalweb.core.experiments.verb_pairs import VerbPairs, count_verb_pairs, with_because
+from causalweb.core.experiments.samples import BATCH_SENTENCES, draw
+from causalweb.core.experiments.trials import gather_examples, try_feature_sets
+from causalweb.core.experiments.verb_pairs import VerbPairs, count_verb_pairs, trend, with_because
 from causalweb.core.items import AnyItem, read_items
 from causalweb.core.network import Network
 from causalweb.core.parsing.pipeline import load_pipeline

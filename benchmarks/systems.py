@@ -9,9 +9,11 @@ a system changes.
 """
 
 import argparse
+import hashlib
 import os
 import pickle
 import random
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +26,6 @@ from sklearn.linear_model import LogisticRegression
 
 from causalweb.core.evaluation import Evaluation
 from causalweb.core.items import AnyItem, DirectionItem, Kind, read_items
-from causalweb.core.items.parts import is_development
 from causalweb.core.network import read_network
 from causalweb.core.pretrained import TermSpace, load_encoder, load_language_model, prepare_space
 from causalweb.core.stats import Estimate, paired_auc_test, paired_test
@@ -59,6 +60,17 @@ SLOWEST = ("lm", "combined")
 SAMPLED = ("balanced-copa", "ecare-dev", "semeval", "semeval-920")
 TIMED_ITEMS = 32
 SAVED_EVERY = 128
+
+
+def is_development(item: AnyItem) -> bool:
+    """Whether an item of e-CARE is in the fifth that systems may be tuned on.
+
+    e-CARE often asks for both the cause and the effect of one pair. The split goes by the words
+    of the true pair, so such questions stay together.
+    """
+    true_pair = item.pairs()[item.label == "2"]
+    words = sorted(" ".join(re.findall(r"\w+", text.casefold())) for text in true_pair)
+    return int.from_bytes(hashlib.sha256("\n".join(words).encode()).digest()) % 5 == 0
 
 
 @cache

@@ -53,15 +53,15 @@ class DownloadError(CausalwebError):
 
 
 @dataclass(frozen=True)
-class Details:
-    """`version` changes when the file does. Without one, a download cannot go on from a part."""
+class RemoteFile:
+    """A file's size, and a `version` that changes with it. Resuming a download needs a version."""
 
     size: int | None = None
     version: str = ""
 
 
 class Download:
-    """One URL. `watch` hears often how many bytes are here, and cancels the work by raising."""
+    """One URL. `watch` is called with the bytes received so far, and cancels by raising."""
 
     def __init__(self, url: str, watch: Callable[[int], None] = lambda done: None) -> None:
         self._url, self._watch = url, watch
@@ -69,10 +69,10 @@ class Download:
         self._done = self._furthest = 0
         self._was_answered = False
 
-    def details(self) -> Details:
-        """By a GET whose body is left unread, since a signed link often refuses HEAD."""
+    def details(self) -> RemoteFile:
+        """The file's size and version, by a GET, since a signed link often refuses HEAD."""
 
-        def attempt() -> Details:
+        def attempt() -> RemoteFile:
             with self._get({}) as response:
                 return _details(response)
 
@@ -138,7 +138,7 @@ class Download:
             self._sleep(seconds)
 
     def _wait_after(self, error: Exception, failures: int) -> float | None:
-        """None if it is no use to try again."""
+        """The seconds to wait before the next try, or None if it is no use to try again."""
         waits = WAITS if self._was_answered else WAITS[:RETRIES_UNANSWERED]
         if failures >= len(waits) or isinstance(error, ValueError | requests.TooManyRedirects):
             return None
@@ -159,14 +159,16 @@ def for_pooch(url: str, target: str, pooch: object) -> None:
     Download(url).save(Path(target))
 
 
-def _details(response: requests.Response) -> Details:
+def _details(response: requests.Response) -> RemoteFile:
     headers = response.headers
     if headers.get("Content-Encoding", "identity") != "identity":
-        return Details()  # Its length and its ranges count other bytes than those that are saved.
+        return (
+            RemoteFile()
+        )  # Its length and its ranges count other bytes than those that are saved.
     length, tag = headers.get("Content-Length", ""), headers.get("ETag", "")
     is_strong = tag and not tag.startswith("W/")  # as If-Range demands
     version = tag if is_strong else headers.get("Last-Modified", "")
-    return Details(int(length) if length.isdecimal() else None, version)
+    return RemoteFile(int(length) if length.isdecimal() else None, version)
 
 
 def _is_part(response: requests.Response) -> bool:

@@ -27,7 +27,7 @@ else:
     from backports import zstd
 
 MAX_LINE_LENGTH = 10_000_000
-# Text compresses to about a quarter. A file that passes both of these was made to do harm.
+# Text compresses to about a quarter. A file over both of these limits is a decompression bomb.
 MAX_EXPANSION = 100
 FREE_EXPANSION = 100_000_000
 # A file's encoding is told from this much of its start.
@@ -143,7 +143,7 @@ def write_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 class _Expansion(io.RawIOBase):
-    """Decompressed content, refused once there is far too much of it for the bytes behind it."""
+    """A decompressed stream that raises once it passes the limits on expansion."""
 
     def __init__(self, content: io.BufferedIOBase, file: IO[bytes], path: Path) -> None:
         self._content, self._file, self._path = content, file, path
@@ -172,7 +172,7 @@ class _Expansion(io.RawIOBase):
 
 
 def _is_suspect(text: str) -> bool:
-    """Many times quicker than searching the text."""
+    """Whether the text may hold NUL or a lone surrogate. Many times quicker than a search."""
     try:
         return "\0" in text or not (text.isascii() or text.encode("utf-16"))
     except UnicodeEncodeError:

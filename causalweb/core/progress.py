@@ -1,3 +1,5 @@
+"""How long work reports its progress, and is cancelled."""
+
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
@@ -5,7 +7,7 @@ T = TypeVar("T")
 
 
 class Progress(Protocol):
-    """Hears how far long work has come. It cancels the work by raising."""
+    """Called as long work advances. It cancels the work by raising."""
 
     def __call__(self, step: str, done: int = 0, total: int | None = None) -> None: ...
 

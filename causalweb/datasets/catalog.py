@@ -11,7 +11,7 @@ _GITHUB = "https://raw.githubusercontent.com"
 
 @dataclass(frozen=True)
 class File:
-    """`path` is the file's place in CAUSALWEB_DATA."""
+    """A published file. `path` is its place in CAUSALWEB_DATA."""
 
     path: str
     url: str
@@ -20,7 +20,7 @@ class File:
 
 @dataclass(frozen=True, kw_only=True)
 class Benchmark:
-    """`digest` is that of its items, so it is known again however the file was saved."""
+    """A public benchmark. `digest` is that of its items, which identifies them in any file."""
 
     key: str
     title: str

@@ -24,7 +24,7 @@ QUICK_BYTES = 2_000_000
 
 
 class Imported(Account):
-    """`created` is false if the items were there already, in the dataset that `name` names."""
+    """An import's result. If `created` is false, the dataset `name` had the items already."""
 
     name: str
     kind: str
@@ -46,7 +46,7 @@ def import_files(
     progress: Progress = silent,
     **details: Unpack[Details],
 ) -> Imported:
-    """Items that are stored already are not stored again: their dataset gains the name."""
+    """Make a dataset of the files' items or, if they are stored already, give theirs the name."""
     check_name(name)
     reading = read_items(
         *paths,

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from causalweb.accounts.access import staff_only
 from causalweb.datasets import views
-from causalweb.datasets.previews import ItemsPreview
+from causalweb.datasets.views import ItemsPreview
 
 app_name = "datasets"
 # No name starts with a hyphen, so what lies under -/ can never hide a dataset.

@@ -13,8 +13,9 @@ from django.db import transaction
 
 from causalweb.core.corpus.sources import Given
 from causalweb.core.errors import Conflict, InputError, quoted
-from causalweb.core.experiments import implicit, training, verb_pairs
+from causalweb.core.experiments import implicit, verb_pairs
 from causalweb.core.experiments.hypernyms import DEBIAN_WORDNET, is_wordnet, read_hypernyms
+from causalweb.core.experiments.trials import gather_examples, try_feature_sets
 from causalweb.core.items import Kind
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.systems.builtin.because_but import BecauseBut
@@ -75,10 +76,8 @@ def train_classifier(
     # Read before the long parse: a command is no run, so nothing keeps the dataset for it.
     labelled = list(core_items(asked.items.exclude(label=None))) if asked else []
     hypernyms = _hypernyms()
-    items, recipe = training.gather_examples(paths, progress=progress, **_reading(name, options))
-    trials = training.try_feature_sets(
-        items, hypernyms=hypernyms, questions=labelled, progress=progress
-    )
+    items, recipe = gather_examples(paths, progress=progress, **_reading(name, options))
+    trials = try_feature_sets(items, hypernyms=hypernyms, questions=labelled, progress=progress)
     with transaction.atomic():
         dataset = create_dataset(
             name,
@@ -142,7 +141,7 @@ def _reading(name: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _copa(progress: Progress) -> Dataset | None:
-    """The rest of the experiment is still worth having on a machine that cannot download it."""
+    """COPA's development set, or None if it cannot be fetched. The rest can run without it."""
     if not find_dataset(DEFAULT_QUESTIONS):
         with suppress(InputError):
             import_benchmark(DEFAULT_QUESTIONS, progress=progress)
@@ -150,7 +149,7 @@ def _copa(progress: Progress) -> Dataset | None:
 
 
 def _hypernyms() -> dict[str, str] | None:
-    """A folder that was named must be WordNet, but Debian's need not be there."""
+    """WordNet's hypernyms, or None if no folder is set and Debian's is not there."""
     folder = settings.WORDNET_FOLDER
     return (
         read_hypernyms(folder or DEBIAN_WORDNET) if folder or is_wordnet(DEBIAN_WORDNET) else None

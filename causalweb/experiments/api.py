@@ -11,7 +11,7 @@ from rest_framework.routers import SimpleRouter
 from causalweb.accounts.models import User
 from causalweb.experiments import actions, queries, serializers
 from causalweb.experiments.models import Training, VerbCount
-from causalweb.experiments.running import EXPERIMENTS
+from causalweb.experiments.runs import EXPERIMENTS
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web import uploads
 from causalweb.web.parameters import parse

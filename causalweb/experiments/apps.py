@@ -5,7 +5,7 @@ class ExperimentsConfig(AppConfig):
     name = "causalweb.experiments"
 
     def ready(self) -> None:
-        from causalweb.experiments.running import EXPERIMENTS
+        from causalweb.experiments.runs import EXPERIMENTS
         from causalweb.runs import kinds
 
         for experiment in EXPERIMENTS.values():

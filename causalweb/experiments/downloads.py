@@ -23,7 +23,7 @@ def trials_table(trained: Training) -> FileResponse:
 
 
 def _trial_row(trial: dict[str, Any]) -> list[object]:
-    """What was not tried is stored with counts of 0, which a table would pass off as results."""
+    """A trial's cells. What was not tried is left empty, so that its 0 is not read as a result."""
     tried, asked = (trial[test]["value"] is not None for test in _TESTS)
     return [
         trial["features"],

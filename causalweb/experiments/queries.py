@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 
 from causalweb.core.errors import InputError, NotFound, quoted
-from causalweb.core.experiments import trends, verb_pairs
+from causalweb.core.experiments import verb_pairs
 from causalweb.experiments.models import Training, VerbCount, VerbPair
 
 
@@ -30,17 +30,21 @@ def pairs_of(
     return pairs.filter(Q(first=verb.lower()) | Q(second=verb.lower())) if verb else pairs
 
 
-def trend_of(count: VerbCount, min_count: int | None = None) -> trends.Trend:
-    return trends.trend(_core_pairs(count, min_count))
+def trend_of(count: VerbCount, min_count: int | None = None) -> verb_pairs.Trend:
+    return verb_pairs.trend(_core_pairs(count, min_count))
 
 
 def overlap_of(
-    count: VerbCount, against: int, *, min_count: int | None = None, top: int = trends.DEFAULT_TOP
-) -> trends.Overlap:
+    count: VerbCount,
+    against: int,
+    *,
+    min_count: int | None = None,
+    top: int = verb_pairs.DEFAULT_TOP,
+) -> verb_pairs.Overlap:
     """Both corpora are ranked from the same floor, or the lowest that the other has."""
     other, floor = get_count(against), count.min_count if min_count is None else min_count
     theirs = _core_pairs(other, max(floor, other.least_count))
-    return trends.overlap(_core_pairs(count, floor), theirs, top)
+    return verb_pairs.overlap(_core_pairs(count, floor), theirs, top)
 
 
 def trainings() -> QuerySet[Training]:

@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from causalweb.core.experiments import implicit, training, trends, verb_pairs
-from causalweb.core.experiments.drawing import LARGEST_SAMPLE
+from causalweb.core.experiments import implicit, trials, verb_pairs
+from causalweb.core.experiments.samples import LARGEST_SAMPLE
 from causalweb.experiments.models import Training, VerbCount, VerbPair
 from causalweb.networks.serializers import CorpusSerializer
 from causalweb.web.names import MAX_NAME_LENGTH
@@ -18,7 +18,7 @@ class _OptionsSerializer(serializers.Serializer):
     seed = _whole(0, default=0)
 
 
-class CountingSerializer(_OptionsSerializer):
+class VerbCountOptionsSerializer(_OptionsSerializer):
     name = serializers.CharField(
         max_length=MAX_NAME_LENGTH,
         default="",
@@ -31,17 +31,17 @@ class CountingSerializer(_OptionsSerializer):
 
 
 class TrainingOptionsSerializer(_OptionsSerializer):
-    sample = _whole(1, LARGEST_SAMPLE, default=training.DEFAULT_SAMPLE)
+    sample = _whole(1, LARGEST_SAMPLE, default=trials.DEFAULT_SAMPLE)
     questions = serializers.CharField(
         default="", allow_blank=True, help_text="Choice items, in place of COPA's development set."
     )
 
 
-class ImplicitSerializer(_OptionsSerializer):
+class ImplicitOptionsSerializer(_OptionsSerializer):
     size = _whole(1, implicit.LARGEST_SIZE, default=implicit.DEFAULT_SIZE)
 
 
-class CountingUploadSerializer(CountingSerializer, CorpusSerializer):
+class VerbCountUploadSerializer(VerbCountOptionsSerializer, CorpusSerializer):
     pass
 
 
@@ -49,7 +49,7 @@ class TrainingUploadSerializer(TrainingOptionsSerializer, CorpusSerializer):
     pass
 
 
-class ImplicitUploadSerializer(ImplicitSerializer, CorpusSerializer):
+class ImplicitUploadSerializer(ImplicitOptionsSerializer, CorpusSerializer):
     pass
 
 
@@ -63,7 +63,7 @@ class PairFilterSerializer(FloorSerializer):
 
 class AgainstSerializer(FloorSerializer):
     against = _whole(1, help_text="The id of another count.")
-    top = _whole(1, 1000, default=trends.DEFAULT_TOP)
+    top = _whole(1, 1000, default=verb_pairs.DEFAULT_TOP)
 
 
 class VerbCountSerializer(serializers.ModelSerializer):

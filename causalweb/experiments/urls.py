@@ -2,7 +2,7 @@ from django.urls import path
 
 from causalweb.accounts.access import staff_only
 from causalweb.experiments import views
-from causalweb.experiments.running import EXPERIMENTS
+from causalweb.experiments.runs import EXPERIMENTS
 
 _preview = staff_only(views.ExperimentPreview.as_view())
 

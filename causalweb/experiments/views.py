@@ -16,7 +16,7 @@ from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
 from causalweb.experiments import actions, charts, downloads, queries, serializers
 from causalweb.experiments.models import VerbCount
-from causalweb.experiments.running import EXPERIMENTS
+from causalweb.experiments.runs import EXPERIMENTS
 from causalweb.networks.previews import TextPreview
 from causalweb.runs.models import Run
 from causalweb.web import uploads

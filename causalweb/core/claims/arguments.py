@@ -113,13 +113,13 @@ def _subjects(predicate: "Token", *, is_effect: bool) -> Iterator["Token"]:
 
 
 def _start_of_list(noun: "Token") -> "Token":
-    """What follows the second noun of "fever and aches caused by" is said of both."""
+    """The first noun of a pair such as "fever and aches caused by", so that both are read."""
     is_pair = noun.dep_ == "conj" and noun.left_edge.i - noun.head.i == 2
     return noun.head if is_pair and singular(noun.head) in words.OUTCOMES else noun
 
 
 def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
-    """In "fat is not turned into energy, which causes fatigue", it is not energy that does."""
+    """Whether "which" may mean the whole clause: "fat is not turned into energy, which causes"."""
     if verb.tag_ == "VBG" and antecedent.dep_ == "pobj":
         return singular(antecedent) not in words.EVENTS and singular(antecedent) not in words.GERMS
     which = next((token for token in children(verb, "nsubj") if token.lower_ == "which"), None)
@@ -139,8 +139,11 @@ def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
 
 
 def _doers(verb: "Token") -> Iterator["Token"]:
-    """In "the storm hit the coast, causing floods" it is the storm, and in "the dam broke,
-    causing floods" the whole event."""
+    """The cause in a clause that "causing" follows.
+
+    In "the storm hit the coast, causing floods" it is the storm, and in "the dam broke, causing
+    floods" the whole event.
+    """
     objects = children(verb, "dobj")
     if objects and verb.lemma_ in words.STARTING | words.SUFFERING:
         yield objects[0]
@@ -153,7 +156,10 @@ def _doers(verb: "Token") -> Iterator["Token"]:
 
 
 def _antecedent(noun: "Token", *, is_effect: bool) -> "Token":
-    """The parser ties "caused by" to the nearest noun, as in "inflammation of the lung caused"."""
+    """The noun that a clause describes: "inflammation" in "inflammation of the lung caused by".
+
+    The parser ties such a clause to the nearest noun.
+    """
     token = noun
     while token.dep_ == "pobj" and (above := token.head.head).pos_ in NOUNS:
         is_of, is_thing = token.head.lower_ == "of", singular(token) in words.THINGS
@@ -238,7 +244,7 @@ def _events_under(verb: "Token", objects: list["Token"]) -> Iterator["Token"]:
 
 
 def _is_a_subject(noun: "Token", *, before: tuple[str, ...] = ()) -> bool:
-    """As in "leads to prices rising" and "causes the walls of the gut to swell", when misparsed."""
+    """Whether a supposed object is a subject, as "prices" is in "leads to prices rising"."""
     following = noun.doc[noun.i + 1 : noun.right_edge.i + 3]
     if not following:
         return False

@@ -1,4 +1,4 @@
-"""What one sentence says of two concepts."""
+"""A claim, with its relation and its stance."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,8 +31,11 @@ class ClaimStance(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """`cause` and `effect` are concepts. The phrases and the cue are the sentence's own words,
-    and `cause_first` tells in which order it has them."""
+    """What one sentence says of two concepts, `cause` and `effect`.
+
+    The phrases and the cue are the sentence's own words, and `cause_first` tells in which order it
+    has them.
+    """
 
     relation: Relation
     cause: str

@@ -63,7 +63,7 @@ def tabulated(claims: Sequence[SourcedClaim]) -> Part:
 
 
 def document_table(documents: Iterable[Document]) -> pa.Table:
-    """A URL that is not a web page's is dropped, since pages make a link of it."""
+    """The documents as a table. Pages link to a URL, so any but a web address is dropped."""
     listed = list(documents)
     fields = {n: storable(map(attrgetter(n), listed), MAX_DOCUMENT_LENGTH) for n in DOCUMENT_FIELDS}
     is_web = pc.match_substring_regex(fields["url"], WEB_ADDRESS)
@@ -71,13 +71,13 @@ def document_table(documents: Iterable[Document]) -> pa.Table:
 
 
 def storable(texts: Iterable[str], longest: int) -> pa.Array:
-    """Without NUL and halves of surrogate pairs, which no database stores."""
+    """The texts, cut to length and without NUL or lone surrogates, which Postgres refuses."""
     column = pa.array([text[:longest].encode(errors="replace") for text in texts], TEXT)
     return pc.replace_substring(column, "\0", "?")
 
 
 def arranged(parts: Iterable[Part]) -> Part:
-    """All the parts' claims in their one form, whatever their order and their numbering."""
+    """All the parts' claims in canonical form, whatever their order and their numbering."""
     concepts, documents, claims = _stacked([tabulated([]), *parts])
     concepts, (causes, effects) = _sorted_set(concepts, claims["cause"], claims["effect"])
     names, (places,) = _sorted_set(document_names(documents), claims["document"])
@@ -175,7 +175,7 @@ def _with_sources(claims: pa.Table, documents: pa.Table) -> pa.Table:
 
 
 def _best_first(claims: pa.Table, documents: pa.Table) -> pa.Array:
-    """Within a link: what can be quoted, then what can be opened, then what can be named."""
+    """The order of a link's claims: those with wording first, then with a URL, then a title."""
     lacks = {
         "no_wording": lacks_wording(claims),
         "no_url": pc.equal(documents["url"], "").take(claims["document"]),

@@ -49,8 +49,10 @@ def concept_named(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def plainest(concept: str) -> str:
-    """Without the words that its gist passes over. "Mild injury" counts every injury, so it must
-    not be called mild."""
+    """The concept without the words that its gist ignores.
+
+    A row for "mild injury" counts every injury, so it is called "injury".
+    """
     found, gist = concept.split(" "), gist_of(concept)
     spans = sorted(combinations(range(len(found) + 1), 2), key=lambda span: span[1] - span[0])
     parts = (" ".join(found[start:end]) for start, end in spans)
@@ -73,7 +75,11 @@ def is_among(concept: str, nouns: frozenset[str]) -> bool:
 
 
 def is_of_kind(concept: str, kind: str) -> bool:
-    """A gerund is a process, and a word that WordNet lacks is mostly that of an illness."""
+    """Whether it is of a kind in `words.KINDS`.
+
+    A gerund counts as a process, and a word that WordNet lacks as an event, since most such words
+    name an illness.
+    """
     if is_among(concept, words.KINDS[kind]):
         return True
     noun = noun_of(concept)
@@ -90,7 +96,7 @@ def lessened_in(concept: str) -> str | None:
 
 
 def _is_place(concept: str) -> bool:
-    """The word "lower" tells where in "lower back pain" and "lower jaw"."""
+    """Whether "lower" names a place, as in "lower back pain", and not an amount."""
     first, *rest = without_complement(concept).split(" ")
     if first != "lower" or not rest:
         return False
@@ -98,7 +104,7 @@ def _is_place(concept: str) -> bool:
 
 
 def falls_under(concept: str, broader: str) -> bool:
-    """As "heavy rainfall" does under "rain", and "lack of rain" and "less rain" do not."""
+    """Whether it is a form of `broader`: "heavy rainfall" is of "rain", and "less rain" is not."""
     return lineage_of(concept).startswith(lineage_of(broader))
 
 
@@ -164,5 +170,5 @@ def _plain_words(phrase: str) -> list[str]:
 
 
 def _is_term(found: list[str]) -> bool:
-    """A heavy metal is not a metal that is heavy, but a severe burn is a burn."""
+    """Whether the words are a fixed compound, as "heavy metal" is and "severe burn" is not."""
     return " ".join(found) in words.COMPOUNDS and found[-1] not in words.OUTCOMES

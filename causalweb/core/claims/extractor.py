@@ -16,34 +16,33 @@ from causalweb.core.claims.concepts import (
     lessened_in,
     noun_of,
 )
-from causalweb.core.claims.misreadings import stand_ins
+from causalweb.core.claims.misreadings import parse_again, stand_ins
 from causalweb.core.claims.patterns import PatternSet
 from causalweb.core.claims.phrases import Phrase
 from causalweb.core.claims.spots import Spot, Spotter
 from causalweb.core.claims.stances import attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
-from causalweb.core.parsing.repair import parse_again
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 BATCH_SENTENCES = 128
-# At each end of a cue, since two lists give a claim for every pair.
+# The limit at each end of a cue, since two lists give a claim for every pair.
 MOST_PHRASES = 15
 
 _FURTHEST_WORDS = 12
 
 
 class ClaimExtractor:
-    # Recipes record it. It changes whenever some sentence would give other claims.
+    # Recipes record this. Raise it whenever some sentence would give other claims.
     version = "1"
 
     def __init__(self, patterns: PatternSet) -> None:
         self._spotter = Spotter(patterns)
 
     def sentences(self, text: str) -> Iterator[str]:
-        """Those that hold a cue. No other is parsed."""
+        """The sentences that hold a cue, which are the only ones parsed."""
         return self._spotter.sentences(text)
 
     def claims_in(self, texts: Iterable[tuple[str, str]]) -> Iterator[list[Claim]]:
@@ -105,7 +104,7 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
 
 
 def _fitting(phrases: list[Phrase], kind: str, spot: Spot) -> list[Phrase]:
-    """Those of the kind. Far from the cue, or across it, the parser is more often wrong."""
+    """The phrases of the kind, without those far from the cue or across it, which are misparses."""
     start, end = spot.tokens[0].i, spot.tokens[-1].i + 1
     found = [p for p in phrases[:MOST_PHRASES] if not kind or is_of_kind(p.concept, kind)]
     if all(max(start - phrase.end, phrase.start - end) > _FURTHEST_WORDS for phrase in found):
@@ -114,7 +113,7 @@ def _fitting(phrases: list[Phrase], kind: str, spot: Spot) -> list[Phrase]:
 
 
 def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
-    """A person or a name is taken for a cause only of what happens, as a driver or a storm is."""
+    """Whether the two can be cause and effect. A person or a name can cause only an event."""
     if gist_of(cause.concept) == gist_of(effect.concept) or cause.start == effect.start:
         return False
     noun, is_outcome = noun_of(cause.concept), is_among(effect.concept, words.OUTCOMES)
@@ -132,15 +131,18 @@ def _makes_sense(cause: Phrase, relation: Relation, effect: Phrase) -> bool:
 
 
 def _is_a_state_of_a_thing(concept: str) -> bool:
-    """A bone does not come about, but a broken bone does."""
+    """Whether it names a thing in some state, such as "broken bone", which can be an effect."""
     first, *rest = concept.split(" ")
     is_described = first.endswith(("ed", "en")) or wordnet().parts_of_speech(first) >= {"adjective"}
     return len(rest) == 1 and is_described and rest[0] not in words.AGENTS
 
 
 def _refined(claim: Claim, *, always: bool) -> Claim:
-    """What leads to less of a thing prevents it. What always causes a thing is enough for it, and
-    what a thing is always caused by is needed for it."""
+    """The claim with a more exact relation than `causes`, where the sentence gives one.
+
+    What leads to less of a thing prevents it. What always causes a thing is enough for it, and what
+    a thing is always caused by is needed for it.
+    """
     if claim.relation is not Relation.CAUSES:
         return claim
     if lessened := lessened_in(claim.effect):

@@ -85,14 +85,14 @@ def _has_an_infinitive(noun: "Token") -> bool:
 
 
 def _needs_its_qualifier(noun: "Token") -> bool:
-    """Not all foods are "foods low in fibre", and "less smoke than coal" is still smoke."""
+    """Whether dropping what follows would change the meaning, as in "foods low in fibre"."""
     if noun.nbor().lower_ == "than":
         return not words.LESS.isdisjoint(child.lower_ for child in noun.lefts)
     return singular(noun) not in words.HARMS and not is_denied(noun)
 
 
 def is_denied(noun: "Token") -> bool:
-    """As by "no", "little" or "hardly any", which reach the rest of its list too."""
+    """Whether "no", "little" or "hardly any" stands before the noun."""
     opening = [token.lower_ for token in noun.doc[noun.left_edge.i : noun.i]][:2]
     if opening[:1] in (["little"], ["few"], ["hardly"]) or opening in (
         ["very", "little"],
@@ -103,8 +103,11 @@ def is_denied(noun: "Token") -> bool:
 
 
 def leans_on(member: "Token", first: "Token") -> bool:
-    """Whether it belongs to the next clause, or needs the first one's words, as in "poor health
-    and performance" and "loss of hair and teeth"."""
+    """Whether a member of a list is no concept by itself.
+
+    It may belong to the next clause, or need the first member's words, as in "poor health and
+    performance" and "loss of hair and teeth".
+    """
     following = member.doc[member.right_edge.i + 1 : member.right_edge.i + 2]
     if first.dep_ in ("dobj", "pobj") and any(_opens_a_predicate(t, first) for t in following):
         return True
@@ -117,7 +120,7 @@ def leans_on(member: "Token", first: "Token") -> bool:
 
 
 def _opens_a_predicate(token: "Token", first: "Token") -> bool:
-    """As "may" does in "gout causes pain and sugar may", which makes "sugar" its subject."""
+    """Whether it is a new clause's verb, as "may" is in "gout causes pain and sugar may"."""
     verb = token.head if token.dep_ in ("aux", "auxpass") else token
     is_finite = token.tag_ in ("MD", "VBZ", "VBP", "VBD")
     return is_finite and (verb.dep_ == "conj" or verb.head.i < first.i) and verb.dep_ != "ROOT"

@@ -42,7 +42,7 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """`forms` are the best attested of the concepts that it gathers."""
+    """A row of a list. `forms` are the best attested of the concepts that it gathers."""
 
     concept: str
     documents: int
@@ -51,8 +51,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Group:
-    """The mentions that share a row of a list. As on its link's page, `documents` also counts the
-    narrower forms that have a row of their own, or may have none."""
+    """The mentions that share a row of a list.
+
+    As on its link's page, `documents` also counts narrower forms, even those with a row of their
+    own.
+    """
 
     lineage: str
     documents: int
@@ -73,20 +76,20 @@ class Group:
 
 
 def is_listed(concept: str) -> bool:
-    """Persons, peoples, parts of the body and bare words such as "disease" are no answers."""
+    """Whether a list may show it: not a person, a people, a body part or a word like "disease"."""
     gist = " ".join(gist_of(concept))
     is_vague = gist in words.VAGUE or gist in words.EMPTY or gist in words.BODY_PARTS
     return not (is_vague or is_among(concept, words.AGENTS) or names_a_people(concept))
 
 
 def is_a_people(concept: str) -> bool:
-    """The group itself, and not what is only named after one, as "spanish flu" is."""
+    """Whether it names a people itself, and not something named after one, like "spanish flu"."""
     is_of_persons = names_a_people(noun_of(concept)) or is_among(concept, words.AGENTS)
     return is_of_persons and names_a_people(concept)
 
 
 def are_kin(lineage: str, other: str) -> bool:
-    """One falls under the other, so neither tells what causes the other."""
+    """Whether one of the two lineages falls under the other."""
     return lineage.startswith(other) or other.startswith(lineage)
 
 
@@ -136,7 +139,7 @@ def _grouped(lineage: str, mentions: Iterable[Mention]) -> list[Group]:
 
 
 def _broadest(lineage: str, counts: Mapping[str, int]) -> str:
-    """One that is as well attested. A term in its own right, such as "heart attack", stays."""
+    """The broadest form with as many documents. A compound such as "heart attack" stays whole."""
     broadest, gist = lineage, gist_in(lineage)
     for start, word in enumerate(gist[:-1]):
         if word in _BARRIERS or " ".join(gist[start:]) in words.COMPOUNDS:
@@ -148,8 +151,11 @@ def _broadest(lineage: str, counts: Mapping[str, int]) -> str:
 
 
 def _rank(group: Group, lineage: str, support: Counter[str]) -> tuple[Any, ...]:
-    """Most links are seen once, so ties matter. They go to what was said of the concept itself,
-    then more often, then in words that the list's other rows use too, and then in fewer."""
+    """A row's sort key. Most links are seen once, so ties matter.
+
+    They go to what was said of the concept itself, then more often, then in words that the list's
+    other rows use too, and then in fewer words.
+    """
     gist, direct = gist_in(group.lineage), (m for m in group.mentions if m.own == lineage)
     counts = group.documents, _documents(direct), len(group.mentions), min(support[w] for w in gist)
     is_known = gist[-1] in words.OUTCOMES or gist[-1] in words.PROCESSES

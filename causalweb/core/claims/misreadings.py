@@ -1,13 +1,18 @@
-"""The words in and beside a cue that cannot be what the parser took them for."""
+"""A second parse for a sentence whose verb was taken for a noun, or whose noun for a verb.
 
-from collections.abc import Iterable, Iterator
+"Wind and rain cause wear" has no word that settles what the others are. So each doubtful word in
+or beside a cue is replaced by a stand-in that can be only one thing, and the sentence takes over
+the parse of the result.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
 from causalweb.core.claims.patterns import Frame
 from causalweb.core.claims.spots import Spot
 from causalweb.core.parsing.grammar import NOUNS, singular
-from causalweb.core.parsing.repair import StandIns, as_modifiers, as_noun, as_verb
+from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text.wordlists import STOP_WORDS, word_set
 from causalweb.core.text.wordnet import wordnet
 
@@ -21,23 +26,39 @@ _SAID_OF_CAUSES = word_set("leading underlying contributing precipitating")
 # After these cues a verb is no surprise: "needed to grow", "keeps them from rusting".
 _BEFORE_VERBS = (Frame.PREDICATE, "to"), (Frame.CONNECTIVE, "from")
 
+StandIns = Mapping["Token", str]
+
+_VERBS_BEFORE = {"to": "belong", "in": "occur", "from": "come", "against": "belong"}
+_PARSE: list[int | str] = ["TAG", "POS", "HEAD", "DEP"]
+
 
 def stand_ins(doc: "Doc", spots: Iterable[Spot]) -> StandIns:
+    """A stand-in for each word in or beside a cue that cannot be what the parser took it for."""
     found: dict[Token, str] = {}
     for spot in spots:
         if spot.tokens[0].i > 0 and spot.tokens[-1].i < len(doc) - 1:
             for noun in _misread_nouns(spot):
-                found |= as_noun(noun)
+                found |= _as_noun(noun)
             if _is_misread_verb(spot, is_doubtful=bool(found)):
-                found |= as_verb(spot.tokens[0])
+                found |= _as_verb(spot.tokens[0])
     for token in doc[:-2]:
         if token.lower_ in words.BEFORE_LABELS and _is_misread_label(token):
-            found |= as_modifiers(token, token.nbor())
+            found |= _as_modifiers(token, token.nbor())
     return found
 
 
+def parse_again(sentences: Sequence[StandIns]) -> None:
+    """Each entry holds the stand-ins of one sentence, which is changed in place."""
+    parses = load_pipeline().pipe(map(_rewritten, sentences))
+    for stand_ins, parse in zip(sentences, parses, strict=True):
+        doc = next(iter(stand_ins)).doc
+        doc.from_array(_PARSE, parse.to_array(_PARSE))  # type: ignore[arg-type]
+        for token, parsed in zip(doc, parse, strict=True):
+            token.lemma = token.lemma if token in stand_ins else parsed.lemma
+
+
 def _is_misread_label(token: "Token") -> bool:
-    """The parser seldom sees that "type 2" or "vitamin A" belongs to the noun after it."""
+    """Whether "type 2" or "vitamin A" was not attached to the noun after it."""
     label, noun = token.nbor(), token.nbor(2)
     if noun.pos_ not in NOUNS or not (label.like_num or label.text == "A"):
         return False
@@ -45,7 +66,7 @@ def _is_misread_label(token: "Token") -> bool:
 
 
 def _misread_nouns(spot: Spot) -> Iterator["Token"]:
-    """In a short sentence, a word beside the cue or at the very end is seldom a verb."""
+    """Nouns that were parsed as verbs: in a short sentence, beside the cue or at the very end."""
     first, last, frame = spot.tokens[0], spot.tokens[-1], spot.pattern.frame
     if len(doc := first.doc) > _SHORT or (frame, last.lower_) in _BEFORE_VERBS:
         return
@@ -87,3 +108,24 @@ def _is_misread_verb(spot: Spot, *, is_doubtful: bool) -> bool:
         return is_headless or (verb == last and after.head not in verb.subtree)
     is_subject = before.pos_ in NOUNS or before.tag_ in ("WDT", "-RRB-") or verb.dep_ == "ROOT"
     return is_subject or (before.tag_ == "VBG" and before.lower_ not in _SAID_OF_CAUSES)
+
+
+def _as_verb(token: "Token") -> StandIns:
+    verb = _VERBS_BEFORE.get(token.nbor().lower_, "bring")
+    return {token: verb + "s" * token.lower_.endswith("s")}
+
+
+def _as_noun(token: "Token") -> StandIns:
+    return {token: "infection"}
+
+
+def _as_modifiers(*tokens: "Token") -> StandIns:
+    return dict.fromkeys(tokens, "chronic")
+
+
+def _rewritten(stand_ins: StandIns) -> "Doc":
+    from spacy.tokens import Doc
+
+    doc = next(iter(stand_ins)).doc
+    words = [stand_ins.get(token, token.text) for token in doc]
+    return Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])

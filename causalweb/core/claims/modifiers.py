@@ -41,7 +41,7 @@ def modified(noun: "Token", end: int) -> Iterator[tuple[int, str]]:
 
 
 def is_name(token: "Token") -> bool:
-    """That of a person, a place or a body. Some events and all acronyms have capitals too."""
+    """Whether it names a person, a place or an organisation. A capital alone does not tell."""
     if is_numeral(token):
         return True
     if not _has_capital(token):
@@ -55,7 +55,7 @@ def is_name(token: "Token") -> bool:
 
 
 def is_numeral(token: "Token") -> bool:
-    """A Roman one after a name. In "type II" it is a label."""
+    """Whether it is a Roman numeral after a name, and not a label as in "type II"."""
     if not token.i or not re.fullmatch(r"[IVX]+\.?", token.text):
         return False
     return _has_capital(token.nbor(-1)) and token.nbor(-1).lower_ not in words.BEFORE_LABELS
@@ -96,7 +96,7 @@ def _listed(modifiers: list["Span"]) -> list[list["Span"]]:
 
 
 def _telling(modifiers: list["Span"], noun: "Token") -> list["Span"]:
-    """Those that say what kind of thing it is. An event loses its name, unless it is an illness."""
+    """The modifiers that say what kind of thing it is. An event, but no illness, loses its name."""
     is_illness = singular(noun) in words.ILLNESSES or singular(noun) in words.GERMS
     keeps_names = is_illness or singular(noun) not in words.EVENTS
     kept: list[Span] = []

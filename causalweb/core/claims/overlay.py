@@ -12,11 +12,10 @@ Join = tuple[str, str]
 
 @dataclass(frozen=True)
 class Overlay:
-    """`withdrawn` are the numbers of the claims that no longer count.
+    """The effect of corrections. `withdrawn` are the numbers of the claims that do not count.
 
-    Each of `joins` is a concept and the one that it is read as. Its narrower forms go with it. No
-    concept that another is read as may fall under one that is joined itself: `resolved` gives
-    such joins.
+    Each of `joins` is a concept and the one that it is read as, and its narrower forms go with it.
+    The joins must have been through `resolved`, so that no target falls under a joined concept.
     """
 
     withdrawn: frozenset[int] = frozenset()

@@ -52,6 +52,7 @@ class PatternSet:
     @property
     def digest(self) -> str:
         """The same for the same patterns, whatever the file's name, comments or spacing."""
+        # Stored recipes hold this, so the names of `Pattern`, its fields and its enums are fixed.
         return hashlib.sha256(repr(self.patterns).encode()).hexdigest()
 
 

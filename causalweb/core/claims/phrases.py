@@ -70,7 +70,7 @@ class Phrase:
 
 
 def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
-    """Those of the token, of all that are listed with it, and of their examples.
+    """The phrases of the token, of all that are listed with it, and of their examples.
 
     `topic` is the concept that the document is about, for which "it" may stand.
     """
@@ -90,13 +90,13 @@ def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
 
 
 def _words_before(noun: "Token") -> str:
-    """The two before its phrase, each after a space."""
+    """The two words before the noun's phrase, each after a space."""
     start = min([noun.i, *(token.i for token in children(noun, "det", "amod", "compound"))])
     return "".join(f" {token.lower_}" for token in noun.doc[max(0, start - 2) : start])
 
 
 def _members(token: "Token") -> Iterator["Token"]:
-    """The parser hangs the rest of "loss of hair, fever and pain" on "hair", so it is lifted."""
+    """The members of a list. In "loss of hair, fever and pain" the parser hangs them on "hair"."""
     if token.pos_ in VERBS and not is_participle(token):
         yield token
         return
@@ -224,7 +224,7 @@ def _tails(token: "Token") -> Iterator[Phrase]:
 
 
 def _as_complement(token: "Token") -> list[Phrase]:
-    """A long one loses its own complement, so that the whole stays within `MOST_WORDS`."""
+    """The token's phrases as a complement, shortened so that the whole fits in `MOST_WORDS`."""
     phrases = {}
     for phrase in _own_phrases(token, ""):
         if phrase.concept.count(" ") >= MOST_WORDS - 3:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from causalweb.core.claims.patterns import Frame, Pattern, PatternSet
 from causalweb.core.claims.words import KINDS
 from causalweb.core.text.line_breaks import mended
-from causalweb.core.text.scan import Scanner
+from causalweb.core.text.sentences import Scanner
 from causalweb.core.text.wordnet import wordnet
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Spotter:
         }
 
     def sentences(self, text: str) -> Iterator[str]:
-        """Those in which the words of some pattern stand near each other."""
+        """The sentences in which the words of some pattern stand near each other."""
         for sentence, hits in self._scanner.sentences(text):
             if len(sentence) <= LONGEST_SENTENCE and any(self._is_cue(sentence, *h) for h in hits):
                 yield sentence if sentence.isascii() else mended(sentence)
@@ -94,7 +94,7 @@ class Spotter:
         return all(kind not in self._kinds or self._kinds[kind] & {*near} for kind, near in sides)
 
     def spots(self, doc: "Doc") -> Iterator[Spot]:
-        """The longest cue wins, and its words start no other."""
+        """The cues in a parse. Of those that overlap, the longest is taken."""
         taken: set[Token] = set()
         for token in doc:
             if token not in taken and (spellings := self._by_first_word.get(token.lower_)):
@@ -136,8 +136,11 @@ def _opens_list(noun: "Token") -> bool:
 
 
 def _next_word(last: "Token", forms: frozenset[str]) -> "Token | None":
-    """It follows with only modifiers between, or it is a preposition that the last word has, as
-    in "protects the skin from" and "a cause and a sign of"."""
+    """The cue's next word after `last`, if it is there.
+
+    It follows with only modifiers between, or it is a preposition of `last`, as in "protects the
+    skin from" and "a cause and a sign of".
+    """
     is_near = True
     for token in last.doc[last.i + 1 : last.i + 2 + _GAP]:
         if token.lower_ in forms and (is_near or _is_preposition_of(last, token)):
@@ -148,7 +151,7 @@ def _next_word(last: "Token", forms: frozenset[str]) -> "Token | None":
 
 
 def _is_preposition_of(word: "Token", token: "Token") -> bool:
-    """The parser often gives a verb's preposition to its object. An "of" does belong there."""
+    """Whether it is the word's preposition. The parser often gives a verb's to its object."""
     holders = (token.head,) if token.lower_ == "of" else (token.head, token.head.head)
     is_shared = token.head in word.conjuncts
     return token.pos_ == "ADP" and (is_shared or (word.pos_ == "VERB" and word in holders))

@@ -87,8 +87,10 @@ def attitude_to(spot: Spot, predicate: "Token") -> Attitude:
 
 
 def _clause_of(cue: "Token") -> Iterator["Token"]:
-    """The cue's governors, but for a verb that it is merely listed with: "does not kill, but
-    causes" denies nothing, where "does not kill or cause" does."""
+    """The cue's governors, without a verb that it is merely listed with.
+
+    "Does not kill, but causes" denies nothing, where "does not kill or cause" does.
+    """
     for token in governors(cue):
         yield token
         if token.dep_ == "conj":
@@ -140,7 +142,7 @@ def _is_reported(chain: list["Token"], frames: list["Token"]) -> bool:
 
 
 def _reports(frame: "Token") -> bool:
-    """What "is thought" is hedged, and what "was thought" or "he thinks" is only reported."""
+    """Whether the frame only reports: "was thought" and "he thinks" do, and "is thought" hedges."""
     if frame.lemma_ in _OPINIONS and frame.pos_ == "NOUN":
         return True
     if frame.lemma_ not in _REPORTING or frame.pos_ != "VERB":
@@ -154,7 +156,7 @@ def _reports(frame: "Token") -> bool:
 
 
 def _refutes(frame: "Token") -> bool:
-    """So do "we doubt that" and "no one has shown that", but not "there is no doubt that"."""
+    """Whether the frame denies its clause, as "we doubt that" does and "no doubt that" does not."""
     subjects = children(frame, "nsubj")
     marks = {word for holder in (frame, *subjects) for word in _marks(holder)}
     is_scant = frame.lemma_ in _EVIDENCE and marks & {"little", "insufficient"}

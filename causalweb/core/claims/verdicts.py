@@ -16,7 +16,7 @@ from typing import NamedTuple, Self
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance, Relation
 from causalweb.core.claims.concepts import Gist, gist_in, is_among, noun_of, plainest
-from causalweb.core.stats.scoring import least_share
+from causalweb.core.stats.estimate import least_share
 
 # One document is one writer and one parse, and either can be wrong.
 LEAST_DOCUMENTS = 2
@@ -47,7 +47,7 @@ class Answer(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """In the `reason`, "it" is the cause."""
+    """Whether a cause is necessary, or sufficient. In the `reason`, "it" is the cause."""
 
     answer: Answer
     reason: str
@@ -67,8 +67,11 @@ class Testimony(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """How many documents say what of a link. Of those that say `causes`, `rule` say so as a rule,
-    and of the two concepts themselves, and `hedged` never say so without a hedge."""
+    """How many documents say what of a link.
+
+    Of those that say `causes`, `rule` say so as a rule and of the two concepts themselves, and
+    `hedged` never say so without a hedge.
+    """
 
     causes: int
     not_causes: int
@@ -84,8 +87,12 @@ class Tally:
 
     @classmethod
     def of(cls, cause: str, effect: str, claims: Sequence[Testimony]) -> Self:
-        """`cause` and `effect` are lineages. What a forest fire needs, not every fire does, and
-        what a snake bite is enough for, not every bite is. A denial runs the other way."""
+        """Count a link's claims. `cause` and `effect` are lineages.
+
+        A claim about a narrower form does not always carry over: not every fire needs what a forest
+        fire does, and not every bite is enough for what a snake bite is. A denial runs the other
+        way.
+        """
         by_kind: dict[tuple[str, str], list[Testimony]] = defaultdict(list)
         for claim in claims:
             by_kind[claim.relation, claim.stance].append(claim)
@@ -144,8 +151,11 @@ class Neighbour(NamedTuple):
 
 @dataclass(frozen=True)
 class Background:
-    """The neighbours that several documents name for exactly one effect, the best attested first.
-    Where it has fewer than MANY_CAUSES such causes, `rare_causes` are those that only one names."""
+    """What else documents name for one effect, the best attested first.
+
+    Each is named by several documents. Where there are fewer than MANY_CAUSES such causes,
+    `rare_causes` are those that only one names.
+    """
 
     causes: Sequence[Neighbour] = ()
     preventers: Sequence[Neighbour] = ()
@@ -192,8 +202,10 @@ class Case:
         )
 
     def _as_the_cause(self) -> Verdict | None:
-        """Many an illness is defined by its one cause. For other effects, a text that names only
-        one has more likely left the others out."""
+        """Yes to necessity, for the one cause of an illness or of a physical law.
+
+        For other effects, a text that names only one cause has more likely left the others out.
+        """
         tally, others = self.tally, self._others(self.background.causes)
         is_a_kind_of_harm = noun_of(self.effect) in words.RELATIONAL  # "brain injury"
         is_an_illness = is_among(self.effect, words.ILLNESSES) and not is_a_kind_of_harm
@@ -256,7 +268,7 @@ class Case:
 
     @property
     def _is_a_law(self) -> bool:
-        """Outside physics, a flat statement is mostly of a tendency: "tourism brings income"."""
+        """Whether it is physical and stated flatly. "Tourism brings income" is a tendency."""
         tally = self.tally
         is_physical = is_among(self.cause, _FORCES) and is_among(self.effect, words.PHENOMENA)
         flat = least_share(tally.causes - tally.occasional, tally.causes + tally.not_causes)
@@ -273,7 +285,7 @@ class Case:
 
     @property
     def _doubt_of_need(self) -> str | None:
-        """Two ways in which a `needed` claim is often no claim of a cause."""
+        """Why a `needed` claim may be no claim of a cause, if there is such a reason."""
         cause, effect = self.cause, self.effect
         if is_among(effect, words.ILLNESSES):
             is_done = is_among(cause, _DOINGS)
@@ -283,8 +295,10 @@ class Case:
         return f"What {effect} is said to need may be what this lacks" if is_a_fault else None
 
     def _others(self, neighbours: Iterable[Neighbour]) -> list[Neighbour]:
-        """Those that are surely neither the cause nor each other. No two have words that start
-        alike, as "smoking" and "tobacco smoke" do."""
+        """The neighbours that are surely neither the cause nor each other.
+
+        No two have words that start alike, as "smoking" and "tobacco smoke" do.
+        """
         own = gist_in(self.lineage)
         taken, others = {word[:_STEM] for word in own}, []
         for neighbour in neighbours:
@@ -296,7 +310,7 @@ class Case:
 
 
 def _may_be_the_germ(head: str, other: Neighbour) -> bool:
-    """A virus may be what HIV is, but it is not what bacteria are."""
+    """Whether the other may be the same germ: "virus" may mean HIV, but not bacteria."""
     own, others = _KINGDOM.search(head), _KINGDOM.search(other.gist[-1])
     if own and others:
         return own[0] == others[0] and (head in KINDS_OF_GERM or other.concept in KINDS_OF_GERM)
@@ -304,13 +318,16 @@ def _may_be_the_germ(head: str, other: Neighbour) -> bool:
 
 
 def _rivals(causes: Iterable[Neighbour]) -> list[Neighbour]:
-    """A cause that is given as a rule may be another in other words, as "the moon's pull" is
-    gravity. So a rival is one that acts on some occasions."""
+    """The causes that are said to act on some occasions.
+
+    One that is given as a rule may be the same cause in other words, as "the moon's pull" is
+    gravity.
+    """
     return [cause for cause in causes if cause.occasional >= cause.documents / 5]
 
 
 def _outright(asserted: int, denied: int, claim: str, *, least: int) -> Verdict | None:
-    """None where no document speaks of it."""
+    """The verdict of the documents that assert or deny it outright, or None if none does."""
     say, deny = _documents(asserted, "says", "say"), _documents(denied, "denies", "deny")
     if not (asserted or denied):
         return None

@@ -24,16 +24,16 @@ CONTAINERS = word_set("""
     state effect impact influence action process phenomenon problem issue act practice habit history
     sign symptom risk chance likelihood probability possibility odds %
 """)
-# These pass on only if nothing says of what sort they are, as in "the corrosive effect of wind".
+# These give way to what follows "of" unless modified, as in "the corrosive effect of wind".
 WORKINGS = word_set("effect impact influence action process state")
 # "Cancer risk" is read as "the risk of cancer" is.
 RISKS = word_set("risk chance likelihood probability odds incidence prevalence")
-# These too pass on to what follows "of", unless they are said to be high or low.
+# These too give way to what follows "of", unless they are said to be high or low.
 AMOUNTS = word_set("""
     level amount quantity concentration dose dosage degree rate volume mg gram cup glass ton tonne
     inch lb kg
 """)
-# These too give no claim alone, but can complete another noun: "a decline in population".
+# These give no claim alone, but can complete another noun: "a decline in population".
 GENERIC = word_set("""
     people person game name population study research project procedure operation task stage
     resource species

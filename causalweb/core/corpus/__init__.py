@@ -1,10 +1,9 @@
 """Reading a corpus, mapping work over it, and harvesting a network from it."""
 
 from causalweb.core.corpus.extraction import SourcedStatement
-from causalweb.core.corpus.harvesting import Harvest, Report, harvest
-from causalweb.core.corpus.mapping import Mapped, Options, map_corpus
+from causalweb.core.corpus.harvests import Harvest, Report, harvest
 from causalweb.core.corpus.readers import Text
-from causalweb.core.corpus.shards import Job, Shard
+from causalweb.core.corpus.shards import Job, Mapped, Options, Shard, map_corpus
 
 __all__ = [
     "Harvest",

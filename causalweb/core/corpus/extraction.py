@@ -1,21 +1,24 @@
-"""The job of a harvest by cues: a batch's statements and claims, and then its pairs of terms."""
+"""The harvest's jobs on one batch: `CueJob` finds its statements, and `ClaimJob` its claims."""
 
 import hashlib
 import marshal
+import socket
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import chain, count, starmap
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from causalweb.core.corpus.claiming import Claiming
+from causalweb.core.claims import ClaimExtractor, ClaimStance, PatternSet, Relation, SourcedClaim
+from causalweb.core.corpus.counter import Ids, PairCounter, ranges
 from causalweb.core.corpus.readers import Text
-from causalweb.core.corpus.repeats import rank_of
-from causalweb.core.corpus.tally import Ids, Tally, ranges
+from causalweb.core.errors import CausalwebError
+from causalweb.core.parsing.pipeline import find_pipeline, pipeline_name
 from causalweb.core.text import (
     CueSet,
     Document,
@@ -28,7 +31,57 @@ from causalweb.core.text import (
     chosen_lexicon,
 )
 
+# A claim in plain values, which are quick to store and sort: its cause, effect, relation and
+# stance, its document's rank, its document, its sentence, and the rest.
+Packed = tuple[str, str, str, str, int, tuple[str, ...], str, bool, str, str, str, bool]
+
+_values_of = attrgetter(*(field.name for field in fields(Document)))
+
 _STANCES = list(Stance)
+
+
+@dataclass(frozen=True)
+class ClaimJob:
+    """Reads a batch's claims. `pipeline` names the spaCy pipeline that every worker must have."""
+
+    patterns: PatternSet
+    pipeline: str
+
+    def recipe(self) -> dict[str, Any]:
+        return {
+            "patterns": self.patterns.name,
+            "patterns_digest": self.patterns.digest,
+            "claim_extractor": ClaimExtractor.version,
+            "pipeline": self.pipeline,
+        }
+
+    def __call__(self, texts: Sequence[Text]) -> bytes:
+        """The texts' claims, as a marshalled list of `Packed`."""
+        found = _claim_extractor(self).claims_in(
+            [(text, document.title) for text, document in texts]
+        )
+        packed: list[Packed] = []
+        for (_, document), claims in zip(texts, found, strict=True):
+            credit = rank_of(document), _values_of(document)
+            packed += (
+                (
+                    *(c.cause, c.effect, c.relation.value, c.stance.value, *credit, c.sentence),
+                    *(c.hedged, c.cause_phrase, c.cue, c.effect_phrase, c.cause_first),
+                )
+                for c in claims
+            )
+        return marshal.dumps(packed)
+
+
+def rank_of(document: Document) -> int:
+    """From 0 (has a URL and a title) to 3 (has neither). Of repeats, the lowest rank is kept."""
+    return 2 * (not document.url) + (not document.title)
+
+
+def unpacked(claim: Packed) -> SourcedClaim:
+    cause, effect, relation, stance, _, document, sentence = claim[:7]
+    said = Relation(relation), cause, effect, ClaimStance(stance), *claim[7:]
+    return SourcedClaim(*said, sentence, Document(*document))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +96,7 @@ class SourcedStatement(Statement):
         return self.document.source
 
 
-class Side(NamedTuple):
+class SpanTerms(NamedTuple):
     """The causes or the effects of all statements, end to end, and how many each has."""
 
     ids: NDArray[np.int32]
@@ -58,7 +111,7 @@ class Findings:
     """A batch's statements, as arrays with a row for each, so that counting them costs little.
 
     `ranks` are those of their documents, and `packed` holds all that counting does not need.
-    `claims` is what `Claiming` made of the batch.
+    `claims` is what `ClaimJob` made of the batch.
     """
 
     hashes: NDArray[np.int64]
@@ -66,8 +119,8 @@ class Findings:
     groups: NDArray[np.int32]
     stances: NDArray[np.int8]
     terms: list[str]
-    causes: Side
-    effects: Side
+    causes: SpanTerms
+    effects: SpanTerms
     packed: bytes
     dropped: Counter[str]
     lost: Counter[str]
@@ -82,12 +135,14 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Extraction:
+class CueJob:
+    """Finds a batch's statements and, with a `ClaimJob`, its claims. `count` adds up the pairs."""
+
     cues: CueSet
     span_length: int
     choices: TermChoices
     count_unasserted: bool
-    claiming: Claiming | None
+    claim_job: ClaimJob | None
 
     def __post_init__(self) -> None:
         Extractor.check_span_length(self.span_length)
@@ -101,7 +156,7 @@ class Extraction:
             "extractor": Extractor.version,
             "lexicon": Lexicon.version,
             **self.choices.recipe(),
-            **(self.claiming.recipe() if self.claiming else {}),
+            **(self.claim_job.recipe() if self.claim_job else {}),
         }
 
     def __call__(self, texts: Sequence[Text]) -> Findings:
@@ -128,35 +183,51 @@ class Extraction:
             ranks=np.array(list(map(rank_of, documents)), dtype=np.int8)[owners],
             groups=np.array([groups[s.group] for s in statements], dtype=np.int32),
             stances=np.array([_STANCES.index(s.stance) for s in statements], dtype=np.int8),
-            causes=_side([s.cause_terms for s in statements], ids),
-            effects=_side([s.effect_terms for s in statements], ids),
+            causes=_span_terms([s.cause_terms for s in statements], ids),
+            effects=_span_terms([s.effect_terms for s in statements], ids),
             terms=list(ids),
             packed=marshal.dumps((list(map(_values, statements)), owners, places)),
             dropped=dropped,
             lost=Counter(chosen_lexicon(self.choices).lost(" ".join(spans))),
-            claims=self.claiming(texts) if self.claiming else b"",
+            claims=self.claim_job(texts) if self.claim_job else b"",
         )
 
-    def count(self, findings: Findings, rows: Ids, tally: Tally) -> None:
+    def count(self, findings: Findings, rows: Ids, counter: PairCounter) -> None:
         """Add the statements in these rows. The others are repeats."""
-        tally.add_lost(findings.lost)
-        tally.events.update(findings.dropped)
-        tally.events[Dropped.REPEATED] += len(findings.hashes) - len(rows)
-        tally.events.update(map(_STANCES.__getitem__, findings.stances[rows].tolist()))
+        counter.add_lost(findings.lost)
+        counter.events.update(findings.dropped)
+        counter.events[Dropped.REPEATED] += len(findings.hashes) - len(rows)
+        counter.events.update(map(_STANCES.__getitem__, findings.stances[rows].tolist()))
         if not self.count_unasserted:
             rows = rows[findings.stances[rows] == _STANCES.index(Stance.ASSERTED)]
-        ids, causes, effects = tally.ids(findings.terms), findings.causes, findings.effects
+        ids, causes, effects = counter.ids(findings.terms), findings.causes, findings.effects
         # First an entry for each cause of each statement, then one for each effect of that.
         cause_ids = ids[causes.ids[ranges(causes.starts()[rows], causes.lengths[rows])]]
         rows = np.repeat(rows, causes.lengths[rows])
         widths = effects.lengths[rows]
         effect_ids = ids[effects.ids[ranges(effects.starts()[rows], widths)]]
         groups = np.repeat(findings.groups[rows], widths)
-        tally.add_pairs(np.repeat(cause_ids, widths), effect_ids, groups)
+        counter.add_pairs(np.repeat(cause_ids, widths), effect_ids, groups)
 
 
 @lru_cache(maxsize=1)
-def _extractor(extraction: Extraction) -> Extractor:
+def _claim_extractor(claim_job: ClaimJob) -> ClaimExtractor:
+    """This process's extractor. A cluster's worker is checked for the right pipeline here."""
+    worker = f"The worker on {socket.gethostname()} cannot read claims."
+    try:
+        find_pipeline()
+    except CausalwebError as error:
+        raise CausalwebError(f"{worker} {error}") from error
+    if pipeline_name() != claim_job.pipeline:
+        raise CausalwebError(
+            f"{worker} It has spaCy's pipeline {pipeline_name()}, and the harvest has "
+            f"{claim_job.pipeline}. Install the same on every machine."
+        )
+    return ClaimExtractor(claim_job.patterns)
+
+
+@lru_cache(maxsize=1)
+def _extractor(extraction: CueJob) -> Extractor:
     return Extractor(extraction.cues, chosen_lexicon(extraction.choices), extraction.span_length)
 
 
@@ -170,6 +241,6 @@ def _values(s: Statement) -> tuple[Any, ...]:
     return s.sentence, s.cue, s.group, *spans, s.cause_terms, s.effect_terms
 
 
-def _side(terms: Sequence[tuple[str, ...]], ids: dict[str, int]) -> Side:
+def _span_terms(terms: Sequence[tuple[str, ...]], ids: dict[str, int]) -> SpanTerms:
     flat = np.fromiter(map(ids.__getitem__, chain.from_iterable(terms)), np.int32)
-    return Side(flat, np.fromiter(map(len, terms), np.int32))
+    return SpanTerms(flat, np.fromiter(map(len, terms), np.int32))

@@ -21,13 +21,13 @@ from causalweb.core.progress import Progress
 Key = TypeVar("Key")
 Result = TypeVar("Result")
 
-# At Python's own few hundred, a tenth of the time goes in searching the lexicon for garbage.
+# At Python's default threshold, the garbage collector takes a tenth of a worker's time.
 _OBJECTS_A_COLLECTION = 50_000
 
 
 @dataclass(frozen=True)
 class Runner:
-    """A task is a picklable callable that takes no arguments, and may be run more than once."""
+    """Runs tasks, each a picklable callable with no arguments that is safe to run twice."""
 
     executor: Executor | None = None
     workers: int = 1
@@ -117,7 +117,7 @@ def on_dask(address: str, folder: Path) -> Iterator[Runner]:
 
 
 def _hold_on(lifeline: Connection) -> None:
-    """Leave Ctrl-C to the parent, and exit when it lets go or ends, however it ends."""
+    """Set up a worker: it ignores Ctrl-C, and exits when the parent closes the pipe or dies."""
 
     def exit_when_cut() -> None:
         with suppress(EOFError):

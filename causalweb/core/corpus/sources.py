@@ -36,9 +36,9 @@ _ASIDE = re.compile(
 
 @dataclass(frozen=True, order=True)
 class Source:
-    """`name` is for others to read, so it starts below the folder that was given.
+    """One file of a corpus. `name` is shown to others, so it omits the folder that was given.
 
-    `stamp` changes when the file does. `version` is a web server's own mark of that.
+    `stamp` changes when the file does. `version` is a web server's ETag for it.
     """
 
     name: str
@@ -91,7 +91,7 @@ class Source:
                 system.get_file(path, str(copy), callback=callback)
 
     def without_address(self, message: str) -> str:
-        """A message about this file, fit for a recipe, which visitors read."""
+        """The message without this file's path or URL, since visitors can read a recipe."""
         if not self.is_remote:
             return message.replace(str(self.path), self.name)
         message = message.replace(_public(self.address), self.name)
@@ -145,7 +145,7 @@ def _local(file: Path, root: Path) -> Source:
 
 
 def _walk(path: Path, visited: set[Path]) -> Iterator[Path]:
-    """Follows links and passes over what is aside. `rglob` would skip what it cannot read."""
+    """The files below a path, through links. `rglob` would silently skip what it cannot read."""
     if not path.is_dir():
         if path.exists() and not path.is_file():
             raise InputError("this is a pipe or a device. Save the text to a file.", path=path)
@@ -218,7 +218,7 @@ def _remote(url: str, details: dict[str, Any]) -> Source:
 
 
 def _public(url: str) -> str:
-    """Without the password or the signed query that it may hold."""
+    """The URL without any password or signed query."""
     return "::".join(map(_public_link, _LINK.split(url)))
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from causalweb.core.corpus.counter import PairCounter, ranges
 from causalweb.core.corpus.readers import Text
-from causalweb.core.corpus.tally import Tally, ranges
 from causalweb.core.errors import InputError
 from causalweb.core.text import Lexicon, TermChoices, chosen_lexicon
 
@@ -21,7 +21,7 @@ _BREAK = "\0"  # Readers let no text hold it.
 
 @dataclass(frozen=True, eq=False)
 class Passages:
-    """A batch's terms in order: each one's place in `terms`, and the words since the one before."""
+    """A batch's terms in text order: each one's `ids` into `terms`, and `steps` from the last."""
 
     terms: list[str]
     ids: NDArray[np.int32]
@@ -30,7 +30,7 @@ class Passages:
 
 
 @dataclass(frozen=True)
-class Windowing:
+class WindowJob:
     window: int
     choices: TermChoices
 
@@ -64,11 +64,14 @@ class Windowing:
             lost=Counter(lexicon.lost(text)),
         )
 
-    def count(self, passages: Passages, tally: Tally) -> None:
-        tally.add_lost(passages.lost)
-        ids, places = tally.ids(passages.terms)[passages.ids], passages.steps.cumsum(dtype=np.int64)
+    def count(self, passages: Passages, counter: PairCounter) -> None:
+        counter.add_lost(passages.lost)
+        ids, places = (
+            counter.ids(passages.terms)[passages.ids],
+            passages.steps.cumsum(dtype=np.int64),
+        )
         for lag in count(1):
             near = places[lag:] - places[:-lag] <= self.window
             if not near.any():
                 break
-            tally.add_pairs(ids[:-lag][near], ids[lag:][near])
+            counter.add_pairs(ids[:-lag][near], ids[lag:][near])

@@ -1,20 +1,86 @@
-"""The classifier of "because" against "but", and the parts that its examples are dealt into."""
+"""The classifier of "because" against "but": boosted one-level trees (Grivaz 2012, §4.5)."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+from scipy import sparse
+
 from causalweb.core.errors import InputError
-from causalweb.core.experiments.boosting import Example, Stumps, boost
 from causalweb.core.experiments.features import FeatureSet, content_words
 from causalweb.core.items import AnyItem
+
+MOST_ROUNDS = 2000
+
+_PATIENCE = 100
+_LEAST_EXAMPLES_A_FEATURE = 3
+_PARAMETERS = {"objective": "binary:logistic", "max_depth": 1, "eta": 0.5, "nthread": 1}
+
+Labelled = tuple[Collection[str], bool]
 
 LEAST_OF_EACH = 100
 TRAINING, DEVELOPMENT, HELD_OUT = PARTS = "training", "development", "held-out"
 
 
+@dataclass(frozen=True)
+class Stumps:
+    """Boosted one-level trees. Each tests one feature, so they add up to a weight for each.
+
+    The log odds of yes are `bias` plus the weights of the features that are present.
+    """
+
+    bias: float
+    weights: Mapping[str, float]
+    rounds: int
+
+    def reasons(self, features: Iterable[str]) -> list[tuple[str, float]]:
+        """Those of the features that have a weight, the heaviest first."""
+        known = [(name, self.weights[name]) for name in features if name in self.weights]
+        return sorted(known, key=lambda reason: (-abs(reason[1]), reason[0]))
+
+    def score(self, features: Iterable[str]) -> float:
+        return sum(weight for _, weight in self.reasons(features))
+
+
+def boost(training: Sequence[Labelled], development: Sequence[Labelled]) -> Stumps:
+    """Keep the number of rounds that gives the lowest log loss on the development examples."""
+    import xgboost  # slow to load, and seldom needed
+
+    seen = Counter(name for features, _ in training for name in features)
+    names = sorted(name for name, count in seen.items() if count >= _LEAST_EXAMPLES_A_FEATURE)
+    if not names:
+        return Stumps(0.0, {}, 0)
+    columns = {name: column for column, name in enumerate(names)}
+
+    def matrix(examples: Sequence[Labelled]) -> xgboost.DMatrix:
+        rows = [sorted(columns[name] for name in own if name in columns) for own, _ in examples]
+        cells = np.array([column for row in rows for column in row], dtype=np.int32)
+        arrays = np.ones(len(cells), np.float32), cells, np.cumsum([0, *map(len, rows)])
+        table = sparse.csr_matrix(arrays, shape=(len(rows), len(names)))
+        return xgboost.DMatrix(table, label=[label for _, label in examples], nthread=1)
+
+    booster = xgboost.train(
+        _PARAMETERS,
+        matrix(training),
+        MOST_ROUNDS,
+        evals=[(matrix(development), "development")],
+        early_stopping_rounds=_PATIENCE,
+        verbose_eval=False,
+    )
+    booster = booster[: (rounds := booster.best_iteration + 1)]
+    used = [names[int(column.removeprefix("f"))] for column in booster.get_score()]
+    alone = matrix([((), False), *(([name], False) for name in used)])
+    bias, *margins = booster.predict(alone, output_margin=True).tolist()
+    return Stumps(bias, {n: m - bias for n, m in zip(used, margins, strict=True)}, rounds)
+
+
 def part_at(position: int) -> str:
-    """A tenth is held out and a tenth is for development. Neighbours, a yes and a no, stay so."""
+    """The part that an example belongs to: a tenth is held out, and a tenth is for development.
+
+    Examples alternate between yes and no, and go in pairs so that each part is balanced.
+    """
     return {0: HELD_OUT, 1: DEVELOPMENT}.get(position // 2 % 10, TRAINING)
 
 
@@ -38,7 +104,7 @@ class Examples:
             examples.parts[part_at(position)].append((causes, effects, item.label == "yes"))
         return examples
 
-    def seen_as(self, features: FeatureSet, part: str) -> list[Example]:
+    def seen_as(self, features: FeatureSet, part: str) -> list[Labelled]:
         return [(features.of(causes, effects), yes) for causes, effects, yes in self.parts[part]]
 
 

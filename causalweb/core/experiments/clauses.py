@@ -39,7 +39,7 @@ class ByConnective:
 
 
 def linked_clauses(doc: "Doc") -> Clauses | None:
-    """None unless a clause with a subject of its own stands on each side of the connective."""
+    """The clauses on the connective's two sides, if each has a subject of its own."""
     found = _CONNECTIVE.search(doc.text)
     if not found or not (word := doc.char_span(*found.span())):
         return None
@@ -56,13 +56,13 @@ def has_subject(span: "Span") -> bool:
 
 
 def bounds(span: "Span") -> tuple[int, int]:
-    """Without the marks at its edges."""
+    """The span's (start, end) in characters, without the marks at its edges."""
     start = span.start_char + len(span.text) - len(span.text.lstrip(_MARKS))
     return start, start + len(span.text.strip(_MARKS))
 
 
 def _opens_with_clause(span: "Span") -> bool:
-    """Unlike what follows "but" in "a small but strong dog that he likes"."""
+    """Whether a clause starts the span, unlike after "but" in "a small but strong dog he likes"."""
     opening = next((token for token in span if not token.is_punct), None)
     heads = [opening, *opening.ancestors] if opening is not None else []
     return any(

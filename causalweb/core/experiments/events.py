@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from causalweb.core.corpus import Harvest, Options, harvest
 from causalweb.core.corpus.sources import Given
 from causalweb.core.errors import InputError
-from causalweb.core.experiments.drawing import draw
+from causalweb.core.experiments.samples import draw
 from causalweb.core.progress import Progress, silent
 from causalweb.core.text import (
     CueSet,
@@ -80,7 +80,7 @@ def harvest_events(
 
 
 def threshold_for(sentences: int) -> int:
-    """The paper's 20,000 occurrences suit 10 TB. This is a rate, with a floor for little text."""
+    """An event's least count: a rate, with a floor. The paper's fixed 20,000 suits only 10 TB."""
     return max(_LEAST_COUNT, math.ceil(sentences / _SENTENCES_AN_OCCURRENCE))
 
 
@@ -114,7 +114,7 @@ class _WithStatement:
 
 
 def _can_be_event(phrase: str, cues: CueSet, choices: TermChoices) -> bool:
-    """It is two terms. Neither is a cue, as in "cause damage": a cue is never in its own spans."""
+    """Whether the phrase is two terms, neither of them a cue as in "cause damage"."""
     words = chosen_lexicon(choices).words(phrase)
     cue_words = {wording.words for cue in cues.cues for wording in cue.wordings()}
     return [w.status is Status.TERM and w.text not in cue_words for w in words] == [True, True]

@@ -18,7 +18,7 @@ def is_wordnet(folder: Path) -> bool:
 
 
 def read_hypernyms(folder: Path) -> dict[str, str]:
-    """That of the word's commonest sense, in the part of speech with the most attested senses."""
+    """Each word's hypernym, for its commonest sense in its best attested part of speech."""
     if not is_wordnet(folder):
         raise InputError(f"a WordNet folder must hold {', '.join(_FILES)}.", path=folder)
     best: dict[str, tuple[int, str | None]] = {}

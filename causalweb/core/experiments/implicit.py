@@ -10,7 +10,7 @@ from causalweb.core.corpus import Options
 from causalweb.core.corpus.sources import Given
 from causalweb.core.errors import InputError
 from causalweb.core.experiments.clauses import ByConnective, bounds, has_subject, linked_clauses
-from causalweb.core.experiments.drawing import Draw, Sentence, draw
+from causalweb.core.experiments.samples import Draw, Sentence, draw
 from causalweb.core.items import DirectionItem
 from causalweb.core.progress import Progress, silent
 

@@ -1,18 +1,21 @@
 """Ordered pairs of verbs in sentences with and without "because" (Grivaz 2012, §4.3 and §4.4)."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, combinations
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
+import numpy as np
+
 from causalweb.core.corpus import Options
 from causalweb.core.corpus.sources import Given
-from causalweb.core.experiments.drawing import Draw, Sentence, draw
+from causalweb.core.experiments.samples import Draw, Sentence, draw
 from causalweb.core.progress import Progress, silent
-from causalweb.core.stats import Estimate
-from causalweb.core.stats.association import yules_q
+from causalweb.core.stats import Estimate, rank_correlation
+from causalweb.core.stats.contingency import yules_q
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -24,6 +27,10 @@ EXAMPLES = 3
 _BECAUSE = re.compile(r"(?<![^\W_])because(?![^\W_])", re.IGNORECASE)
 
 Lemmas = tuple[str, str]
+
+DEFAULT_TOP = 20
+
+_BAND_STARTS = [0, *(step * 10**power for power in range(10) for step in (1, 2, 5))]
 
 
 class Verb(NamedTuple):
@@ -139,12 +146,80 @@ def with_because(sentence: str) -> str:
 
 
 def verbs_of(doc: "Doc") -> list[Verb]:
-    """Main verbs. Auxiliaries and the copula say nothing of what happened."""
+    """The main verbs of a parse, without auxiliaries and the copula."""
     return [
         Verb(token.lemma_.lower(), token.idx, token.idx + len(token))
         for token in doc
         if token.pos_ == "VERB" and token.lemma_.isalpha()
     ]
+
+
+@dataclass(frozen=True)
+class Band:
+    """The pairs with `least` to `most` causal sentences. `quartiles` are those of their Q.
+
+    `above` and `below` count the pairs whose whole interval is on that side of 0.
+    """
+
+    least: int
+    most: int
+    pairs: int
+    quartiles: tuple[float, ...]
+    above: int
+    below: int
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`correlation` is Spearman's, of the causal count with Q's distance from 0."""
+
+    bands: list[Band]
+    correlation: Estimate
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How two corpora's rankings agree.
+
+    Of the first's `top` pairs, `shared` are among the other's top too, and `ranked` counts those
+    that it ranks at all. `correlation` is Spearman's, of Q over all pairs that both rank.
+    """
+
+    top: int
+    shared: list[Lemmas]
+    ranked: int
+    correlation: Estimate
+
+
+def trend(pairs: Sequence[VerbPair]) -> Trend:
+    """How Q goes with the causal count, in bands of that count."""
+    known = [(pair.causal, pair.q) for pair in pairs if pair.q.value is not None]
+    banded = defaultdict(list)
+    for count, q in known:
+        banded[bisect_right(_BAND_STARTS, count) - 1].append((count, q))
+    sizes = [abs(q.value or 0) for _, q in known]
+    return Trend(
+        [_band(banded[place]) for place in sorted(banded)],
+        rank_correlation([count for count, _ in known], sizes),
+    )
+
+
+def overlap(
+    ours: Sequence[VerbPair], theirs: Sequence[VerbPair], top: int = DEFAULT_TOP
+) -> Overlap:
+    """Compare two lists of pairs, each of which is ranked already."""
+    one, other = (
+        {(p.first, p.second): p.q.value for p in pairs if p.q.value is not None}
+        for pairs in (ours, theirs)
+    )
+    best, their_best = list(one)[:top], list(other)[:top]
+    both = [lemmas for lemmas in one if lemmas in other]
+    return Overlap(
+        len(best),
+        [lemmas for lemmas in best if lemmas in their_best],
+        sum(lemmas in other for lemmas in best),
+        rank_correlation([one[lemmas] for lemmas in both], [other[lemmas] for lemmas in both]),
+    )
 
 
 def _side(drawn: Draw, kind: str, step: str, distinct: bool) -> Side:
@@ -153,3 +228,12 @@ def _side(drawn: Draw, kind: str, step: str, distinct: bool) -> Side:
     for sentence, verbs in zip(sentences, parses, strict=True):
         side.add(sentence, verbs, distinct=distinct)
     return side
+
+
+def _band(members: Sequence[tuple[int, Estimate]]) -> Band:
+    counts = [count for count, _ in members]
+    values = np.array([q.value for _, q in members])
+    lows, highs = np.array([q.interval for _, q in members]).T
+    quartiles = tuple(np.quantile(values, [0.25, 0.5, 0.75]).tolist())
+    above, below = int((lows > 0).sum()), int((highs < 0).sum())
+    return Band(min(counts), max(counts), len(members), quartiles, above, below)

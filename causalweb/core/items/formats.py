@@ -5,21 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Protocol
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.files import open_text
-from causalweb.core.items import (
-    conceptnet4,
-    conceptnet5,
-    conceptnet_triples,
-    copa,
-    semeval,
-    tabular,
-)
-from causalweb.core.items.columns import match_items
-from causalweb.core.items.kinds import AnyItem, Kind
-from causalweb.core.items.reading import Records, with_usual_tags
+from causalweb.core.items import tabular
+from causalweb.core.items.conceptnet import CONCEPTNET_4, CONCEPTNET_5, CONCEPTNET_TRIPLES
+from causalweb.core.items.copa import COPA
+from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind
+from causalweb.core.items.records import Format, Records
+from causalweb.core.items.semeval import SEMEVAL
+from causalweb.core.items.tabular import match_items
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account, Choices, Match
 from causalweb.core.tables.account import account_of, joined
@@ -28,19 +23,11 @@ from causalweb.core.tables.reader import is_text
 MAX_ITEMS = 1_000_000
 
 
-class _Reader(Protocol):
-    NAME: str
-
-    def recognises(self, head: list[str]) -> bool: ...
-
-    def read(self, path: Path) -> Records: ...
-
-
-_READERS: tuple[_Reader, ...] = (copa, semeval, conceptnet5, conceptnet4, conceptnet_triples)
+_FORMATS = (COPA, SEMEVAL, CONCEPTNET_5, CONCEPTNET_4, CONCEPTNET_TRIPLES)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ItemsRead:
     """The items that were read, and an account of how."""
 
     items: tuple[AnyItem, ...]
@@ -69,14 +56,14 @@ def read_items(
     count_from: int | None = None,
     limit: int | None = None,
     progress: Progress = silent,
-) -> Reading:
+) -> ItemsRead:
     """The items of a file, or of several joined. There is at least one, and ids are unique.
 
     `columns` gives a table's column for each part of an item that has no usual name. With a
     `limit`, each file is read only until it has given that many items.
     """
     choices = Choices(columns=columns or {}, shape=kind or "", sheet=sheet, count_from=count_from)
-    readings: dict[Path, Reading] = {}
+    readings: dict[Path, ItemsRead] = {}
     for file in (path, *more):
         progress(f"Reading {file.name}")
         readings[file] = reading = _gather(file, *_open(file, choices), limit, progress)
@@ -88,27 +75,27 @@ def read_items(
 
 def match_table(path: Path, choices: Choices) -> Match | None:
     """The file's columns, unless it is in a benchmark's own format."""
-    return None if _reader(path) and not choices.columns else match_items(path, choices)
+    return None if _format_of(path) and not choices.columns else match_items(path, choices)
 
 
-def _reader(path: Path) -> _Reader | None:
+def _format_of(path: Path) -> Format | None:
     if not is_text(path):
         return None
     with open_text(path) as text:
         head = list(islice(filter(str.strip, text.read(16_384).splitlines()), 20))
-    return next((reader for reader in _READERS if reader.recognises(head)), None)
+    return next((each for each in _FORMATS if each.recognises(head)), None)
 
 
 def _open(path: Path, choices: Choices) -> tuple[Account, Records]:
-    if not choices.columns and (reader := _reader(path)):
-        return account_of(reader.NAME), reader.read(path)
+    if not choices.columns and (known := _format_of(path)):
+        return account_of(known.name), known.read(path)
     match = match_items(path, choices)
     return match.account(), tabular.read(match)
 
 
 def _gather(
     path: Path, account: Account, records: Records, limit: int | None, progress: Progress
-) -> Reading:
+) -> ItemsRead:
     found: dict[str, tuple[int, AnyItem]] = {}
     left_out = Counter(account["left_out"])
     for done, (line, item) in enumerate(records, 1):
@@ -135,11 +122,23 @@ def _gather(
             f" Left out of this {account['format']}: {reasons}." if reasons else ""
         )
         raise InputError(problem, path=path)
-    items = tuple(with_usual_tags(item) for _, item in found.values())
-    return Reading(items, account | {"left_out": dict(left_out)})
+    items = tuple(_with_usual_tags(item) for _, item in found.values())
+    return ItemsRead(items, account | {"left_out": dict(left_out)})
 
 
-def _join(readings: Mapping[Path, Reading]) -> Reading:
+def _with_usual_tags(item: AnyItem) -> AnyItem:
+    """The item with the tags that follow from its text, whatever format it came in."""
+    match item:
+        case ChoiceItem():
+            tag = f"asks-for-{item.asks_for}"
+        case DirectionItem() if len(f"{item.first} {item.second}".split()) == 2:
+            tag = "single-word"
+        case _:
+            return item
+    return item if tag in item.tags else replace(item, tags=(*item.tags, tag))
+
+
+def _join(readings: Mapping[Path, ItemsRead]) -> ItemsRead:
     """One reading of them all. If ids clash, each is prefixed with its file's name."""
     distinct: dict[Path, tuple[AnyItem, ...]] = {}
     left_out: Counter[str] = Counter()
@@ -155,7 +154,7 @@ def _join(readings: Mapping[Path, Reading]) -> Reading:
         groups = zip(_prefixes(list(distinct)), distinct.values(), strict=True)
         items = [replace(i, key=f"{prefix}:{i.key}") for prefix, group in groups for i in group]
     account = joined([reading.account for reading in readings.values()])
-    return Reading(tuple(items), account | {"left_out": dict(left_out)})
+    return ItemsRead(tuple(items), account | {"left_out": dict(left_out)})
 
 
 def _prefixes(paths: Sequence[Path]) -> list[str]:

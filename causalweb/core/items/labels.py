@@ -1,4 +1,4 @@
-"""The ways in which tables spell an answer, be it the gold one or a model's."""
+"""The ways in which tables spell an answer, whether a gold label or a model's."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -7,9 +7,7 @@ from pathlib import Path
 from causalweb.core.errors import InputError, located, quoted
 from causalweb.core.files import read_lines
 from causalweb.core.items.kinds import DirectionItem
-from causalweb.core.items.reading import Records, unmark
-
-NAME = "SemEval-2010 task 8"
+from causalweb.core.items.records import Format, Records, unmark
 
 # Quotation marks inside the sentence are not escaped, so this is not a job for the csv module.
 _SENTENCE = re.compile(r'(\d+)\s+"(.*<e[12]>.*)"')
@@ -18,11 +16,11 @@ _COMMENT = re.compile(r"Comment:?\s*(.*)")
 _LABELS = {"Cause-Effect(e1,e2)": "1", "Cause-Effect(e2,e1)": "2"}
 
 
-def recognises(head: list[str]) -> bool:
+def _recognises(head: list[str]) -> bool:
     return any(_SENTENCE.fullmatch(line.strip()) for line in head[:1])
 
 
-def read(path: Path) -> Records:
+def _read(path: Path) -> Records:
     lines = ((number, line.strip()) for number, line in read_lines(path) if line.strip())
     for number, line in lines:
         if not (sentence := _SENTENCE.fullmatch(line)):
@@ -63,3 +61,6 @@ def _unexpected(path: Path, number: int, line: str, wanted: str) -> InputError:
         "relations in it, such as TRAIN_FILE.TXT or TEST_FILE_FULL.TXT."
     )
     return InputError(problem, path=path, line=number)
+
+
+SEMEVAL = Format("SemEval-2010 task 8", _recognises, _read)

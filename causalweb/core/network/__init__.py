@@ -2,8 +2,7 @@
 
 from causalweb.core.network.counts import Counts, Marginals, Role, Row, Vocabulary, pair_counts
 from causalweb.core.network.formats import read_network, write_network
-from causalweb.core.network.memory import Network
-from causalweb.core.network.merging import merge_networks
+from causalweb.core.network.memory import Network, merge_networks
 from causalweb.core.network.strength import Edge, Edges, Weights, find_edge, neighbours
 
 __all__ = [

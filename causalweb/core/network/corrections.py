@@ -56,7 +56,7 @@ class Correction:
 
     @classmethod
     def from_record(cls, record: object) -> Self:
-        """Refuses anything that `as_record` would not have given."""
+        """The inverse of `as_record`. Raises InputError for a malformed record."""
         if not isinstance(record, dict) or record.get("kind") not in list(Kind):
             raise InputError(f"A correction's kind is none of {', '.join(Kind)}.")
         kind = Kind(record["kind"])
@@ -73,7 +73,7 @@ class Correction:
 
     @property
     def subject(self) -> str:
-        """A hash that two share if they do the same, in whatever wording and for any reason."""
+        """A hash of what it corrects, which ignores the reason and a concept's wording."""
         fields = asdict(self) | {"reason": ""}
         if self.kind is not Kind.EDGE:
             concepts = ("cause", "effect", "concept", "read_as")
@@ -82,7 +82,7 @@ class Correction:
 
 
 def united(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
-    """Each once, with its first reason. Refuses those that one network cannot hold together."""
+    """The corrections without repeats. Raises InputError if they are too many or conflict."""
     distinct: dict[str, Correction] = {}
     for correction in corrections:
         distinct.setdefault(correction.subject, correction)

@@ -79,6 +79,8 @@ class Row:
 
 
 class Counts(Protocol):
+    """A network's word pairs, in memory or in the database."""
+
     @property
     def vocabulary(self) -> Vocabulary: ...
 

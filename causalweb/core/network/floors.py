@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from causalweb.core.network.strength import Edges
 
-# Chance passes this G² less than once in a thousand times.
+# The G² at which p < 0.001.
 SIGNIFICANT_G2 = 11
 
 # The least counts to try, each with the share of `keep` that it must leave.
@@ -44,7 +44,7 @@ class Floor:
 
 
 def without_peoples(edges: Edges, *asked: str) -> Edges:
-    """What a default list may show: no nationality, ethnic or religious group, unless asked about.
+    """The edges without a nationality, ethnic or religious group, other than the `asked` terms.
 
     Text that describes a prejudice pairs the same words as text that holds it.
     """
@@ -54,7 +54,7 @@ def without_peoples(edges: Edges, *asked: str) -> Edges:
 
 
 def without_edges(edges: Edges, hidden: Collection[tuple[str, str]]) -> Edges:
-    """`hidden` are pairs of a cause and an effect. The other edges' scores stay as they are."""
+    """The edges that are not among the `hidden` (cause, effect) pairs. No score changes."""
     return edges[~is_among(edges, hidden)] if hidden else edges
 
 

@@ -188,7 +188,7 @@ def _spans(lexicon: Lexicon, term: str, text: str) -> bool:
 
 
 def _obstacles(typed: str, terms: list[str], gaps: Gaps) -> list[MissingWord]:
-    """What the network lacks matters most, and a stop word only where nothing else is wrong."""
+    """Why the text is no term. Stop words are named only where nothing else is wrong."""
     missing = gaps.missing
     if not missing and len(terms) < 2:
         missing = [MissingWord(word, Reason.STOP_WORD) for word in gaps.stop_words]
@@ -202,7 +202,7 @@ def _obstacles(typed: str, terms: list[str], gaps: Gaps) -> list[MissingWord]:
 
 
 def _outside_phrases(network: Searchable, text: str) -> list[Word]:
-    """A network may have "zika virus" and no "zika", and then that word is not missing."""
+    """The words outside the network's phrases. It may have "zika virus" and no "zika"."""
     phrases = [t for t in network.lexicon.terms(text) if " " in t and t in network.vocabulary]
     within = {word for phrase in phrases for word in phrase.split()}
     return [w for w in network.lexicon.words(text) if within.isdisjoint((w.lemma, w.text.lower()))]

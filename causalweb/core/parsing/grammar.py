@@ -35,7 +35,7 @@ def children(token: "Token", *deps: str) -> list["Token"]:
 
 
 def singular(noun: "Token") -> str:
-    """spaCy's own lemma would turn "diabetes" into "diabete"."""
+    """The noun's singular by WordNet. spaCy's lemma would turn "diabetes" into "diabete"."""
     return wordnet().singular(noun.lower_)
 
 

@@ -24,12 +24,12 @@ SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
 def pipeline_name() -> str:
-    """What recipes record, since another release would tag some words otherwise."""
+    """The pipeline's name and release, for recipes: another release would tag words otherwise."""
     return f"{PACKAGE}-{version(PACKAGE)}" if find_spec(PACKAGE) else RELEASE
 
 
 def find_pipeline(progress: Progress = silent) -> str | Path:
-    """What `spacy.load` takes."""
+    """The package or folder to give `spacy.load`. It is fetched if there is neither."""
     if find_spec(PACKAGE):
         return PACKAGE
     folder = user_cache_path("causalweb", appauthor=False) / RELEASE

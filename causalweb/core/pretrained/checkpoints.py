@@ -23,7 +23,7 @@ _loading = Lock()
 
 @dataclass(frozen=True, kw_only=True)
 class Models:
-    """Each is a name on Hugging Face, or a folder."""
+    """The models in use, each a name on Hugging Face or a folder."""
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     lm: str = "facebook/bart-large-mnli"
@@ -31,6 +31,7 @@ class Models:
 
 @cache
 def missing_extra() -> str:
+    """How to install the extra `models`, or "" if it is installed."""
     if find_spec("torch") and find_spec("transformers"):
         return ""
     return (
@@ -40,7 +41,7 @@ def missing_extra() -> str:
 
 
 def short_name(name: str) -> str:
-    """What pages call a model: a folder's place on the disk is not for them."""
+    """A model's name for pages, which must not show a folder's path."""
     return Path(name).name
 
 

@@ -15,7 +15,7 @@ _REMEMBERED = 50_000
 
 
 class LanguageModel(Pretrained, ABC):
-    """`known` holds the latest scores, which an explanation or a second system will ask for."""
+    """Scores pairs of texts. `known` caches scores for an explanation or a second system."""
 
     def __init__(self, name: str, part: str) -> None:
         super().__init__(name, part)

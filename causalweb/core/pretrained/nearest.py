@@ -21,7 +21,7 @@ class NearEdge:
 
 
 def nearest_edges(counts: Counts, space: TermSpace, cause: str, effect: str) -> list[NearEdge]:
-    """Those seen more often than chance gives, the most similar first."""
+    """The edges between terms like these two that are above chance, the most similar first."""
     terms = counts.vocabulary
     ends = [terms.id(cause), terms.id(effect)]
     near = space.near_terms(ends, _SIMILAR_TERMS)

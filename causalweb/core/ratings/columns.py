@@ -4,20 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from causalweb.core.errors import InputError, quoted
+from causalweb.core.errors import InputError, listed, quoted
 from causalweb.core.ratings import titles
 from causalweb.core.ratings.exports import OWN_FORMAT, recognise
-from causalweb.core.ratings.long import (
-    determine,
-    distinct,
-    recurs,
-    with_item_checked,
-    with_label_checked,
-)
 from causalweb.core.ratings.spellings import possible_gaps
 from causalweb.core.ratings.titles import Likeness
 from causalweb.core.ratings.wide import with_answer_columns
-from causalweb.core.stats.ratings import as_number
+from causalweb.core.stats.ratings import FEW_LABELS, as_number
 from causalweb.core.tables import (
     Choices,
     Header,
@@ -34,7 +27,7 @@ from causalweb.core.tables.table import words_of
 
 
 def _role(name: str, clear: Sequence[str], vague: Sequence[str]) -> Role:
-    """An item or a judge may also go by its id."""
+    """A role whose titles may also end in "id"."""
     return Role(name, (*clear, *(f"{n} id" for n in clear)), (*vague, *(f"{n} id" for n in vague)))
 
 
@@ -82,7 +75,7 @@ def match_ratings(path: Path, choices: Choices) -> Match:
     likely = _likely_shapes(table, hints, chosen)
     match = match_columns(table, SHAPES, choices, likely=likely, hints=offered)
     if match.shape is LONG:
-        for role, checked in (("item", with_item_checked), ("label", with_label_checked)):
+        for role, checked in (("item", _with_item_checked), ("label", _with_label_checked)):
             if not (match.doubts or role in chosen or table.format == OWN_FORMAT):
                 match = checked(match)
     elif match.shape.roles[1].name not in choices.columns and "shape" not in match.doubts:
@@ -92,7 +85,7 @@ def match_ratings(path: Path, choices: Choices) -> Match:
 
 
 def _hints(table: Table) -> dict[str, Sequence[int]]:
-    """Where the titles of a role say more together than each does alone."""
+    """The candidates of those roles for which the whole header says more than single titles do."""
     if table.has("item", "judge", "label"):  # our own format, whatever else it holds
         return {role.name: table.called(role.name) for role in LONG.roles}
     items = _ITEM.candidates(table)
@@ -101,7 +94,7 @@ def _hints(table: Table) -> dict[str, Sequence[int]]:
     if len(ids) == 1:
         own, texts = table.cells(ids[0]), list(map(table.cells, items))
         is_wide = not _LABEL.candidates(table)
-        if all(determine(own, text) and (is_wide or determine(text, own)) for text in texts):
+        if all(_determine(own, text) and (is_wide or _determine(text, own)) for text in texts):
             return {"item": ids}
     ids = [c for c, title in enumerate(table.header) if words_of(title)[1:][-1:] == ["id"]]
     if not items and len(ids := sorted(set(ids) - set(_JUDGE.candidates(table)))) == 1:
@@ -142,20 +135,77 @@ def _likely_shapes(table: Table, hints: Hints, chosen: Hints) -> Sequence[Shape]
 
 
 def _repeats(table: Table, columns: Sequence[int]) -> bool:
-    return any(recurs(table.cells(column)) for column in columns)
+    return any(_recurs(table.cells(column)) for column in columns)
 
 
 def _with_gaps(match: Match, chosen: str) -> Match:
-    """Programs fill gaps with "NA". A long table has none to fill, unless it has every row."""
+    """Settle or ask whether "NA" is a label. A long table has no gaps unless it has every row."""
     table = match.table
     columns = [c for role in ("label", "judges", "items") for c in match.found.get(role, ())]
     if not (gaps := possible_gaps({cell for column in columns for cell in table.cells(column)})):
         return match
     if not (chosen or match.doubts) and match.shape is LONG and as_number(gaps[0]) is None:
         items, judges = (table.cells(match.columns[role]) for role in ("item", "judge"))
-        is_full = distinct(items, judges) == distinct(items) * distinct(judges)
+        is_full = _distinct(items, judges) == _distinct(items) * _distinct(judges)
         chosen = "" if is_full and table.format == "table" else "label"
     if chosen:
         return match.setting("na", chosen)
     question = f"{quoted(min(gaps))} may be a label, or stand for no answer. Choose which."
     return replace(match, doubts={**match.doubts, "na": question}).setting("na", None)
+
+
+def _with_item_checked(match: Match) -> Match:
+    """Doubt the item's column if judges answered many of its values again and again."""
+    table, item = match.table, match.columns["item"]
+    items, judges = table.cells(item), table.cells(match.columns["judge"])
+    if (answered := _distinct(items, judges)) > 0.8 * len(items):
+        return match
+    others = {c: cells for c in match.unread if _recurs(cells := table.cells(c))}
+    if rivals := [c for c, cells in others.items() if _distinct(cells, judges) > 1.2 * answered]:
+        return _doubting(match, "item", rivals, "judges answered the first many times over")
+    for column, cells in others.items():
+        if _distinct(cells) <= FEW_LABELS and _distinct(items, judges, cells) == len(items):
+            question = (
+                f"judges answered an item once for each {quoted(table.titles[column])}. Keep the "
+                "rows of only one, or choose the item's column to let the last answer count."
+            )
+            return match.without("item").asking("item", question)
+    return match
+
+
+def _with_label_checked(match: Match) -> Match:
+    """Doubt the label's column if all of an item's judges share its value, as with gold labels."""
+    table = match.table
+    items, judges, labels = (table.cells(match.columns[r.name]) for r in match.shape.roles)
+    if not (_determine(items, labels) and _distinct(items, judges) > _distinct(items)):
+        return match
+    *_, role = match.shape.roles
+    titled, few = table.called(*role.titles, *role.vague), min(FEW_LABELS, len(items) / 4)
+    rivals = [
+        column
+        for column, cells in ((column, table.cells(column)) for column in match.unread)
+        if column in titled or _distinct(cells) <= few
+        if not (_determine(items, cells) or _determine(judges, cells))
+    ]
+    why = "the first never differs between judges, as with gold labels"
+    return _doubting(match, "label", rivals, why) if rivals else match
+
+
+def _doubting(match: Match, role: str, rivals: Sequence[int], why: str) -> Match:
+    names = listed((match.table.titles[c] for c in (match.columns[role], *rivals)), last="or")
+    return match.without(role).asking(role, f"the {role} may be {names}: {why}. Choose one.")
+
+
+def _distinct(*columns: Sequence[str]) -> int:
+    return len(set(zip(*columns, strict=True)))
+
+
+def _recurs(cells: Sequence[str]) -> bool:
+    """Whether the rows mostly share their cell with another, as a long table's share an item."""
+    return _distinct(cells) <= 0.75 * len(cells)
+
+
+def _determine(cells: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether rows that have the same cell have the same other cell, where they have one."""
+    pairs = {(cell, other) for cell, other in zip(cells, others, strict=True) if other}
+    return len(pairs) == len({cell for cell, _ in pairs})

@@ -40,7 +40,10 @@ _GOOGLE_FORMS = ("Timestamp", "Score", "Total score", "Email Address", "Username
 
 
 def recognise(table: Table, *, names_items: bool) -> Export:
-    """`names_items` says that a column is titled as the item, which a form's never is."""
+    """A known tool's export as a plain table, with the candidates for its roles.
+
+    `names_items` says that a column is titled as the item, which rules out a Google form.
+    """
     if table.has("item", "judge", "label", "surplus", "excluded"):
         return _own(table)
     if table.has("id", "annotator", "annotation_id", "lead_time"):
@@ -59,7 +62,7 @@ def recognise(table: Table, *, names_items: bool) -> Export:
 
 
 def _own(table: Table) -> Export:
-    """A study's history, and any table of release 0.1.0, also has rows that do not count."""
+    """Our own export, without the rows that a history or release 0.1.0 has but does not count."""
     for title, values in _NOT_COUNTED.items():
         table = _without(table, "does not count in its study", title, values)
     table = _without(table, "“don't know”", "dont_know", {"true"})
@@ -67,7 +70,7 @@ def _own(table: Table) -> Export:
 
 
 def _label_studio_rows(table: Table) -> Export:
-    """CSV and JSON-MIN do not say which columns were shown and which were answered."""
+    """Label Studio's CSV and JSON-MIN, which do not say which columns are answers."""
     records = (
         (line, {title: _control_value(json_cell(cell)) for title, cell in cells.items()})
         for line, cells in _records(table)
@@ -126,7 +129,7 @@ def _control_value(value: object) -> str:
 
 
 def _mturk(table: Table) -> Export:
-    """Crowd HTML Elements give a column to each option, or put all answers in one JSON cell."""
+    """MTurk's results. Its forms give a column to each option, or one JSON cell to all answers."""
     table = _without(table, "rejected on MTurk", "AssignmentStatus", {"rejected"})
     marks = table.called("Reject")  # the requester's own, in a file that is yet to be sent back
     table = table.without("rejected on MTurk", lambda cells: any(cells[c] for c in marks))
@@ -205,7 +208,7 @@ def _with_questions(table: Table, options: Mapping[str, tuple[str, str]]) -> Tab
 
 
 def _qualtrics(table: Table) -> Export:
-    """Under the header stand the questions' texts and, in CSV, their ids."""
+    """A Qualtrics export. Under its header stand the questions' texts and, in CSV, their ids."""
     ids = table.column("ResponseId")
     is_heading = re.compile(r"response ?id|\{.*ImportId.*", re.IGNORECASE).fullmatch
     import_ids = next((row.cells for row in table.rows[:2] if "ImportId" in row.cells[ids]), None)
@@ -229,7 +232,7 @@ def _qualtrics(table: Table) -> Export:
 
 
 def _google_forms(table: Table) -> Export:
-    """A form may ask nobody's name. Then each row is a judge."""
+    """A Google Forms export. If the form asks for no name, each row is a judge."""
     judges = table.called("Email Address", "Username") or table.called("Name")
     items = [
         column

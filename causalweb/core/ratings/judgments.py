@@ -110,7 +110,7 @@ def _wide(match: Match) -> Iterator[Judgment]:
 
 
 def _check_last_rows(table: Table, key: int, columns: Sequence[int]) -> None:
-    """A row that sums up the others is known by its name, or by having none of their labels."""
+    """Refuse a row of totals, which is known by its name or by having none of the usual labels."""
     above = table.rows[:-_LAST_ROWS]
     usual = {row.cells[column] for row in above for column in columns} - {""}
     are_few = len(above) >= 5 * FEW_LABELS and len(usual) <= FEW_LABELS
@@ -125,7 +125,7 @@ def _check_last_rows(table: Table, key: int, columns: Sequence[int]) -> None:
 
 
 def _with_one_spelling(rows: Sequence[Judgment]) -> list[Judgment]:
-    """Two spellings are one judge or one item, unless they meet: then they may well be two."""
+    """Join the spellings of a judge or an item, unless both occur with the same item or judge."""
     answered = [row for row in rows if row.label]
     judges, met = name_spellings((row.judge, row.item) for row in answered)
     if met:
@@ -138,7 +138,7 @@ def _with_one_spelling(rows: Sequence[Judgment]) -> list[Judgment]:
 
 
 def _check_shared_labels(rows: Sequence[Judgment]) -> None:
-    """Labels that each item has to itself would make agreement by chance look impossible."""
+    """Refuse labels that no two items share, which would make chance agreement look impossible."""
     items = defaultdict(set)
     for item, _, label in rows:
         if label:

@@ -89,7 +89,7 @@ def _numbers(labels: Collection[str]) -> dict[str, str]:
 
 
 def _check_codes(labels: Collection[str]) -> None:
-    """In a code book, 1.10 comes nine after 1.1."""
+    """Refuse labels such as 1.1 and 1.10, which may be one number or two codes."""
     for label in sorted(labels):
         if re.fullmatch(r"\d+\.[1-9]0", label) and label[:-1] in labels:
             raise InputError(
@@ -99,7 +99,7 @@ def _check_codes(labels: Collection[str]) -> None:
 
 
 def _check_orders(answers: set[tuple[str, ...]]) -> None:
-    """Ticked boxes come in any order. Where no option stands alone, the order may be the answer."""
+    """Refuse the same options in two orders, unless some option stands alone as a ticked box."""
     orders = defaultdict(list)
     for options in sorted(answers):
         orders[frozenset(options)].append(",".join(options))

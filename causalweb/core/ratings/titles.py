@@ -47,7 +47,7 @@ class Family(NamedTuple):
 
 
 def family_of(title: str) -> Family | None:
-    """None for an ordinary word, such as "Final" or "Rater agreement"."""
+    """The family of a column's title, or None for an ordinary word such as "Final"."""
     words = words_of(re.sub(rf"(?i)^({'|'.join(JUDGE_WORDS)})([a-z])$", r"\1 \2", title))
     roles = tuple(word for word in words if word in (*JUDGE_WORDS, *LABEL_WORDS))
     rest = ["0" if word.isdigit() else word for word in words if word not in roles]
@@ -89,7 +89,7 @@ def about_respondent(questions: Sequence[str]) -> set[str]:
 
 
 def _is_name(words: Sequence[str]) -> bool:
-    """A surname may be any word."""
+    """Whether the words look like a person's name. A surname may be any word."""
     return not _is_ordinary(words[0]) and (len(words[0]) > 2 or not any(map(_is_ordinary, words)))
 
 

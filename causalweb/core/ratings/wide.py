@@ -93,7 +93,7 @@ class _Cells:
         return found
 
     def are_counts(self, columns: Sequence[int]) -> bool:
-        """Counts of votes take from each other, where judges' answers rise and fall together."""
+        """Whether the columns count votes, which vary inversely where judges' answers agree."""
         if len(columns) < 2 or not all(n.isdecimal() for c in columns for n in self._used[c]):
             return False
         counts = np.array([[float(n or 0) for n in self.labels[c]] for c in columns])
@@ -176,7 +176,7 @@ def _judges(cells: _Cells) -> tuple[list[int], list[int]]:
 
 
 def _items(cells: _Cells) -> tuple[list[int], list[int]]:
-    """A survey numbers its other questions too, so an item's title is never enough."""
+    """The columns that are items, and those in doubt. A title such as Q1 is not enough."""
     header = cells.table.header
     numbered = [column for column in cells.labels if titles.is_numbered_item(header[column])]
     columns = numbered if len(numbered) > 1 else list(cells.labels)

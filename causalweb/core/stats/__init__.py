@@ -3,20 +3,30 @@
 from causalweb.core.stats.coefficients import Agreement, Level, agreement
 from causalweb.core.stats.comparison import Comparison, compare_labels, pairwise
 from causalweb.core.stats.consensus import (
+    DawidSkene,
     ExpertComparison,
+    Inferred,
     Majority,
     Vote,
     against_expert,
     averages,
+    dawid_skene,
     majority,
     most_disputed,
 )
+from causalweb.core.stats.contingency import fisher_exact
 from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.performance import (
+    PairedTest,
+    accuracy,
+    auc,
+    fit_threshold,
+    paired_auc_test,
+    paired_test,
+    rank_correlation,
+)
 from causalweb.core.stats.ratings import Ratings
-from causalweb.core.stats.reliability import DawidSkene, Inferred, dawid_skene
-from causalweb.core.stats.scoring import accuracy, auc, fit_threshold, rank_correlation
-from causalweb.core.stats.significance import PairedTest, fisher_exact, paired_auc_test, paired_test
-from causalweb.core.stats.standing import HumanRange, Standing, Verdict, among_people
+from causalweb.core.stats.standing import HumanRange, Parity, Standing, among_people
 
 __all__ = [
     "Agreement",
@@ -29,9 +39,9 @@ __all__ = [
     "Level",
     "Majority",
     "PairedTest",
+    "Parity",
     "Ratings",
     "Standing",
-    "Verdict",
     "Vote",
     "accuracy",
     "against_expert",

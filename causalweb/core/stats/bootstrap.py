@@ -30,7 +30,7 @@ class Bootstrap:
     """
 
     def __init__(self, key: Floats, seed: int) -> None:
-        # The data join the seed, or the luck of one set of draws would tilt every study alike.
+        # The data are part of the seed, so that one unlucky set of draws cannot bias every study.
         dealer = np.random.default_rng([seed, round(float(abs(key).sum()) * 997)])
         self.n = len(key)
         self._bundle = np.empty(self.n, dtype=np.int64)
@@ -38,7 +38,7 @@ class Bootstrap:
         self._weights, self._made_up = _weights(min(self.n, MAX_BUNDLES), seed)
 
     def total(self, values: ArrayLike, ends: Ends) -> Floats:
-        """Of one value for each item."""
+        """The totals of a column that has one value for each item."""
         return self._weighted(np.bincount(self._bundle, values), ends)
 
     def mean(self, values: ArrayLike, ends: Ends) -> Floats:
@@ -47,14 +47,14 @@ class Bootstrap:
     def label_totals(
         self, item: Ints, label: Ints, weight: ArrayLike, ends: tuple[Floats, Floats]
     ) -> Floats:
-        """Of weights that each belong to an item and a label, with a column for each label."""
+        """The totals for each label, of weights that each belong to an item and a label."""
         labels = len(ends[0])
         cell = self._bundle[item] * labels + label
         bundled = np.bincount(cell, weight, minlength=self._weights.shape[1] * labels)
         return self._weighted(bundled.reshape(-1, labels), ends)
 
     def estimate(self, figures: Floats, *, undefined: str = "no items") -> Estimate:
-        """From a figure for each row of the totals. It is undefined if the first is NaN."""
+        """The estimate from a figure for each row of totals: undefined if the first is NaN."""
         if np.isnan(value := float(figures[0])):
             return Estimate.undefined(undefined, n=self.n)
         # A made-up item can pull the wrong way, as where it holds most uses of a rare label.
@@ -83,7 +83,10 @@ def made_up_labels(uses: Floats, distances: Floats) -> tuple[Floats, Floats]:
 
 
 def label_marks(item: Ints, label: Ints, count: Floats, *, labels: int) -> Floats:
-    """A number for each label, which goes by its use and the company it keeps, not by its name."""
+    """A number for each label that depends on how it is used, and not on its name.
+
+    These make the `key` of a `Bootstrap`, so that renaming the labels moves no interval.
+    """
     pool = np.random.default_rng(0).random(labels)
     marks = np.ones(labels)
     squares, weight = np.bincount(item, count**2.0), count**1.5
@@ -94,7 +97,7 @@ def label_marks(item: Ints, label: Ints, count: Floats, *, labels: int) -> Float
     return pool[use.argsort(kind="stable").argsort()]
 
 
-@lru_cache(maxsize=12)  # every system meets the same ten judges
+@lru_cache(maxsize=12)  # each system is compared with the same ten judges
 def _weights(size: int, seed: int) -> tuple[Floats, Floats]:
     """In each resample: the bundles' weights, which average 1, and the made-up item's."""
     weights = np.random.default_rng(seed).standard_exponential((RESAMPLES, size))

@@ -8,15 +8,17 @@ import numpy as np
 from causalweb.core.errors import quoted
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap, label_marks, made_up_labels
 from causalweb.core.stats.columns import Floats
-from causalweb.core.stats.estimate import Estimate
-from causalweb.core.stats.mean_kappa import correction, mean_cohen_kappa
+from causalweb.core.stats.estimate import Estimate, Z
 from causalweb.core.stats.pairs import beyond_chance
 from causalweb.core.stats.ratings import NO_ANSWER, Ratings
 
 NO_SHARED_ITEMS = "no shared items"
 ONE_LABEL = "every answer is the same, so chance alone explains the agreement"
-# A bad miss on a scale, against the squared distance of two answers that differ by chance.
+# The squared distance of a bad miss on a scale, relative to two answers that differ by chance.
 BLUNDER = 1.5
+
+# The jackknife finds the bias only if chance would make a pair differ on this many of its items.
+ENOUGH_TO_DIFFER = 4
 
 
 class Level(StrEnum):
@@ -93,6 +95,32 @@ def disagreement(ratings: Ratings, level: Level = Level.NOMINAL) -> Floats:
     return total / np.maximum(size * (size - 1), 1)
 
 
+def mean_cohen_kappa(ratings: Ratings, fleiss_kappa: Estimate) -> Estimate:
+    """The mean of Cohen's κ over pairs of judges, corrected for bias where they share few items.
+
+    A κ on few items comes out too low, and averaging many pairs does not remove that bias.
+    Thousands of pairs cannot be resampled, so the interval is that of Fleiss's κ, stretched to the
+    jackknife's standard error and widened by the bias that the jackknife finds.
+    """
+    pairs, n = ratings.all_pairs, fleiss_kappa.n
+    if not pairs.kappa.size or fleiss_kappa.value is None or fleiss_kappa.interval is None:
+        reason = "no two judges share two items or more, with more than one label among them"
+        return Estimate.undefined(reason, n=n)
+    if _is_sparse(ratings) and not _can_be_corrected(ratings):
+        reason = "some pairs of judges share so few items that it would be biased; report alpha"
+        return Estimate.undefined(reason, n=n)
+    mean, shifts = float(pairs.kappa.mean()), _kappa_shifts(ratings)
+    change = _kappa_correction(ratings)
+    # The interval allows for a correction that is off by half, or for all of an uncorrected bias.
+    biases = np.sort([change / 2, change * 3 / 2] if change else [0, _jackknife(shifts)])
+    reach = np.subtract(fleiss_kappa.interval, fleiss_kappa.value)
+    # A pair with few items weighs as much as any, and its noise shows in no item if it agrees.
+    uneven = (pairs.shared.mean() / _usually_shared(ratings)) ** 0.5
+    reach *= max(2 * Z * (n - 1) ** 0.5 * shifts.std() / np.ptp(reach), uneven)
+    low, high = (mean + biases + reach).clip(-1, 1).tolist()
+    return Estimate(mean + change, (low, high), n)
+
+
 def _scale(ratings: Ratings, level: Level) -> Floats | None:
     """Where each label lies, from 0 to 1. Ordinal distance is interval distance between ranks."""
     if level is Level.NOMINAL:
@@ -136,7 +164,7 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
         warnings.append(
             f"{quoted(gaps[0])} counts as a label. If it means no answer, empty those cells."
         )
-    if change := correction(ratings):
+    if change := _kappa_correction(ratings):
         warnings.append(
             "Pairs of judges share few items, which biases their kappas. "
             f"The mean Cohen's kappa is corrected for that, by {change:+.3f}."
@@ -151,3 +179,38 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
             )
         )
     return tuple(warnings)
+
+
+def _kappa_correction(ratings: Ratings) -> float:
+    """What is added to the plain mean. It is 0 unless the bias would rival the noise."""
+    if not (ratings.all_pairs.kappa.size and _is_sparse(ratings) and _can_be_corrected(ratings)):
+        return 0
+    mean = ratings.all_pairs.kappa.mean()
+    return float(np.clip(_jackknife(_kappa_shifts(ratings)), -1 - mean, 1 - mean))
+
+
+def _is_sparse(ratings: Ratings) -> bool:
+    """Whether the bias rivals the noise: it shrinks with a pair's items, and noise with √items."""
+    return bool(_usually_shared(ratings) ** 2 < 2 * (ratings.answers_per_item > 1).sum())
+
+
+def _can_be_corrected(ratings: Ratings) -> bool:
+    """Whether pairs share enough items for the jackknife to remove most of the bias."""
+    shares = np.bincount(ratings.current[2]) / len(ratings)
+    shared = np.mean(ratings.all_pairs.shared**-2) ** -0.5
+    return bool(shared * (1 - shares @ shares) >= ENOUGH_TO_DIFFER)
+
+
+def _usually_shared(ratings: Ratings) -> float:
+    """The harmonic mean of pairs' shared items, since the smallest bring most of the bias."""
+    return float(1 / np.mean(1 / ratings.all_pairs.shared))
+
+
+def _kappa_shifts(ratings: Ratings) -> Floats:
+    """How far leaving each item out moves the mean, which is taken as 0 if no κ is left."""
+    pairs = ratings.all_pairs
+    return np.nan_to_num(pairs.kappa_without[ratings.answers_per_item > 1]) - pairs.kappa.mean()
+
+
+def _jackknife(shifts: Floats) -> float:
+    return float((1 - len(shifts)) * shifts.mean())

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from causalweb.core.items import AnyItem
+from causalweb.core.stats.contingency import fisher_exact
 from causalweb.core.stats.estimate import Estimate
-from causalweb.core.stats.scoring import accuracy
-from causalweb.core.stats.significance import fisher_exact
+from causalweb.core.stats.performance import accuracy
 
 RIGHT, WRONG, REVERSED = TAGS = "network-right", "network-wrong", "reversed"
 

@@ -9,6 +9,7 @@ import numpy as np
 from causalweb.core.stats.bootstrap import Bootstrap, label_marks, made_up_labels
 from causalweb.core.stats.coefficients import NO_SHARED_ITEMS, ONE_LABEL
 from causalweb.core.stats.columns import Ints
+from causalweb.core.stats.confusion import confusion
 from causalweb.core.stats.estimate import Estimate
 from causalweb.core.stats.pairs import MIN_SHARED, kappa_and_pi
 from causalweb.core.stats.ratings import Ratings
@@ -79,17 +80,8 @@ def compare(first: Ints, second: Ints, labels: Sequence[str], *, seed: int) -> C
     return Comparison(raw, kappa, pi, confusion(first, second, labels))
 
 
-def confusion(first: Ints, second: Ints, labels: Sequence[str]) -> dict[tuple[str, str], float]:
-    """From the same columns as `compare`."""
-    cells, counts = np.unique(first * len(labels) + second, return_counts=True)
-    return {
-        (labels[cell // len(labels)], labels[cell % len(labels)]): count / len(first)
-        for cell, count in zip(cells.tolist(), counts.tolist(), strict=True)
-    }
-
-
 def _bootstrap(first: Ints, second: Ints, labels: int, seed: int) -> Bootstrap:
-    """Orders the items alike whichever of the two judges comes first."""
+    """A bootstrap that is the same whichever of the two judges comes first."""
     rows = np.vstack([first, second])
     sides = first[0], second[first[0] == second], second
     uses = np.transpose([np.bincount(side, minlength=labels) for side in sides])

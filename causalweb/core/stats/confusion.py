@@ -1,5 +1,6 @@
 """Which labels are taken for which, in tables small enough to read."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,15 @@ from causalweb.core.stats.ratings import FEW_LABELS, Ratings
 
 BANDS = 5
 REST = "(all others)"
+
+
+def confusion(first: Ints, second: Ints, labels: Sequence[str]) -> dict[tuple[str, str], float]:
+    """Counts by (first's label, second's label), from the columns that `compare` takes."""
+    cells, counts = np.unique(first * len(labels) + second, return_counts=True)
+    return {
+        (labels[cell // len(labels)], labels[cell % len(labels)]): count / len(first)
+        for cell, count in zip(cells.tolist(), counts.tolist(), strict=True)
+    }
 
 
 def label_groups(ratings: Ratings) -> dict[str, str]:

@@ -1,5 +1,6 @@
-"""The one type that every figure has."""
+"""`Estimate`, the type of every figure, and the bounds that several intervals build on."""
 
+import math
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Self
@@ -43,3 +44,13 @@ class Estimate:
 
     def __str__(self) -> str:
         return format(self)
+
+
+def least_share(hits: int, n: int) -> float:
+    """The lower bound of Wilson's interval, which is 0 where nothing was counted."""
+    return 1 - wilson_high(1 - hits / n, n) if n else 0
+
+
+def wilson_high(share: float, n: float) -> float:
+    margin = Z * math.sqrt(n * share * (1 - share) + Z**2 / 4)
+    return min(max((n * share + Z**2 / 2 + margin) / (n + Z**2), share), 1.0)

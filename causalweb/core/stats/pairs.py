@@ -40,7 +40,7 @@ def kappa_and_pi(n: Floats, hits: Floats, first: Floats, second: Floats) -> tupl
 
 
 def compare_all_pairs(judgments: Ints) -> AllPairs:
-    """Takes a few judges at a time against all later ones, so only the results grow with pairs."""
+    """κ and π for all pairs of judges. It takes a few judges at a time, to bound the memory."""
     item, judge, label = judgments
     items, judges, labels = (column.max(initial=-1) + 1 for column in judgments)
     # Judgments are sorted by item and then judge, so those of later judges follow directly.
@@ -69,7 +69,7 @@ def compare_all_pairs(judgments: Ints) -> AllPairs:
 
 
 def _merge(cells: Ints) -> tuple[Ints, Ints, Ints | slice]:
-    """Equal cells as one, with their count and the way back, where few cells differ."""
+    """The distinct cells, their counts, and each cell's place among them, if few are distinct."""
     if cells.max() > len(cells):
         return cells, np.ones_like(cells), slice(None)
     counts = np.bincount(cells)

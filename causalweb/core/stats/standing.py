@@ -11,17 +11,20 @@ from numpy.typing import ArrayLike
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap
 from causalweb.core.stats.coefficients import disagreement
 from causalweb.core.stats.columns import Floats, Ints, columns
-from causalweb.core.stats.comparison import Comparison, compare, confusion
+from causalweb.core.stats.comparison import Comparison, compare
+from causalweb.core.stats.confusion import confusion
 from causalweb.core.stats.estimate import Estimate
 from causalweb.core.stats.pairs import WELL_SHARED, kappa_and_pi
+from causalweb.core.stats.performance import rank_correlation
 from causalweb.core.stats.ratings import Ratings
-from causalweb.core.stats.scoring import rank_correlation
 
 # A system is called level with people only once a shortfall of this size is ruled out.
 SHORTFALL = 0.1
 
 
-class Verdict(StrEnum):
+class Parity(StrEnum):
+    """How a system's agreement with the judges compares with theirs among themselves."""
+
     BELOW = "below"
     LEVEL = "level"
     ABOVE = "above"
@@ -32,13 +35,13 @@ class Verdict(StrEnum):
 
 
 _SENTENCES = {
-    Verdict.BELOW: "{} agrees with the judges less than they agree with each other.",
-    Verdict.LEVEL: (
+    Parity.BELOW: "{} agrees with the judges less than they agree with each other.",
+    Parity.LEVEL: (
         "{} agrees with the judges about as well as they agree with each other: "
         f"any shortfall is under {SHORTFALL * 100:.0f} points."
     ),
-    Verdict.ABOVE: "{} agrees with the judges more than they agree with each other.",
-    Verdict.TOO_FEW: "There are too few items to tell whether {} judges like a person.",
+    Parity.ABOVE: "{} agrees with the judges more than they agree with each other.",
+    Parity.TOO_FEW: "There are too few items to tell whether {} judges like a person.",
 }
 
 
@@ -64,7 +67,7 @@ class Standing:
     `confusion` counts all judgments by (the system's label, the judge's).
     """
 
-    verdict: Verdict
+    verdict: Parity
     difference: Estimate
     with_judges: Mapping[str, Comparison]
     confusion: Mapping[tuple[str, str], float]
@@ -145,19 +148,19 @@ def _difference(leads: Floats, answers: Ints, seed: int) -> Estimate:
     return resampled.estimate(resampled.mean(leads, (-1, usual / (usual - 1) / 4)))
 
 
-def _verdict(difference: Estimate) -> Verdict:
+def _verdict(difference: Estimate) -> Parity:
     if difference.interval is None or difference.n < FEW_ITEMS:
-        return Verdict.TOO_FEW
+        return Parity.TOO_FEW
     low, high = difference.interval
     if high < 0:
-        return Verdict.BELOW
+        return Parity.BELOW
     if low > 0:
-        return Verdict.ABOVE
-    return Verdict.LEVEL if low > -SHORTFALL else Verdict.TOO_FEW
+        return Parity.ABOVE
+    return Parity.LEVEL if low > -SHORTFALL else Parity.TOO_FEW
 
 
 def _pi_by_judge(halves: Ints, judge: Ints, label: Ints, labels: int) -> Floats:
-    """For the judges with enough answers."""
+    """Scott's π between the system and each judge who has enough answers."""
     answers = np.bincount(judge)
     first, second, theirs = (
         np.bincount(judge * labels + given, minlength=len(answers) * labels).reshape(-1, labels)

@@ -19,7 +19,7 @@ class Account(TypedDict):
 
 
 def account_of(format_name: str) -> Account:
-    """That of a file in a fixed format, which has no columns to match."""
+    """The account of a file in a fixed format, which has no columns to match."""
     return Account(
         format=format_name, sheet=None, columns={}, unread_columns=[], count_from=None, left_out={}
     )

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH
-from causalweb.core.tables.formulas import unguard
 from causalweb.core.tables.table import Row, plain
 
 csv.field_size_limit(MAX_LINE_LENGTH)  # A corpus may have a whole book in a cell.
@@ -19,6 +18,10 @@ Lines = Iterable[tuple[int, str]]
 _SEPARATORS = "\t,;|"
 _QUOTED_CELL = re.compile(rf'(?<![^{_SEPARATORS}\n]) *"(?:[^"]|"")*+"(?![^{_SEPARATORS} \n])')
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+
+# Text that a spreadsheet would run. Leading apostrophes count too, so that `unguard` is exact.
+_FORMULA = re.compile(r"['\s]*[=+\-@]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def find_separator(opening: Sequence[str], names: Collection[str]) -> str:
@@ -93,6 +96,15 @@ def are_rows(lines: Sequence[str], separator: str, width: int) -> bool:
     # Prose may have just the right number of commas, but it puts a space after them.
     is_prose = separator != "\t" and any(f"{separator} " in line for line in lines)
     return len(rows) > 1 and set(map(len, rows)) == {width} and min(filled) > 1 and not is_prose
+
+
+def guard(text: str) -> str:
+    """The text with an apostrophe before it, if a spreadsheet would run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
 
 
 def _split(line: str, separator: str) -> list[str]:

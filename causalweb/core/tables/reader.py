@@ -116,7 +116,7 @@ def _read(path: Path, header: Header, sheet: str, rows: int | None) -> Table:
 
 
 def _as_opening(table: Table) -> Table:
-    """The first rows cannot tell how often the header comes again."""
+    """The table without its count of repeated headers, which the first rows cannot give."""
     return replace(
         table, left_out={why: n for why, n in table.left_out.items() if why != _REPEATED}
     )
@@ -237,7 +237,7 @@ def _padded(row: Row, table: Table) -> Row:
 
 
 def _is_header(table: Table, row: Row) -> bool:
-    """The second of two joined files may still have its byte-order mark."""
+    """Whether the row repeats the header. A joined file may still have its byte-order mark."""
     first = row.cells[0].lstrip("\ufeff").strip('"')
     return first == table.header[0] and row.cells[1 : len(table.header)] == table.header[1:]
 

@@ -96,7 +96,7 @@ class Match:
         return replace(self, settings={**self.settings, choice: value})
 
     def check(self) -> None:
-        """Ask the first question that is open."""
+        """Raise `Unclear` with the first open question, if there is one."""
         for choice, question in self.doubts.items():
             raise Unclear(question, choice=choice, path=self.table.path)
 

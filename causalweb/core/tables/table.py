@@ -1,3 +1,5 @@
+"""A table as it was read: its header, and its rows as text."""
+
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping

@@ -65,7 +65,7 @@ def _bare(cell: str) -> str:
 
 
 def _decimal_mark(table: Table, cells: Sequence[tuple[int, str]]) -> str:
-    """Any number but one such as 1,200 shows which mark is the decimal one."""
+    """The decimal mark of these cells. Any number shows it, but for one such as 1,200."""
     for _, cell in cells:
         if re.search(r"\d[.,]\d", cell) and not _EITHER.fullmatch(cell):
             grouped = [mark for mark, pattern in _GROUPED.items() if pattern.fullmatch(cell)]

@@ -1,3 +1,5 @@
+"""Writing a table as CSV, TSV, XLSX or JSON Lines."""
+
 import codecs
 import csv
 import json
@@ -8,7 +10,7 @@ from itertools import chain
 from typing import IO
 
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.tables.formulas import guard
+from causalweb.core.tables.delimited import guard
 from causalweb.core.tables.workbook import escape
 
 ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl")

@@ -18,7 +18,7 @@ _LISTS = ("terms", "stop_words", "events")
 
 @dataclass(frozen=True)
 class TermChoices:
-    """`terms` and `stop_words` add to the lexicon's own. A word in both is a term.
+    """Additions to the lexicon's `terms` and `stop_words`. A word in both is a term.
 
     Each of the `events` is two lemmas, which make one term wherever they stand together.
     """

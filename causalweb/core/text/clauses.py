@@ -5,9 +5,10 @@ traps, the rules go by neighbouring words, and leave a span whole where those do
 """
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from causalweb.core.text.spans import Match, Span, stripped
+from causalweb.core.text.spans import Span, stripped
 from causalweb.core.text.stance import Stance
 from causalweb.core.text.wordlists import STOP_WORDS, word_set
 
@@ -19,7 +20,7 @@ _CONTRAST = re.compile(
 _EXCLUSION = re.compile(
     r"(?:(?: but| and|,) not(?! only| just| merely| least)| rather than| instead of) "
 )
-# Plain text is found several times as fast, and few sentences hold any of it.
+# A quick first test, which spares most sentences the two slower patterns above.
 _MAY_PART = re.compile(" (?:whereas|although|though|whil|yet|but|and not|rather|instead)|, not ")
 _SHORT_PHRASE = re.compile(r"[\w'-]+(?: [\w'-]+){0,3}(?:,(?: \w+){0,2})?")
 _CONJUNCTION = re.compile(r",? (?:and|but|while|whilst|whereas|yet|nor)(?= )")
@@ -30,7 +31,20 @@ _RELATIVES = word_set("that which who")
 _BE = word_set("is are was were be been isn't aren't wasn't weren't")
 
 
-def confine(sentence: str, matches: list[Match]) -> None:
+@dataclass(slots=True)
+class CueMatch:
+    """A cue that fits its sentence. A `verbal` one is a verb, and not a link between clauses."""
+
+    cue: str
+    group: str
+    cue_span: Span
+    cause_span: Span
+    effect_span: Span
+    stance: Stance
+    verbal: bool
+
+
+def confine(sentence: str, matches: list[CueMatch]) -> None:
     """Shorten the spans of a sentence's matches, given in order. `sentence` is in lower case."""
     if _MAY_PART.search(sentence):
         for match in matches:
@@ -40,7 +54,7 @@ def confine(sentence: str, matches: list[Match]) -> None:
         _part(sentence, first, second)
 
 
-def _own_words(sentence: str, span: Span, match: Match) -> Span:
+def _own_words(sentence: str, span: Span, match: CueMatch) -> Span:
     """The span without a clause that it is set against, and without what it rules out."""
     (start, end), cue = span, match.cue_span
     if start >= cue[1]:
@@ -65,7 +79,7 @@ def _own_words(sentence: str, span: Span, match: Match) -> Span:
     return stripped(sentence, start, end)
 
 
-def _part(sentence: str, first: Match, second: Match) -> None:
+def _part(sentence: str, first: CueMatch, second: CueMatch) -> None:
     """Keep the spans of two neighbouring cues out of each other's clauses."""
     if joint := _joint(sentence, first, second):
         _end_at(sentence, first, joint.start())
@@ -86,7 +100,7 @@ def _part(sentence: str, first: Match, second: Match) -> None:
         _start_at(sentence, second, first.cue_span[1])
 
 
-def _joint(sentence: str, first: Match, second: Match) -> re.Match[str] | None:
+def _joint(sentence: str, first: CueMatch, second: CueMatch) -> re.Match[str] | None:
     """The conjunction between two cues that starts the second one's clause, if there is one."""
     start, end = first.cue_span[1], second.cue_span[0]
     found = list(_CONJUNCTION.finditer(sentence, start, end))
@@ -105,14 +119,14 @@ def _joint(sentence: str, first: Match, second: Match) -> re.Match[str] | None:
     return joint if joint[0][0] == "," and not after_list else None
 
 
-def _is_between(match: Match) -> bool:
+def _is_between(match: CueMatch) -> bool:
     """Whether the cue stands between its spans."""
     first, second = sorted((match.cause_span, match.effect_span))
     return first < match.cue_span < second
 
 
-def _is_main_verb(sentence: str, match: Match) -> bool:
-    """Not so in "germs that cause", "rain causing" or "the damage caused by"."""
+def _is_main_verb(sentence: str, match: CueMatch) -> bool:
+    """Whether the cue is its clause's main verb, unlike in "germs that cause" or "rain causing"."""
     if not match.verbal or match.cue.partition(" ")[0].endswith("ing"):
         return False
     start = match.cue_span[0]
@@ -123,14 +137,14 @@ def _is_main_verb(sentence: str, match: Match) -> bool:
     return bool(helpers & _BE) or not match.cue.endswith((" by", "due to"))
 
 
-def _end_at(sentence: str, match: Match, place: int) -> None:
+def _end_at(sentence: str, match: CueMatch, place: int) -> None:
     match.cause_span, match.effect_span = (
         stripped(sentence, start, place) if start < place < end else (start, end)
         for start, end in (match.cause_span, match.effect_span)
     )
 
 
-def _start_at(sentence: str, match: Match, place: int) -> None:
+def _start_at(sentence: str, match: CueMatch, place: int) -> None:
     match.cause_span, match.effect_span = (
         stripped(sentence, place, end) if start < place < end else (start, end)
         for start, end in (match.cause_span, match.effect_span)

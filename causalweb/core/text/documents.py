@@ -1,4 +1,4 @@
-"""Where a sentence stood."""
+"""The document that a sentence came from."""
 
 import hashlib
 from dataclasses import dataclass

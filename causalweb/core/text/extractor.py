@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from causalweb.core.errors import InputError
-from causalweb.core.text.clauses import confine
-from causalweb.core.text.context import Context
+from causalweb.core.text.clauses import CueMatch, confine
 from causalweb.core.text.cues import CueSet, Wording
 from causalweb.core.text.lexicon import Lexicon
 from causalweb.core.text.line_breaks import mended, unwrap
-from causalweb.core.text.scan import Scanner
-from causalweb.core.text.spans import Match, Span, fit
+from causalweb.core.text.sentences import Scanner
+from causalweb.core.text.spans import Context, Span, fit
 from causalweb.core.text.stance import Stance, stance_of
 from causalweb.core.text.traps import is_trap
 from causalweb.core.text.wordlists import DETERMINERS, PRONOUNS, word_set
 
-# Every statement carries its sentence, so without a limit one endless line would cost its square.
+# Every statement carries its sentence, so without a limit a long line would take quadratic space.
 LONGEST_SENTENCE = 2_000
 
 _IRREGULAR_PARTICIPLES = word_set("brought given driven made set")
@@ -62,7 +61,7 @@ class Dropped(StrEnum):
 
 
 class Extractor:
-    # Recipes record it. It changes whenever some sentence would give other statements.
+    # Recipes record this. Raise it whenever some sentence would give other statements.
     version = "2"
 
     def __init__(self, cues: CueSet, lexicon: Lexicon, span_length: int = 10) -> None:
@@ -96,11 +95,11 @@ class Extractor:
                 continue
             lower = _lower(sentence)
             found = list(self._matches(lower, hits))
-            matches = [match for match in found if isinstance(match, Match)]
+            matches = [match for match in found if isinstance(match, CueMatch)]
             confine(lower, matches)
             cue_spans = [match.cue_span for match in matches]
             for match in found:
-                if isinstance(match, Match):
+                if isinstance(match, CueMatch):
                     cause = _without(cue_spans, sentence, match.cause_span)
                     effect = _without(cue_spans, sentence, match.effect_span)
                     if spans is not None:
@@ -110,16 +109,19 @@ class Extractor:
                     yield match
 
     def _sentences(self, text: str) -> Iterator[tuple[str, list[Span]]]:
-        """Those with a cue's words. One that was once decoded wrongly is mended and read again,
-        since "didnâ€™t" denies nothing. Mending all the text would take longer than the harvest."""
+        """The sentences with a cue's words, and where those stand.
+
+        A sentence that was once decoded wrongly is mended and scanned again, since "didnâ€™t" would
+        not be read as a denial. Mending all the text would take longer than the harvest.
+        """
         for sentence, hits in self._scanner.sentences(text):
             if sentence.isascii() or (fixed := mended(sentence)) == sentence:
                 yield sentence, hits
             else:
                 yield from self._scanner.sentences(unwrap(fixed))
 
-    def _matches(self, sentence: str, hits: list[Span]) -> Iterator[Match | Dropped]:
-        """The longest cue wins. A shorter one inside it is tried only if that does not fit."""
+    def _matches(self, sentence: str, hits: list[Span]) -> Iterator[CueMatch | Dropped]:
+        """The cues among the hits. One inside a longer cue is tried only if that does not fit."""
         taken = unfit = 0
         for start, end in hits:
             if start < taken or sentence[start:end] not in self._wordings:
@@ -133,7 +135,7 @@ class Extractor:
                 unfit = end
             yield match
 
-    def _match(self, sentence: str, start: int, end: int) -> Match | Dropped:
+    def _match(self, sentence: str, start: int, end: int) -> CueMatch | Dropped:
         if _is_part_of_word(sentence, start, end):
             return Dropped.TRAP
         words = sentence[start:end]
@@ -153,11 +155,11 @@ class Extractor:
                 verbal = verb not in _CONNECTIVES and not wording.opening
                 stance = stance_of(sentence, start, context, verbal=verbal)
                 cue = words + " by" * bool(agent)
-                return Match(cue, group, span, cause, effect, stance, verbal)
+                return CueMatch(cue, group, span, cause, effect, stance, verbal)
         return Dropped.NO_FIT
 
     def _statement(
-        self, sentence: str, match: Match, cause: str, effect: str
+        self, sentence: str, match: CueMatch, cause: str, effect: str
     ) -> Statement | Dropped:
         causes, effects = self._lexicon.terms(cause), self._lexicon.terms(effect)
         if not causes or not effects or (len(causes) == 1 and causes == effects):

@@ -50,7 +50,7 @@ class Word:
 class Lexicon:
     """Terms are WordNet's nouns, verbs, adjectives and adverbs, less function words and names."""
 
-    # Recipes record it. It changes whenever some text would give other terms.
+    # Recipes record this. Raise it whenever some text would give other terms.
     version = "1"
 
     def __init__(
@@ -198,7 +198,7 @@ class Lexicon:
 
 
 class _Memo(dict[str, T]):
-    """What each chunk reads as. Unlike `lru_cache`, it bounds the size of what it keeps."""
+    """A cache of a function of chunks. Unlike `lru_cache`, it does not keep very long keys."""
 
     def __init__(self, read: Callable[[str], T]) -> None:
         self._read = read

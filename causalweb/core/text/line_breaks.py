@@ -24,7 +24,7 @@ def unwrap(text: str) -> str:
 
 
 def mended(sentence: str) -> str:
-    """As it was before somebody decoded it wrongly."""
+    """The sentence with any wrong decoding undone, as of "â€™" for an apostrophe."""
     from ftfy import fix_encoding  # slow to import
 
     return fix_encoding(sentence).replace("\0", " ")  # It reads "À€" as Java's NUL.

@@ -1,9 +1,17 @@
-"""Finding the sentences around given places in a text, without splitting all of it."""
+"""Splitting sentences, and finding those that hold a cue's words without splitting the rest."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
 from causalweb.core.text.wordlists import word_set
+
+# Letters go to lower case and digits stay. All else becomes a space, which marks a word's edge.
+_FOLD = bytes(ord(c.lower()) if c.isascii() and c.isalnum() else 32 for c in map(chr, range(256)))
+
+Hit = tuple[int, int]
 
 _CLOSERS = "\"'”’)]_*"
 # A sentence ends at a stop with any closing marks and footnote numbers, at the end of its passage,
@@ -28,6 +36,32 @@ _FINAL_ABBREVIATIONS = word_set("""
 _LONG_TAILS = {word[-4:] for word in _ABBREVIATIONS | _FINAL_ABBREVIATIONS}
 
 
+class Scanner:
+    """Finds phrases in raw text with an Aho-Corasick automaton."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        patterns = sorted({_fold(phrase) for phrase in phrases})
+        self._automaton = BytesAhoCorasick(patterns, implementation=Implementation.DFA)
+
+    def sentences(self, text: str) -> Iterator[tuple[str, list[Hit]]]:
+        """Each sentence that holds a phrase, with its hits: leftmost first, then longest first."""
+        found = self._automaton.find_matches_as_indexes(_fold(text), overlapping=True)
+        # The space added before the text makes up for the one that each pattern starts with.
+        hits = sorted((start, 2 - end) for _, start, end in found)
+        sentence, first, last = "", 0, 0
+        held: list[Hit] = []
+        for start, negated_end in hits:
+            if start >= last:
+                if held:
+                    yield sentence, held
+                first, last = sentence_around(text, start, earliest=last)
+                first, sentence = trimmed(text, first, last)
+                held = []
+            held.append((start - first, -negated_end - first))
+        if held:
+            yield sentence, held
+
+
 def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
     """The bounds of the sentence at `place`, which starts at `earliest` or later."""
     stop = _STOP.search(text, place)
@@ -37,7 +71,7 @@ def sentence_around(text: str, place: int, *, earliest: int) -> tuple[int, int]:
 
 
 def split_sentences(text: str) -> list[str]:
-    """All of them, for work that has no places to start from."""
+    """Every sentence of the text."""
     ends = [stop.end() for stop in _STOP.finditer(text) if _is_end(stop)]
     pieces = (trimmed(text, *bounds)[1] for bounds in pairwise([0, *ends, len(text)]))
     return list(filter(None, pieces))
@@ -55,6 +89,11 @@ def ends_in_stop(line: str) -> bool:
 
 def is_question(sentence: str) -> bool:
     return sentence.rstrip(_CLOSERS + "!").endswith("?")
+
+
+def _fold(text: str) -> bytes:
+    """One byte for each character, so that offsets carry over."""
+    return f" {text} ".encode("ascii", "replace").translate(_FOLD)
 
 
 def _start(text: str, place: int, earliest: int) -> int:

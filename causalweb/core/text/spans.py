@@ -1,13 +1,16 @@
-"""Fitting a cue's wording to a sentence, which gives the spans on its two sides."""
+"""The words around a cue, and the spans that its wording gives on its two sides."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 
-from causalweb.core.text.context import Context
 from causalweb.core.text.cues import Wording
-from causalweb.core.text.stance import Stance
 from causalweb.core.text.wordlists import word_set
+
+_REACH = 60
+# The pattern matches reversed text too, which is how the words before a cue are found.
+_TOKEN = r"\w++(?:'\w++)*+|--|\S"
+_TOKENS = re.compile(_TOKEN)
+_NEXT_TWO = re.compile(rf" ?({_TOKEN}|) ?({_TOKEN}|)")
 
 Span = tuple[int, int]
 
@@ -25,17 +28,28 @@ _GOES_ON = (
 )
 
 
-@dataclass(slots=True)
-class Match:
-    """A cue that fits its sentence. A `verbal` one is a verb, and not a link between clauses."""
+class Context:
+    """The two words or marks on each side of a cue, nearest first, with "" where there is none."""
 
-    cue: str
-    group: str
-    cue_span: Span
-    cause_span: Span
-    effect_span: Span
-    stance: Stance
-    verbal: bool
+    __slots__ = ("_ahead", "_behind", "after", "before", "words")
+
+    def __init__(self, sentence: str, start: int, end: int) -> None:
+        """`sentence` is in lower case, with single spaces and straight apostrophes."""
+        self.words = sentence[start:end]
+        self._behind = sentence[:start][: -_REACH - 1 : -1]
+        self._ahead = sentence[end : end + _REACH]
+        behind, ahead = _NEXT_TWO.match(self._behind), _NEXT_TWO.match(self._ahead)
+        assert behind
+        assert ahead
+        self.before: tuple[str, ...] = behind[1][::-1], behind[2][::-1]
+        self.after: tuple[str, ...] = ahead.groups()
+
+    def all_before(self) -> list[str]:
+        """Like `before`, for the few rules that look further."""
+        return [token[::-1] for token in _TOKENS.findall(self._behind)]
+
+    def all_after(self) -> list[str]:
+        return _TOKENS.findall(self._ahead)
 
 
 def fit(

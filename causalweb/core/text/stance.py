@@ -4,8 +4,8 @@ import re
 from enum import StrEnum
 from itertools import dropwhile
 
-from causalweb.core.text.context import Context
 from causalweb.core.text.sentences import is_question
+from causalweb.core.text.spans import Context
 from causalweb.core.text.wordlists import word_set
 
 
@@ -40,7 +40,7 @@ _REFUTED = re.compile(
     r"(?:\bno (?:\w+ )?(?:evidence|proof)|\bmyth|\bmisconception|(?:not|n't) true"
     r"|(?:not|n't) (?:think|believe|mean)) " + _REST_OF_CLAUSE
 )
-# Plain text is found several times as fast, and few clauses hold any of it.
+# Quick first tests, which spare most clauses the two slower patterns above.
 _MAY_DOUBT = re.compile("whether |what |if ")
 _MAY_REFUTE = re.compile("no |not |n't |myth |misconception ")
 _NO_SUBJECT = re.compile(r"\W*(?:no(?! doubt| wonder)|neither|none of the) (?:\w+ ){1,3}$")

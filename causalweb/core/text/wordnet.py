@@ -49,7 +49,7 @@ class WordNet:
         return next(self.bases(word), word)
 
     def singular(self, noun: str) -> str:
-        """A word that WordNet lacks loses a plural -s, and one with no singular stays."""
+        """The noun's singular. A word that WordNet lacks loses a plural -s."""
         if noun in _PLURALS_ONLY or (len(noun) < 4 and noun.endswith("s")):  # such as "PMS"
             return noun
         if bases := self._bases(noun, "noun"):

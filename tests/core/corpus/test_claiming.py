@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from causalweb.core.claims import ClaimExtractor, load_patterns
 from causalweb.core.claims.links import Links
-from causalweb.core.corpus import claiming, harvest, merging
+from causalweb.core.corpus import extraction, harvest, merge, repeats
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.experiments.events import harvest_events
 from causalweb.core.parsing.pipeline import pipeline_name
@@ -42,7 +42,7 @@ def run(*paths, **options):
 
 def kept(sentences):
     claims = [("a", "b", "causes", "asserted", 0, (), sentence) for sentence in sentences]
-    return [claim[-1] for claim in claiming.without_repeats(claims)]
+    return [claim[-1] for claim in repeats.without_repeats(claims)]
 
 
 def test_one_pass_gives_both_layers(corpus):
@@ -95,7 +95,7 @@ def test_order_workers_and_memory_change_nothing(corpus, small_batches, monkeypa
     a, b = corpus("a.jsonl", *rows[:20]), corpus("b.jsonl", *rows[10:])
     network, report, claims = run(a, b, workers=1)
     assert min(len(claims), 2 * report.repeated_claims) > 10
-    monkeypatch.setattr(merging, "_CLAIM_BYTES_A_SHARD_BYTE", 1_000)
+    monkeypatch.setattr(merge, "_CLAIM_BYTES_A_SHARD_BYTE", 1_000)
     other, *rest = run(b, a, workers=2, memory_mb=1)
     assert (other.links.digest, *rest) == (network.links.digest, report, claims)
 
@@ -104,7 +104,7 @@ def test_shards_are_resumed_only_under_the_same_recipe(corpus, tmp_path, monkeyp
     path, work = corpus("a.jsonl", FACTS[0]), tmp_path / "work"
     with pytest.raises(InterruptedError), harvest([path], claims=True, work_folder=work):
         raise InterruptedError
-    monkeypatch.setattr(claiming, "_extractor", lambda _: 1 / 0)
+    monkeypatch.setattr(extraction, "_claim_extractor", lambda _: 1 / 0)
     with monkeypatch.context() as later:
         later.setattr(ClaimExtractor, "version", "next")
         with pytest.raises(ZeroDivisionError):
@@ -128,10 +128,10 @@ def test_a_worker_must_have_the_harvests_pipeline(corpus, monkeypatch):
     def missing():
         raise CausalwebError("Install it.")
 
-    job = claiming.Claiming(load_patterns(), "en_core_web_sm-0.1")
+    job = extraction.ClaimJob(load_patterns(), "en_core_web_sm-0.1")
     with pytest.raises(CausalwebError, match=r"worker on .* the harvest has en_core_web_sm-0\.1"):
         job([])
-    monkeypatch.setattr(claiming, "find_pipeline", missing)
+    monkeypatch.setattr(extraction, "find_pipeline", missing)
     with pytest.raises(CausalwebError, match=r"worker on .* Install it"):
         job([])
 
@@ -151,10 +151,10 @@ def test_which_sentences_are_nearly_the_same(first, second, is_repeat):
 
 
 def test_a_large_link_takes_few_comparisons_and_still_loses_its_repeats(monkeypatch):
-    draw, compared, compare = random.Random(0), [], claiming._is_among
+    draw, compared, compare = random.Random(0), [], repeats._is_among
     sentences = ["".join(draw.choices(string.ascii_lowercase, k=80)) for _ in range(2_000)]
     monkeypatch.setattr(
-        claiming, "_is_among", lambda one, others: compared.extend(others) or compare(one, others)
+        repeats, "_is_among", lambda one, others: compared.extend(others) or compare(one, others)
     )
     assert kept([*sentences, "so" + sentences[0], sentences[1] + "too"]) == sentences
     assert len(compared) < 100 * len(sentences)

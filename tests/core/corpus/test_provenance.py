@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from causalweb.core.corpus import harvest
-from causalweb.core.corpus.readers import entries, read_batches
-from causalweb.core.corpus.readers.entries import Entry
+from causalweb.core.corpus.readers import documents, read_batches
+from causalweb.core.corpus.readers.documents import RawDocument
 from tests.core.corpus.test_web import record, response
 from tests.core.tables.test_reader import xlsx
 
@@ -133,11 +133,11 @@ def test_blocks_of_plain_text_are_numbered_from_the_second(read, small_batches):
         ("javascript:alert(1)//https://example.org", ""),
         ("s3://bucket/key", ""),
         ("https://[broken/", ""),
-        ("https://example.org/" + "a" * entries.LONGEST_URL, ""),
+        ("https://example.org/" + "a" * documents.LONGEST_URL, ""),
     ],
 )
 def test_only_a_web_address_is_kept_and_without_its_password(url, kept):
-    assert Entry(TEXT, url=url).document("a").url == kept
+    assert RawDocument(TEXT, url=url).document("a").url == kept
 
 
 PIECES = st.sampled_from(["https://", "a:b@", "\0", "\ud800", "\u2028", "\n", "/", "[", "x" * 250])
@@ -147,12 +147,12 @@ VALUES = st.lists(PIECES | st.text(max_size=3)).map("".join)
 @settings(max_examples=100)
 @given(VALUES, VALUES, VALUES.map("http://".__add__))
 def test_whatever_a_file_says_can_be_stored_and_linked_to(id_, title, url):
-    document = Entry(TEXT, id_, title, url).document("a")
+    document = RawDocument(TEXT, id_, title, url).document("a")
     for value in document.id, document.title, document.url:
         assert b"\0" not in value.encode()
         assert len(value.splitlines()) <= 1
-    assert len(document.id) <= entries.LONGEST_ID
-    assert len(document.title) <= entries.LONGEST_TITLE
+    assert len(document.id) <= documents.LONGEST_ID
+    assert len(document.title) <= documents.LONGEST_TITLE
     assert urlsplit(document.url).username is None
 
 

@@ -7,7 +7,7 @@ import brotli
 import pytest
 
 from causalweb.core.corpus.readers import read_batches, web
-from causalweb.core.corpus.readers.unread import Unread
+from causalweb.core.corpus.readers.documents import Unread
 from causalweb.core.errors import InputError
 from causalweb.core.files import zstd
 

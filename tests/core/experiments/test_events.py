@@ -2,7 +2,7 @@ import pytest
 
 from causalweb.core.errors import InputError
 from causalweb.core.experiments.events import harvest_events, phrases_of, threshold_for
-from causalweb.core.network.merging import merge_networks
+from causalweb.core.network.memory import merge_networks
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text import TermChoices, chosen_lexicon, lexicon_for
 from tests import planted

@@ -1,9 +1,8 @@
 import pytest
 
 from causalweb.core.errors import InputError
-from causalweb.core.experiments import drawing
-from causalweb.core.experiments.trends import overlap, trend
-from causalweb.core.experiments.verb_pairs import VerbPair, count_verb_pairs
+from causalweb.core.experiments import samples
+from causalweb.core.experiments.verb_pairs import VerbPair, count_verb_pairs, overlap, trend
 from causalweb.core.stats import Estimate
 from tests import planted
 
@@ -60,7 +59,7 @@ def test_each_side_is_sampled_by_itself(count):
     [("He fell and she ran.", "no sentence has"), ("He fell because she ran.", "every sentence")],
 )
 def test_a_one_sided_corpus_is_refused_before_any_parse(count, monkeypatch, line, problem):
-    monkeypatch.delattr(drawing, "find_pipeline")
+    monkeypatch.delattr(samples, "find_pipeline")
     with pytest.raises(InputError, match=f'corpus.txt: {problem}.* "because"'):
         count([line])
 

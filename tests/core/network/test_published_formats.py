@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from causalweb.core.errors import InputError
 from causalweb.core.network import find_edge, read_network, write_network
-from causalweb.core.network.formats import blocks, edge_list, edge_tables
+from causalweb.core.network.formats import edge_list, edge_tables
 from tests.factories import WEATHER, edges_of, network_of
 
 
@@ -93,7 +93,7 @@ def test_any_bytes_give_a_network_or_a_message(tmp_path_factory, name, opening, 
 
 
 def test_lines_are_counted_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_LENGTH", 50)
+    monkeypatch.setattr(edge_list, "_BLOCK_LENGTH", 50)
     (tmp_path / "a.tsv").write_text("rain\tmud\t1\n" * 99)
     assert outcome(tmp_path / "a.tsv") == {("rain", "mud"): 99}
     (tmp_path / "a.tsv").write_text("rain\tmud\t1\n" * 99 + "rain\tmud\tsome\n")
@@ -101,8 +101,8 @@ def test_lines_are_counted_across_blocks(tmp_path, monkeypatch):
 
 
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_LENGTH", 50)
-    monkeypatch.setattr(blocks, "MAX_LINE_LENGTH", 1000)
+    monkeypatch.setattr(edge_list, "_BLOCK_LENGTH", 50)
+    monkeypatch.setattr(edge_list, "MAX_LINE_LENGTH", 1000)
     monkeypatch.setattr(edge_list, "MAX_EDGES", 30)
     (tmp_path / "a.tsv").write_text("rain\tmud\t1\n" + "x" * 2000)
     assert "line 2: the line reaches the limit of 1,000" in outcome(tmp_path / "a.tsv")

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from causalweb.core.stats import Verdict, among_people, pairwise
+from causalweb.core.stats import Parity, among_people, pairwise
 from causalweb.core.stats.standing import range_probability
 from tests.core.stats.tables import answer_strings, by_judge, simulated
 
@@ -67,22 +67,22 @@ def test_a_tie_is_half_an_answer_for_each_label():
 @pytest.mark.parametrize(
     ("items", "skill", "verdict"),
     [
-        (600, 0, Verdict.BELOW),
-        (600, 0.63, Verdict.LEVEL),
-        (600, 1, Verdict.ABOVE),
-        (35, 0.63, Verdict.TOO_FEW),
-        (15, 0, Verdict.TOO_FEW),
+        (600, 0, Parity.BELOW),
+        (600, 0.63, Parity.LEVEL),
+        (600, 1, Parity.ABOVE),
+        (35, 0.63, Parity.TOO_FEW),
+        (15, 0, Parity.TOO_FEW),
     ],
 )
 def test_verdicts(items, skill, verdict):
     skills = np.array([[0.63], [0.63], [0.63], [skill]])
     *people, system = simulated(np.random.default_rng(0), items, 4, skills)
     assert place(system, people).verdict is verdict
-    assert ("too few items to tell" in verdict.about("It")) == (verdict is Verdict.TOO_FEW)
+    assert ("too few items to tell" in verdict.about("It")) == (verdict is Parity.TOO_FEW)
 
 
 def test_matching_unanimous_judges_is_level_with_them():
-    assert place("01" * 20, ["01" * 20] * 3).verdict is Verdict.LEVEL
+    assert place("01" * 20, ["01" * 20] * 3).verdict is Parity.LEVEL
 
 
 def test_margins_that_track_how_sure_people_were():
@@ -94,5 +94,5 @@ def test_margins_that_track_how_sure_people_were():
 
 def test_a_system_that_scored_none_of_the_items():
     standing = place("--", ["01", "01"])
-    assert standing.verdict is Verdict.TOO_FEW
+    assert standing.verdict is Parity.TOO_FEW
     assert standing.difference.value is standing.scott_pi.value is standing.human_range is None

@@ -11,10 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from causalweb.core.corpus.readers import plain, records, web, wikiextractor, wikipedia
-from causalweb.core.corpus.readers.entries import Entry
+from causalweb.core.corpus.readers import mediawiki, plain, records, web, wikiextractor
+from causalweb.core.corpus.readers.documents import RawDocument, Unread, with_counts
 from causalweb.core.corpus.readers.language import is_foreign
-from causalweb.core.corpus.readers.unread import Unread, with_counts
 from causalweb.core.errors import InputError
 from causalweb.core.files import check_expansion, ending, open_bytes, open_text
 from causalweb.core.tables import Account, Choices, Match, json_records
@@ -24,8 +23,9 @@ from causalweb.core.text.line_breaks import unwrap
 from causalweb.core.text.wordlists import word_set
 
 BATCH_CHARACTERS = 1_000_000
-# Shards are kept under it. It changes whenever some file would give other batches, texts or notes.
-VERSION = 3
+# A harvest resumes only from shards of this version. Raise it whenever some file would give other
+# batches or texts, and whenever a class that is pickled in a shard is renamed or moved.
+VERSION = 4
 
 # Text files go by endings of every sort, so it is the formats known to be something else that
 # are listed. Their markup would be harvested as words, without any sign that something is wrong.
@@ -39,20 +39,22 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".ndjson")
 _UNAIDED = Choices()
 
 
-class _Reader(NamedTuple):
+class _OpenFile(NamedTuple):
+    """A file's documents, and the function that removes their markup, if they have any."""
+
     account: Account
-    entries: Iterable[Entry | Unread]
-    unmark: Callable[[Entry], Entry] | None = None
+    entries: Iterable[RawDocument | Unread]
+    unmark: Callable[[RawDocument], RawDocument] | None = None
 
 
 class Text(NamedTuple):
-    """What a document says, with a passage a line."""
+    """A document's plain text, with a passage a line."""
 
     content: str
     document: Document
 
 
-class Reading(NamedTuple):
+class BatchTexts(NamedTuple):
     """The text of each document that is kept, and counts of the rest."""
 
     texts: list[Text]
@@ -63,20 +65,20 @@ class Reading(NamedTuple):
 @dataclass(frozen=True)
 class Batch:
     account: Account
-    unmark: Callable[[Entry], Entry] | None
-    entries: list[Entry] = field(default_factory=list)
+    unmark: Callable[[RawDocument], RawDocument] | None
+    entries: list[RawDocument] = field(default_factory=list)
     passed_over: Counter[str] = field(default_factory=Counter)
 
     @property
     def size(self) -> int:
         return sum(len(entry.content) for entry in self.entries)
 
-    def unmarked(self) -> Iterator[Entry]:
+    def unmarked(self) -> Iterator[RawDocument]:
         """The entries that hold text once their markup is gone."""
         entries = map(self.unmark, self.entries) if self.unmark else self.entries
         return (entry for entry in entries if not _is_blank(entry.content))
 
-    def read(self, source: str, *, any_language: bool) -> Reading:
+    def read(self, source: str, *, any_language: bool) -> BatchTexts:
         entries = list(self.unmarked())
         texts = [
             Text(unwrap(entry.content), entry.document(source))
@@ -84,7 +86,7 @@ class Batch:
             if any_language or not is_foreign(entry.content)
         ]
         empty = Counter({Unread.EMPTY.value: len(self.entries) - len(entries)})
-        return Reading(texts, len(entries) - len(texts), self.passed_over + empty)
+        return BatchTexts(texts, len(entries) - len(texts), self.passed_over + empty)
 
 
 def check_format(path: Path) -> None:
@@ -100,7 +102,7 @@ def read_batches(path: Path, choices: Choices = _UNAIDED) -> Iterator[Batch]:
     """The same file always gives the same batches."""
     check_format(path)
     check_expansion(path)
-    batches = _batched(_reader(path, choices))
+    batches = _batched(_open(path, choices))
     if not (first := next(batches)).entries:
         reasons = f" ({with_counts(first.passed_over)})" if first.passed_over else ""
         raise InputError(f"the file is empty, or holds no text{reasons}.", path=path)
@@ -109,31 +111,31 @@ def read_batches(path: Path, choices: Choices = _UNAIDED) -> Iterator[Batch]:
 
 
 def match_table(path: Path, choices: Choices) -> Match | None:
-    """The file's columns, if it is a table. Many a file has no ending that tells its format."""
+    """The file's columns if it is a table, as told by its ending or its content."""
     check_format(path)
     return records.match_text(path, choices) if _is_table(path, _start(path)) else None
 
 
-def _reader(path: Path, choices: Choices) -> _Reader:
+def _open(path: Path, choices: Choices) -> _OpenFile:
     if _is_table(path, start := _start(path)):
         match = records.with_provenance(records.match_text(path, choices))
         if wikiextractor.is_its_json(match.table):
             account = match.account() | {"format": "WikiExtractor"}
-            return _Reader(account, records.entries(match), wikiextractor.unmark)
-        return _Reader(match.account(), records.entries(match))
+            return _OpenFile(account, records.entries(match), wikiextractor.unmark)
+        return _OpenFile(match.account(), records.entries(match))
     if _is_crawl(path):
-        return _Reader(account_of("a crawl"), web.archived_pages(path), web.unmark)
+        return _OpenFile(account_of("a crawl"), web.archived_pages(path), web.unmark)
     # The parts of a large dump have endings such as ".xml-p1p41242".
     kind = ending(path).partition("-")[0]
     if kind in (".htm", ".html") or _HTML.match(start):
-        return _Reader(account_of("a web page"), web.saved_page(path), web.unmark)
+        return _OpenFile(account_of("a web page"), web.saved_page(path), web.unmark)
     if wikiextractor.OPENING_TAG.match(start):
         articles = wikiextractor.articles(path)
-        return _Reader(account_of("WikiExtractor"), articles, wikiextractor.unmark)
+        return _OpenFile(account_of("WikiExtractor"), articles, wikiextractor.unmark)
     if kind == ".xml" or start.startswith("<mediawiki"):
-        pages = wikipedia.articles(path)
-        return _Reader(account_of("a MediaWiki dump"), pages, wikipedia.unmark)
-    return _Reader(account_of("plain text"), plain.entries(path, BATCH_CHARACTERS))
+        pages = mediawiki.articles(path)
+        return _OpenFile(account_of("a MediaWiki dump"), pages, mediawiki.unmark)
+    return _OpenFile(account_of("plain text"), plain.entries(path, BATCH_CHARACTERS))
 
 
 def _is_table(path: Path, start: str) -> bool:
@@ -153,7 +155,7 @@ def _start(path: Path) -> str:
         return text.read(2000).lstrip()
 
 
-def _batched(reader: _Reader) -> Iterator[Batch]:
+def _batched(reader: _OpenFile) -> Iterator[Batch]:
     """Full batches, and then what is left, even if that is nothing."""
     batch, size = Batch(reader.account, reader.unmark), 0
     for entry in reader.entries:

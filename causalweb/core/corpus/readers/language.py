@@ -15,7 +15,7 @@ def is_foreign(text: str) -> bool:
     step = max(_PIECE_LENGTH, len(text) // _PIECES)
     sample = "".join(text[start : start + _PIECE_LENGTH] for start in range(0, len(text), step))
     if not (sample := " ".join(sample.split())).isprintable():
-        sample = "".join(filter(str.isprintable, sample))  # It refuses control characters.
+        sample = "".join(filter(str.isprintable, sample))  # pycld2 refuses the others.
     reliable, size, languages = pycld2.detect(sample, isPlainText=True)
     english = sum(share for _, code, share, _ in languages if code in _MAY_BE_ENGLISH)
     foreign = sum(share for _, code, share, _ in languages if code not in _MAY_BE_ENGLISH)
@@ -25,9 +25,10 @@ def is_foreign(text: str) -> bool:
 
 
 def _has_english_words(text: str) -> bool:
-    """The detector goes by runs of letters, and so takes a line of medical English for Latin.
+    """Whether most words are English. The detector takes a line of medical English for Latin.
 
-    A name tells nothing either way, and nor does "a" or "no", which many languages have.
+    Names do not count either way, and nor do short words such as "a" and "no", which many languages
+    have.
     """
     words = [word for word in default_lexicon().words(text) if word.text[0].isalpha()]
     english = sum(word.status is not Status.UNKNOWN and len(word.text) > 2 for word in words)

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from causalweb.core.corpus.readers.entries import Entry
+from causalweb.core.corpus.readers.documents import RawDocument
 from causalweb.core.files import MAX_LINE_LENGTH, check_text, line_too_long, open_text
 from causalweb.core.text.sentences import ends_in_stop
 
 
-def entries(path: Path, length: int) -> Iterator[Entry]:
+def entries(path: Path, length: int) -> Iterator[RawDocument]:
     """Each block stands for a document. The first has no id, as most files have no other."""
     for number, block in enumerate(blocks(path, length), 1):
-        yield Entry(block, str(number) if number > 1 else "")
+        yield RawDocument(block, str(number) if number > 1 else "")
 
 
 def blocks(path: Path, length: int) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from causalweb.core.corpus.readers.entries import Entry
+from causalweb.core.corpus.readers.documents import RawDocument
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.files import MAX_LINE_LENGTH
 from causalweb.core.stats.ratings import as_number
@@ -48,13 +48,13 @@ def match_text(path: Path, choices: Choices) -> Match:
 
 
 def with_provenance(match: Match) -> Match:
-    """With the columns of the id, the title and the URL. One in doubt is left unread."""
+    """The match with the columns of the id, title and URL added. One in doubt is left unread."""
     found = {role: _provenance_column(match.table, role, match.unread) for role in _PROVENANCE}
     roles = *match.shape.roles, *(Role(role, needed=False) for role in _PROVENANCE)
     return replace(match, shape=replace(match.shape, roles=roles), found={**match.found, **found})
 
 
-def entries(match: Match) -> Iterator[Entry]:
+def entries(match: Match) -> Iterator[RawDocument]:
     match.check()
     table, column = match.table, match.columns["text"]
     opening = list(filter(None, table.cells(column)))
@@ -75,7 +75,7 @@ def entries(match: Match) -> Iterator[Entry]:
         given = {
             role: value for role, value in values.items() if value.strip() and value not in _GAPS
         }
-        yield Entry(text, **{"id": str(line), **given})
+        yield RawDocument(text, **{"id": str(line), **given})
 
 
 def _provenance_column(table: Table, role: str, unread: Sequence[int]) -> tuple[int, ...]:

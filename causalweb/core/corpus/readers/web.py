@@ -9,8 +9,7 @@ from email.message import Message
 from pathlib import Path
 from typing import Any
 
-from causalweb.core.corpus.readers.entries import Entry
-from causalweb.core.corpus.readers.unread import Unread
+from causalweb.core.corpus.readers.documents import RawDocument, Unread
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 
@@ -22,7 +21,7 @@ _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z][\w-]*[\s>]")
 
 @dataclass(frozen=True)
 class Page:
-    """`charset` is the one that its server named."""
+    """A web page's HTML, and the `charset` that its server named."""
 
     html: bytes
     charset: str | None = None
@@ -31,7 +30,7 @@ class Page:
         return len(self.html)
 
 
-def archived_pages(path: Path) -> Iterator[Entry | Unread]:
+def archived_pages(path: Path) -> Iterator[RawDocument | Unread]:
     """HTML as a `Page`, and text that the crawler took out of it as `str`."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
@@ -49,15 +48,15 @@ def archived_pages(path: Path) -> Iterator[Entry | Unread]:
             raise InputError(problem, path=path) from error
 
 
-def saved_page(path: Path) -> Iterator[Entry]:
+def saved_page(path: Path) -> Iterator[RawDocument]:
     with open_bytes(path) as stream:
         page = stream.read(_LONGEST_PAGE)
     if len(page) == _LONGEST_PAGE:
         raise InputError(f"the page reaches the limit of {_LONGEST_PAGE:,} bytes.", path=path)
-    yield Entry(Page(page))
+    yield RawDocument(Page(page))
 
 
-def unmark(entry: Entry) -> Entry:
+def unmark(entry: RawDocument) -> RawDocument:
     """A page's main text, without its menus and footers, and what its head says of it."""
     text, id_, title, url = entry
     if isinstance(entry.content, Page):
@@ -69,11 +68,11 @@ def unmark(entry: Entry) -> Entry:
         link = tree.head and tree.head.query_selector("link[rel=canonical]")
         url = url or (link and link.getattr("href")) or ""
         text = extract_plain_text(tree, main_content=True, list_bullets=False, alt_texts=False)
-    return Entry(text.replace("\0", " "), id_, title, url)
+    return RawDocument(text.replace("\0", " "), id_, title, url)
 
 
 def _decoded(page: Page) -> str:
-    """As a browser has it: by a byte order mark, the server's word, the page's own, or a guess."""
+    """Decode as a browser does: by byte order mark, HTTP header, <meta> tag, or else a guess."""
     from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
     marked = page.html.startswith(_BYTE_ORDER_MARKS)
@@ -82,7 +81,7 @@ def _decoded(page: Page) -> str:
     return bytes_to_str(page.html, encoding or "utf-8")
 
 
-def _content(record: Any, number: int) -> Iterator[Entry | Unread]:
+def _content(record: Any, number: int) -> Iterator[RawDocument | Unread]:
     """A record's page, if it has one that can be read, and a reason for whatever is not."""
     http = record.http_headers if record.rec_type == "response" else None
     kind = Message()
@@ -98,7 +97,7 @@ def _content(record: Any, number: int) -> Iterator[Entry | Unread]:
         yield Unread.UNDECODABLE
     else:
         read = body[:_LONGEST_PAGE]
-        yield Entry(
+        yield RawDocument(
             read.decode(errors="replace") if is_text else Page(read, kind.get_content_charset()),
             id=record.rec_headers.get("WARC-Record-ID") or str(number),
             url=record.rec_headers.get("WARC-Target-URI", ""),
@@ -110,7 +109,7 @@ def _content(record: Any, number: int) -> Iterator[Entry | Unread]:
 
 
 def _body(stream: Any, headers: Any) -> bytes | None:
-    """The content, to one byte past the limit. warcio would give one it cannot decode as it is."""
+    """The decoded content, to one byte past the limit, or None. warcio hides decoding errors."""
     from urllib3 import HTTPResponse
     from urllib3.exceptions import DecodeError
     from warcio.bufferedreaders import ChunkedDataReader
@@ -130,7 +129,7 @@ def _body(stream: Any, headers: Any) -> bytes | None:
 
 
 def _is_whole(record: Any) -> bool:
-    """warcio ends a record without a word where the file does."""
+    """Whether the record is as long as it says. warcio does not report one that is cut off."""
     if record.length is None:
         return False
     while record.raw_stream.read(2**20):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from causalweb.core.corpus.readers.entries import Entry
+from causalweb.core.corpus.readers.documents import RawDocument
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, read_lines
 from causalweb.core.tables import Table
@@ -22,12 +22,12 @@ _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")
 
 
 def is_its_json(table: Table) -> bool:
-    """It has the keys of many another corpus, but only it gives an article's address by number."""
+    """Whether WikiExtractor wrote the table. Its keys are common, but its ?curid= URLs are not."""
     addresses = (address for column in table.called("url") for address in table.cells(column))
     return bool(re.search(r"\?curid=\d+$", next(addresses, "")))
 
 
-def articles(path: Path) -> Iterator[Entry]:
+def articles(path: Path) -> Iterator[RawDocument]:
     """What stands between each <doc> line and its </doc>."""
     lines: list[str] = []
     opened, size, tag = 0, 0, ""
@@ -40,7 +40,7 @@ def articles(path: Path) -> Iterator[Entry]:
         elif line.strip() == "</doc>":
             opened = 0
             given = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
-            yield Entry("".join(lines), **given)
+            yield RawDocument("".join(lines), **given)
         elif OPENING_TAG.match(line):
             break
         elif (size := size + len(line)) >= MAX_LINE_LENGTH:
@@ -53,7 +53,7 @@ def articles(path: Path) -> Iterator[Entry]:
         raise InputError(problem, path=path, line=opened)
 
 
-def unmark(entry: Entry) -> Entry:
+def unmark(entry: RawDocument) -> RawDocument:
     return entry._replace(content=article_text(entry.content))
 
 

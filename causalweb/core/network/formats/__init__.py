@@ -1,4 +1,4 @@
-"""Network files. In writing the ending picks the format; in reading, text is known by its look."""
+"""Network files. Writing picks the format by the file's ending, and reading by its content."""
 
 import tarfile
 from collections.abc import Iterator
@@ -12,9 +12,8 @@ from causalweb.core.claims import SourcedClaim
 from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import check_expansion, ending, open_bytes, sha256
-from causalweb.core.network.formats import causenet, cwn, edge_tables, graphml, parquet
-from causalweb.core.network.formats.blocks import Block, read_blocks
-from causalweb.core.network.formats.edge_list import EdgeList
+from causalweb.core.network.formats import causenet, edge_tables, graphml, parquet
+from causalweb.core.network.formats.edge_list import Block, EdgeList, read_blocks
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.tables import Choices, Match, json_records, read_opening, stream_rows
@@ -28,12 +27,11 @@ ENDINGS = {
     ".cwn": "ours, with the cue groups, the recipe, the links and the corrections",
 }
 
-_WRITERS = {
+_EDGE_WRITERS = {
     ".tsv": edge_tables.write,
     ".txt": edge_tables.write,
     ".parquet": parquet.write,
     ".graphml": graphml.write,
-    ".cwn": cwn.write,
 }
 _MEMBERS = ("causalnet.txt", "graph.txt", ".tsv", ".csv", ".jsonl")
 
@@ -47,6 +45,8 @@ def read_network(
     """
     path = Path(path)
     if ending(path) == ".cwn":
+        from causalweb.core.network.formats import cwn  # it imports pyarrow, which is slow
+
         return cwn.read(path)
     match, edges = match_network(path, choices or Choices()), EdgeList(path)
     links = None
@@ -92,10 +92,15 @@ def write_network(
 ) -> None:
     path = Path(path)
     check_ending(path)
-    if not network.counts.nnz and not holds_links(path):
+    if holds_links(path):
+        from causalweb.core.network.formats import cwn  # it imports pyarrow, which is slow
+
+        cwn.write(network, path, progress)
+    elif network.counts.nnz:
+        _EDGE_WRITERS[ending(path)](network, path, progress)
+    else:
         problem = "this format holds word pairs, and the network has only links. Use .cwn."
         raise InputError(problem, path=path)
-    _WRITERS[ending(path)](network, path, progress)
 
 
 def holds_links(path: Path) -> bool:
@@ -103,13 +108,13 @@ def holds_links(path: Path) -> bool:
 
 
 def marks_hidden_edges(path: Path) -> bool:
-    """The paper's format has three columns, and no room for a fourth."""
-    return _WRITERS[ending(path)] is not edge_tables.write
+    """Whether the format can note an edge's correction. The paper's three columns cannot."""
+    return _EDGE_WRITERS.get(ending(path)) is not edge_tables.write
 
 
 def check_ending(path: Path) -> None:
     """Refuse a file name that picks no format, before a network is loaded for it."""
-    if ending(path) not in _WRITERS:
+    if ending(path) not in (*ENDINGS, *_EDGE_WRITERS):
         choices = ", ".join(f"{name} ({what})" for name, what in ENDINGS.items())
         raise InputError(f"the ending picks the format. Use one of {choices}.", path=path)
 

@@ -14,8 +14,7 @@ from urllib.parse import quote
 from causalweb.core.claims import ClaimStance, Relation, SourcedClaim
 from causalweb.core.claims.concepts import concept_named
 from causalweb.core.errors import InputError, located
-from causalweb.core.network.formats.blocks import Block
-from causalweb.core.network.formats.edge_list import EdgeList
+from causalweb.core.network.formats.edge_list import Block, EdgeList
 from causalweb.core.text import Document
 
 _SHAPE = "CauseNet gives a causal_relation with a cause and an effect, each with a concept."

@@ -1,37 +1,64 @@
-"""Our own compact format, which also keeps the cue groups, the recipe and the links.
+"""Our own compact format, which also keeps the cue groups, the recipe, links and corrections.
 
-A zip archive. `network.json` holds the version, terms, group names and recipe. Folder `0/`, `1/`
-and so on holds each group's counts (without groups, `0/` holds them all) in three arrays: `lengths`
-of the causes' rows, `gaps` between the effects' ids in a row, and `counts`, each stored as in
-`planes`. Version 2 adds the links, as `cwn_links` describes, with their sizes in `network.json`.
-Version 3 adds `corrections` there, each as `Correction.as_record` gives it.
+It is a zip archive. `network.json` holds the version, terms, group names and recipe. Folder `0/`,
+`1/` and so on holds each group's counts (without groups, `0/` holds them all) in three arrays:
+`lengths` of the causes' rows, `gaps` between the effects' ids in a row, and `counts`.
+
+Integers are 64-bit and little-endian, and stored a byte plane at a time, which compresses well.
+High planes that are all zero are left out.
+
+Version 2 adds the folder `links/`, whose sizes are in `network.json`. Each member is a column of
+`Links`, compressed as xz. A column of text is UTF-8, with a NUL after each value. Bytes that UTF-8
+never uses stand for what the reader has already: in a URL the forms of its title, and in a phrase
+those of its concept. Each concept leaves out the bytes that it shares with the one before, and
+`shared` counts them. A cause is stored as the gap from the one before. Which claims are sources is
+not stored, since it follows from the rest.
+
+Version 3 adds `corrections` to `network.json`, each as `Correction.as_record` gives it.
 """
 
 import io
 import json
 import lzma
+import math
 import re
 import zipfile
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import quote_from_bytes
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
-from causalweb.core.claims.links import Links
+from causalweb.core.claims import columns
+from causalweb.core.claims.links import RELATIONS, STANCES, Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import open_bytes, write_bytes
 from causalweb.core.network.corrections import Correction, united
 from causalweb.core.network.counts import Integers
 from causalweb.core.network.formats.edge_list import MAX_EDGES, MAX_TERM_LENGTH
-from causalweb.core.network.formats.planes import from_planes, to_planes
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
+from causalweb.core.text.documents import WEB_ADDRESS
 
 VERSION = 3
 MAX_HEADER_BYTES = 500_000_000
 
 _UNSTORABLE = re.compile("[\0\t\n\r\ud800-\udfff]")
+
+MAX_CLAIMS = 100_000_000
+MAX_COLUMN_BYTES = 2_000_000_000
+
+_MARKS = [bytes([byte]) for byte in range(0xF5, 0x100)]
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "lc": 4, "pb": 0, "dict_size": 2**25}]
+_DECODER_BYTES = 2**27
+_FLAGS = {"relation": len(RELATIONS), "stance": len(STANCES), "hedged": 2, "cause_first": 2}
+
+Forms = Callable[[bytes], Iterable[bytes]]
 
 
 def read(path: Path) -> Network:
@@ -44,8 +71,6 @@ def read(path: Path) -> Network:
 
 
 def write(network: Network, path: Path, progress: Progress) -> None:
-    from causalweb.core.network.formats import cwn_links  # slow to import
-
     corrections = [correction.as_record() for correction in network.corrections]
     header = {
         # The lowest that holds it all: an older release reads what it can, and drops nothing.
@@ -53,7 +78,7 @@ def write(network: Network, path: Path, progress: Progress) -> None:
         "terms": network.vocabulary.terms,
         "groups": list(network.groups),
         "recipe": network.recipe,
-        **({"links": cwn_links.sizes(network.links)} if network.links else {}),
+        **({"links": _link_sizes(network.links)} if network.links else {}),
         **({"corrections": corrections} if corrections else {}),
     }
     layers = list(network.groups.values()) or [network.counts]
@@ -66,9 +91,9 @@ def write(network: Network, path: Path, progress: Progress) -> None:
             progress("Packing counts", index, len(layers))
             for name, values in _arrays(layer).items():
                 member = zipfile.ZipInfo(f"{index}/{name}")
-                archive.writestr(member, to_planes(values), zipfile.ZIP_LZMA)
+                archive.writestr(member, _to_planes(values), zipfile.ZIP_LZMA)
         if network.links:
-            cwn_links.write(network.links, archive, progress)
+            _write_links(network.links, archive, progress)
     with write_bytes(path) as stream:
         stream.write(content.getbuffer())
 
@@ -105,16 +130,6 @@ def _read_corrections(records: object, path: Path) -> tuple[Correction, ...]:
         raise InputError(f"its corrections cannot be used. {error}", path=path) from error
 
 
-def _read_links(archive: zipfile.ZipFile, sizes: dict[str, int], path: Path) -> Links:
-    from causalweb.core.network.formats import cwn_links  # slow to import
-
-    if sizes["claims"] > cwn_links.MAX_CLAIMS:
-        raise InputError(
-            f"the file passes the limit of {cwn_links.MAX_CLAIMS:,} claims.", path=path
-        )
-    return cwn_links.read(archive, sizes)
-
-
 def _check_sizes(archive: zipfile.ZipFile, path: Path) -> None:
     """An edge takes at most 4 bytes of gap and 8 of count."""
     if archive.getinfo("network.json").file_size > MAX_HEADER_BYTES:
@@ -144,10 +159,10 @@ def _arrays(layer: sparse.csr_array) -> dict[str, Integers]:
 
 
 def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_array:
-    lengths = from_planes(archive.read(f"{index}/lengths"), size)
+    lengths = _from_planes(archive.read(f"{index}/lengths"), size)
     starts = np.concatenate([[0], lengths.cumsum()])
-    gaps = from_planes(archive.read(f"{index}/gaps"), starts[-1])
-    counts = from_planes(archive.read(f"{index}/counts"), starts[-1])
+    gaps = _from_planes(archive.read(f"{index}/gaps"), starts[-1])
+    counts = _from_planes(archive.read(f"{index}/counts"), starts[-1])
     running = np.concatenate([[0], gaps.cumsum()])
     effects = running[1:] - np.repeat(running[starts[:-1]], lengths)
     layer = sparse.csr_array((counts, effects, starts), shape=(size, size))
@@ -155,3 +170,169 @@ def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_a
     if counts.min(initial=0) < 0:
         raise ValueError("a count is negative")
     return layer
+
+
+def _link_sizes(links: Links) -> dict[str, int]:
+    """What the file's header says of the links."""
+    return {name: len(getattr(links, name)) for name in ("concepts", "documents", "claims")}
+
+
+def _write_links(links: Links, archive: zipfile.ZipFile, progress: Progress) -> None:
+    for name, content in _members(links):
+        progress("Packing links")
+        archive.writestr(zipfile.ZipInfo(f"links/{name}"), lzma.compress(content, filters=_FILTERS))
+
+
+def _read_links(archive: zipfile.ZipFile, sizes: dict[str, int], path: Path) -> Links:
+    """Raises ValueError for anything that `_write_links` would not have written."""
+    if (size := sizes["claims"]) > MAX_CLAIMS:
+        raise InputError(f"the file passes the limit of {MAX_CLAIMS:,} claims.", path=path)
+    if not (0 < sizes["concepts"] <= 2 * size and 0 < sizes["documents"] <= size):
+        raise ValueError("the sizes do not fit each other")
+    concepts = _read_concepts(archive, sizes["concepts"])
+    flags = _numbers(archive, "flags", size, below=math.prod(list(_FLAGS.values())))
+    claims = {
+        "cause": _numbers(archive, "cause", size, below=len(concepts)).cumsum(),
+        "effect": _numbers(archive, "effect", size, below=len(concepts)),
+        "document": _numbers(archive, "document", size, below=sizes["documents"]),
+        **dict(zip(_FLAGS, np.unravel_index(flags, list(_FLAGS.values())), strict=True)),
+        "is_source": np.zeros(size, dtype=bool),
+        "cue": _checked(_texts(archive, "cue", size), columns.MAX_PHRASE_LENGTH),
+    }
+    for end in ("cause", "effect"):
+        ends = map(concepts.__getitem__, claims[end].tolist())
+        phrases = _expanded(_texts(archive, f"{end}_phrase", size), ends, _concept_forms)
+        claims[f"{end}_phrase"] = _checked(phrases, columns.MAX_PHRASE_LENGTH)
+    part = (
+        _checked(concepts, columns.MAX_CONCEPT_LENGTH),
+        _read_documents(archive, sizes["documents"]),
+        pa.table(claims).select(columns.CLAIMS.names).cast(columns.CLAIMS),
+    )
+    return Links(*columns.arranged([part]))
+
+
+def _members(links: Links) -> Iterator[tuple[str, bytes]]:
+    concepts = _encoded(links.concepts)
+    shared = [_shared(*pair) for pair in pairwise([b"", *concepts])]
+    yield "shared", _to_planes(np.array(shared))
+    yield "concepts", _joined(name[start:] for name, start in zip(concepts, shared, strict=True))
+
+    documents = {name: _encoded(links.documents[name]) for name in columns.DOCUMENT_FIELDS}
+    documents["url"] = list(_shortened(documents["url"], documents["title"], _title_forms))
+    yield from ((f"document_{name}", _joined(texts)) for name, texts in documents.items())
+
+    flags = np.ravel_multi_index(list(map(links.column, _FLAGS)), list(_FLAGS.values()))
+    yield "flags", _to_planes(np.asarray(flags))
+    yield "cause", _to_planes(np.diff(links.column("cause"), prepend=0))
+    yield from ((name, _to_planes(links.column(name))) for name in ("effect", "document"))
+    yield "cue", _joined(_encoded(links.claims["cue"]))
+    for end in ("cause", "effect"):
+        ends = map(concepts.__getitem__, links.column(end).tolist())
+        phrases = _encoded(links.claims[f"{end}_phrase"])
+        yield f"{end}_phrase", _joined(_shortened(phrases, ends, _concept_forms))
+
+
+def _shared(before: bytes, name: bytes) -> int:
+    most = min(len(before), len(name), 255)
+    return next((place for place in range(most) if before[place] != name[place]), most)
+
+
+def _read_concepts(archive: zipfile.ZipFile, size: int) -> list[bytes]:
+    shared, name = _numbers(archive, "shared", size, below=256).tolist(), b""
+    rests = _texts(archive, "concepts", size)
+    return [name := name[:start] + rest for start, rest in zip(shared, rests, strict=True)]
+
+
+def _read_documents(archive: zipfile.ZipFile, size: int) -> pa.Table:
+    texts = {name: _texts(archive, f"document_{name}", size) for name in columns.DOCUMENT_FIELDS}
+    texts["url"] = list(_expanded(texts["url"], texts["title"], _title_forms))
+    documents = {name: _checked(texts[name], columns.MAX_DOCUMENT_LENGTH) for name in texts}
+    if not pc.all(pc.match_substring_regex(documents["url"], f"^$|{WEB_ADDRESS}")).as_py():
+        raise ValueError("a URL is not a web page's")
+    return pa.table(documents)
+
+
+def _concept_forms(concept: bytes) -> Iterator[bytes]:
+    yield concept
+    yield concept.capitalize()
+    for word in sorted(concept.split(), key=len, reverse=True):
+        yield word
+        yield word.capitalize()
+
+
+def _title_forms(title: bytes) -> Iterator[bytes]:
+    yield (joined := title.replace(b" ", b"_"))
+    yield title.replace(b" ", b"%20")
+    yield quote_from_bytes(joined, safe="/:(),").encode()
+    yield quote_from_bytes(joined).encode()
+    yield quote_from_bytes(title).encode()
+
+
+def _shortened(texts: Iterable[bytes], known: Iterable[bytes], forms: Forms) -> Iterator[bytes]:
+    for text, original in zip(texts, known, strict=True):
+        for mark, form in zip(_MARKS, forms(original) if original else (), strict=False):
+            text = text.replace(form, mark)
+        yield text
+
+
+def _expanded(texts: Iterable[bytes], known: Iterable[bytes], forms: Forms) -> Iterator[bytes]:
+    for text, original in zip(texts, known, strict=True):
+        for mark, form in zip(_MARKS, forms(original), strict=False):
+            if text.isascii():
+                break
+            text = text.replace(mark, form)
+        if len(text) > 4 * columns.MAX_DOCUMENT_LENGTH:
+            raise ValueError("a text is too long")
+        yield text
+
+
+def _encoded(column: pa.Array | pa.ChunkedArray) -> list[bytes]:
+    return list(column.cast(pa.large_binary()).to_pylist())
+
+
+def _joined(texts: Iterable[bytes]) -> bytes:
+    return b"\0".join([*texts, b""])
+
+
+def _checked(texts: Iterable[bytes], longest: int) -> pa.Array:
+    column = pa.array(texts, pa.large_binary()).cast(columns.TEXT)  # which refuses bad UTF-8
+    if pc.max(pc.utf8_length(column)).as_py() > longest:
+        raise ValueError("a text is too long")
+    return column
+
+
+def _texts(archive: zipfile.ZipFile, name: str, size: int) -> list[bytes]:
+    longest = 4 * columns.MAX_DOCUMENT_LENGTH
+    content = _unpacked(archive, name, most=min(size * (longest + 1), MAX_COLUMN_BYTES))
+    if content.count(b"\0") != size:
+        raise ValueError("a column has another length than the header gives")
+    if max(map(len, texts := content.split(b"\0")[:size])) > longest:
+        raise ValueError("a text is too long")
+    return texts
+
+
+def _numbers(archive: zipfile.ZipFile, name: str, size: int, *, below: int) -> Integers:
+    values = _from_planes(_unpacked(archive, name, most=4 * size), size)
+    if values.max() >= below:
+        raise ValueError("a number points to nothing")
+    return values
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str, *, most: int) -> bytes:
+    decoder = lzma.LZMADecompressor(lzma.FORMAT_XZ, _DECODER_BYTES)
+    content = decoder.decompress(archive.read(f"links/{name}"), most + 1)
+    if not decoder.eof:
+        raise ValueError("a column is cut off, or longer than its values can be")
+    return content
+
+
+def _to_planes(values: Integers) -> bytes:
+    width = np.min_scalar_type(values.max(initial=0)).itemsize
+    return values.astype("<i8").view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes()
+
+
+def _from_planes(content: bytes, size: int) -> Integers:
+    planes = np.frombuffer(content, dtype=np.uint8).reshape(-1 if size else 0, size)
+    padded = np.zeros((size, 8), dtype=np.uint8)
+    padded[:, : len(planes)] = planes.T
+    return padded.view("<i8").ravel()

@@ -1,20 +1,29 @@
-"""Gathers the edges of a file, whatever its format, and checks every term and count."""
+"""What the readers of edge files share: the text in large blocks, and the checked edges."""
 
+import io
+import os
 import re
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from causalweb.core.errors import InputError, quoted
+from causalweb.core.files import as_text, check_text
 from causalweb.core.network.memory import Network
+from causalweb.core.progress import Progress
 
 if TYPE_CHECKING:
     from pyarrow import Array
+
+# One line of CauseNet holds every sentence behind an edge.
+MAX_LINE_LENGTH = 64_000_000
+
+_BLOCK_LENGTH = 16_000_000
 
 MAX_EDGES = 250_000_000
 MAX_TERM_LENGTH = 500
@@ -26,7 +35,37 @@ _WHOLE = re.compile(r"[0-9]+([.,]0{1,2}|(\.[0-9]+)?[eE]\+?[0-9]+)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,\s][0-9]{3})+")
 
 
+class Block(NamedTuple):
+    first_line: int
+    text: str
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(io.StringIO(self.text), self.first_line)
+
+
+def read_blocks(
+    stream: IO[bytes], file: IO[bytes], path: Path, progress: Progress
+) -> Iterator[Block]:
+    """Some megabytes of whole lines at a time, and at least one block.
+
+    `stream` is read out of `file`, whose position tells the progress.
+    """
+    text = as_text(stream)
+    line, size = 1, path.stat().st_size
+    while (block := text.read(_BLOCK_LENGTH)) or line == 1:
+        if len(rest := text.readline(MAX_LINE_LENGTH)) == MAX_LINE_LENGTH:
+            problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
+            raise InputError(problem, path=path, line=line + block.count("\n"))
+        block += rest
+        check_text(block, path, line)
+        yield Block(line, block)
+        line += block.count("\n") or 1
+        progress("Reading edges", os.lseek(file.fileno(), 0, os.SEEK_CUR) if size else 0, size)
+
+
 class EdgeList:
+    """Gathers the edges of a file, whatever its format, and checks every term and count."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._ids: dict[str, int] = {}

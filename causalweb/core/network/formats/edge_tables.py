@@ -13,13 +13,11 @@ from pathlib import Path
 from causalweb.core.errors import InputError, located
 from causalweb.core.files import write_bytes
 from causalweb.core.network.counts import Role as Side
-from causalweb.core.network.formats.blocks import Block
-from causalweb.core.network.formats.edge_list import EdgeList, read_count
+from causalweb.core.network.formats.edge_list import Block, EdgeList, read_count
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
 from causalweb.core.tables import Choices, Header, Match, Role, Row, Shape, Table, titles_of
-from causalweb.core.tables.delimited import delimited_rows
-from causalweb.core.tables.formulas import guard, unguard
+from causalweb.core.tables.delimited import delimited_rows, guard, unguard
 from causalweb.core.tables.reader import select
 from causalweb.core.tables.roles import match_columns
 
@@ -39,7 +37,7 @@ SHAPES = (_TERMS, _ARROWED)
 
 
 def _is_edge(cells: Sequence[str]) -> bool:
-    """No title of a column is a number, but for those that pandas makes up."""
+    """Whether a row is data: it holds a number, and is not the header 0, 1, 2 of pandas."""
     if tuple(cells[-3:]) == ("0", "1", "2"):
         return False
     return any(re.fullmatch(r"[-+.,\s\d]*\d([eE][-+]?\d+)?", cell) for cell in cells[2:])
@@ -107,7 +105,7 @@ def _edge(cells: Sequence[str]) -> tuple[str, str, int]:
 
 
 def _add_at_once(block: Block, match: Match, edges: EdgeList) -> bool:
-    """The quick way, which takes only flawless lines and cannot name a bad one."""
+    """Add a whole block with pyarrow. False if any line needs the slow reader, which names it."""
     import pyarrow  # slow to import, and seldom needed
     import pyarrow.compute
     import pyarrow.csv

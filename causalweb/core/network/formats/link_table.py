@@ -84,7 +84,7 @@ def _table(links: Links, notes: Sequence[Note]) -> "Table":
 
 
 def _noted(rows: NDArray[np.intp], notes: Sequence[Note]) -> list[str]:
-    """`rows` has each claim's row of the table."""
+    """The cells of the column `correction`. `rows` has each claim's row of the table."""
     cells = [""] * (rows.max() + 1)
     for note, claims in notes:
         for row in np.unique(rows[list(claims)]):

@@ -24,7 +24,7 @@ _ROWS_AT_ONCE = 1_000_000
 
 
 def read(match: Match, edges: EdgeList, progress: Progress) -> None:
-    """Whole columns at a time, which is many times quicker than the rows that other tables give."""
+    """Add the edges by whole columns, which is many times quicker than by rows."""
     table, done = match.table, 0
     names = [table.header[column] for column in match.columns.values()]
     with open_parquet(table.path) as file, located(edges.path):

@@ -10,7 +10,7 @@ from causalweb.experiments.management.base import CorpusCommand, link_to
 
 class Command(CorpusCommand):
     help = "Sample clause pairs with no connective into a dataset for the CARMA study."
-    serializer = serializers.ImplicitSerializer
+    serializer = serializers.ImplicitOptionsSerializer
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--name", required=True, help="The new dataset's name.")

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from causalweb.core.experiments.training import DEFAULT_SAMPLE
+from causalweb.core.experiments.trials import DEFAULT_SAMPLE
 from causalweb.core.stats import Estimate
 from causalweb.core.tables import in_words
 from causalweb.experiments import actions, serializers

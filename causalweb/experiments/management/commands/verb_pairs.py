@@ -19,7 +19,7 @@ class Command(CorpusCommand):
         'Count ordered verb pairs in sentences with and without "because". They are ranked by '
         "Yule's Q. If it is stopped, the same command resumes it."
     )
-    serializer = serializers.CountingSerializer
+    serializer = serializers.VerbCountOptionsSerializer
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

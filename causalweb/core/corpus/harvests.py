@@ -7,15 +7,14 @@ from typing import Any, Unpack
 
 from causalweb.core.claims import ClaimStance, PatternSet, SourcedClaim, load_patterns
 from causalweb.core.claims.links import Links
-from causalweb.core.corpus.buckets import REPEATED
-from causalweb.core.corpus.claiming import Claiming
-from causalweb.core.corpus.extraction import Extraction
-from causalweb.core.corpus.mapping import WORTH_PARSERS, WORTH_WORKERS, Mapped, Options, map_corpus
-from causalweb.core.corpus.merging import Statements, merge, merge_claims
-from causalweb.core.corpus.readers.unread import with_counts
+from causalweb.core.corpus.counter import PairCounter
+from causalweb.core.corpus.extraction import ClaimJob, CueJob
+from causalweb.core.corpus.merge import StatementReader, merge, merge_claims
+from causalweb.core.corpus.readers.documents import with_counts
+from causalweb.core.corpus.repeats import REPEATED
+from causalweb.core.corpus.shards import WORTH_PARSERS, WORTH_WORKERS, Mapped, Options, map_corpus
 from causalweb.core.corpus.sources import Given
-from causalweb.core.corpus.tally import Tally
-from causalweb.core.corpus.windows import Windowing
+from causalweb.core.corpus.windows import WindowJob
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.network import Network
 from causalweb.core.parsing.pipeline import find_pipeline, pipeline_name
@@ -50,13 +49,15 @@ class Report:
 
 @dataclass(frozen=True)
 class Harvest:
-    """`statements()` gives every one kept, denied and asked ones too, by source name and then in
-    text order. `claims()` gives every one kept, of every stance, a link at a time. Both can be
-    called any number of times until the `with` block ends."""
+    """The result of `harvest`. Its two readers work any number of times until the `with` ends.
+
+    `statements()` gives every one kept, denied and asked ones too, by source name and then in text
+    order. `claims()` gives every one kept, of every stance, a link at a time.
+    """
 
     network: Network
     report: Report
-    statements: Statements
+    statements: StatementReader
     claims: Callable[[], Iterator[SourcedClaim]]
 
 
@@ -83,28 +84,26 @@ def harvest(
         raise InputError(f"A harvest cannot run in {memory_mb} MB. Give 1 or more.")
     if claims and window is not None:
         raise InputError("A window pairs words by nearness, so it gives no claims. Choose one.")
-    claiming = None
+    claim_job = None
     if claims:
         find_pipeline(progress)
-        claiming = Claiming(patterns or load_patterns(), pipeline_name())
-    job: Extraction | Windowing
+        claim_job = ClaimJob(patterns or load_patterns(), pipeline_name())
+    job: CueJob | WindowJob
     choices = choices or TermChoices()
     if window is None:
-        job = Extraction(
-            cues or load_cues("paper"), span_length, choices, count_unasserted, claiming
-        )
+        job = CueJob(cues or load_cues("paper"), span_length, choices, count_unasserted, claim_job)
         step = "Finding statements and claims" if claims else "Finding statements"
     else:
-        job, step = Windowing(window, choices), "Finding terms"
+        job, step = WindowJob(window, choices), "Finding terms"
     memory, worth = memory_mb * 10**6, WORTH_PARSERS if claims else WORTH_WORKERS
     mapped: Mapped[Any]
     with map_corpus(
         job, paths, step=step, progress=progress, worth_workers=worth, **options
     ) as mapped:
-        tally, statements = merge(job, mapped, memory=memory, progress=progress)
-        report = _report(tally, mapped, count_unasserted=count_unasserted)
-        result = Harvest(tally.network(mapped.recipe), report, statements, lambda: iter(()))
-        del tally
+        counter, statements = merge(job, mapped, memory=memory, progress=progress)
+        report = _report(counter, mapped, count_unasserted=count_unasserted)
+        result = Harvest(counter.network(mapped.recipe), report, statements, lambda: iter(()))
+        del counter
         if claims:
             result = _with_claims(result, mapped, memory, progress)
         if result.network.counts.nnz or result.report.claims.get(ClaimStance.ASSERTED):
@@ -125,10 +124,10 @@ def _with_claims(result: Harvest, mapped: Mapped[Any], memory: int, progress: Pr
     )
 
 
-def _report(tally: Tally, mapped: Mapped[Any], *, count_unasserted: bool) -> Report:
-    events = tally.events
+def _report(counter: PairCounter, mapped: Mapped[Any], *, count_unasserted: bool) -> Report:
+    events = counter.events
     counted = list(Stance) if count_unasserted else [Stance.ASSERTED]
-    words = sorted(tally.lost.items(), key=lambda entry: (-entry[1], entry[0]))
+    words = sorted(counter.lost.items(), key=lambda entry: (-entry[1], entry[0]))
     return Report(
         statements=sum(events[stance] for stance in counted),
         denied=events[Stance.DENIED],

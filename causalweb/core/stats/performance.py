@@ -1,12 +1,13 @@
-"""How good one system is: accuracy, AUC, a fitted threshold and rank correlation."""
+"""How good a system is (accuracy, AUC, rank correlation), and whether two systems differ."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from causalweb.core.stats.columns import Floats, columns, require_among
-from causalweb.core.stats.estimate import Estimate, Z, fewest_expected
+from causalweb.core.stats.estimate import Estimate, Z, fewest_expected, wilson_high
 
 CREDITS = (0, 0.5, 1)
 # Where both measures are mostly ties, ρ's interval needs this many other items on each.
@@ -37,26 +38,11 @@ def auc(scores: ArrayLike, positive: ArrayLike) -> Estimate:
     require_among(label, (0, 1), name="label")
     if reason := _missing_class(label):
         return Estimate.undefined(reason, n=len(score))
-    beats, beaten_by = placements(score, label == 1), placements(score, label == 0)
+    beats, beaten_by = _placements(score, label == 1), _placements(score, label == 0)
     area = float(beats.mean())
-    implied = area * (1 - area) / placement_variance(beats, beaten_by)
+    implied = area * (1 - area) / _placement_variance(beats, beaten_by)
     size = max(implied, min(len(beats), len(beaten_by)))
-    return Estimate(area, (1 - _wilson_high(1 - area, size), _wilson_high(area, size)), len(score))
-
-
-def placements(scores: Floats, side: NDArray[np.bool_]) -> Floats:
-    """For each item on one side, the share of the other side that it outscores."""
-    from scipy.stats import rankdata  # slow to import
-
-    return (rankdata(scores)[side] - rankdata(scores[side])) / (~side).sum()
-
-
-def placement_variance(*sides: Floats) -> float:
-    """DeLong's, with one more deviation of ½ on each side.
-
-    A few items often lie close together by luck, and would then seem to settle the figure.
-    """
-    return float(sum(side.var() / len(side) + (0.5 / len(side)) ** 2 for side in sides))
+    return Estimate(area, (1 - wilson_high(1 - area, size), wilson_high(area, size)), len(score))
 
 
 def fit_threshold(scores: ArrayLike, positive: ArrayLike) -> Estimate:
@@ -105,6 +91,70 @@ def rank_correlation(first: ArrayLike, second: ArrayLike) -> Estimate:
     return Estimate(rho, (math.tanh(centre - margin), math.tanh(centre + margin)), n)
 
 
+@dataclass(frozen=True)
+class PairedTest:
+    """The first system's accuracy minus the second's, and the items on which each earns more."""
+
+    difference: Estimate
+    p_value: Estimate
+    first_better: int
+    second_better: int
+
+
+def paired_test(first: ArrayLike, second: ArrayLike) -> PairedTest:
+    """Compares two systems' credits (0, ½ or 1) on the same items, in the same order.
+
+    The p-value is exact over every way to swap the systems item by item, so a half point weighs
+    half. Without half points, it is McNemar's exact test.
+    """
+    ours, theirs = columns(first, second)
+    require_among(np.r_[ours, theirs], CREDITS, name="credit")
+    if not (n := len(ours)):
+        return PairedTest(Estimate.undefined("no items"), Estimate.undefined("no items"), 0, 0)
+    gap = ours - theirs
+    # One made-up win for each side keeps the interval honest when few items differ (Bonett and
+    # Price 2012).
+    padded = np.r_[gap, 1, -1]
+    centre, margin = float(padded.mean()), Z * math.sqrt(padded.var() / len(padded))
+    return PairedTest(
+        difference=Estimate(
+            float(gap.mean()), (max(centre - margin, -1.0), min(centre + margin, 1.0)), n
+        ),
+        p_value=Estimate(_swap_p_value(gap), None, n),
+        first_better=int((gap > 0).sum()),
+        second_better=int((gap < 0).sum()),
+    )
+
+
+def paired_auc_test(
+    first: ArrayLike, second: ArrayLike, positive: ArrayLike
+) -> tuple[Estimate, Estimate]:
+    """The first system's AUC minus the second's, and its p-value (DeLong et al. 1988)."""
+    ours, theirs, label = columns(first, second, positive)
+    yes, n = label == 1, len(label)
+    if min(yes.sum(), (~yes).sum()) < 2:
+        return (Estimate.undefined("fewer than two items have one of the labels", n=n),) * 2
+    gaps = [_placements(ours, side) - _placements(theirs, side) for side in (yes, ~yes)]
+    lead, error = float(gaps[0].mean()), math.sqrt(_placement_variance(*gaps))
+    interval = (max(lead - Z * error, -1.0), min(lead + Z * error, 1.0))
+    return Estimate(lead, interval, n), Estimate(math.erfc(abs(lead) / error / 2**0.5), None, n)
+
+
+def _placements(scores: Floats, side: NDArray[np.bool_]) -> Floats:
+    """For each item on one side, the share of the other side that it outscores."""
+    from scipy.stats import rankdata  # slow to import
+
+    return (rankdata(scores)[side] - rankdata(scores[side])) / (~side).sum()
+
+
+def _placement_variance(*sides: Floats) -> float:
+    """DeLong's, with one more deviation of ½ on each side.
+
+    A few items often lie close together by luck, and would then seem to settle the figure.
+    """
+    return float(sum(side.var() / len(side) + (0.5 / len(side)) ** 2 for side in sides))
+
+
 def _missing_class(label: Floats) -> str | None:
     if not label.size:
         return "no items"
@@ -134,11 +184,12 @@ def _highest_lead(right: int, wrong: int, n: int) -> float:
     return high
 
 
-def least_share(hits: int, n: int) -> float:
-    """The lower bound of Wilson's interval, which is 0 where nothing was counted."""
-    return 1 - _wilson_high(1 - hits / n, n) if n else 0
+def _swap_p_value(gap: Floats) -> float:
+    from scipy.stats import binom  # slow to import
 
-
-def _wilson_high(share: float, n: float) -> float:
-    margin = Z * math.sqrt(n * share * (1 - share) + Z**2 / 4)
-    return min(max((n * share + Z**2 / 2 + margin) / (n + Z**2), share), 1.0)
+    wholes, halves = int((abs(gap) == 1).sum()), int((abs(gap) == 0.5).sum())
+    # Winning w whole points and h half points is a lead of (2w - wholes) + (2h - halves) / 2.
+    won = np.arange(wholes + 1)
+    halves_needed = np.ceil(abs(gap.sum()) + halves / 2 + wholes - 2 * won)
+    tail = binom.pmf(won, wholes, 0.5) @ binom.sf(halves_needed - 1, halves, 0.5)
+    return min(2 * float(tail), 1.0)

@@ -1,4 +1,4 @@
-"""Counts that grow a shard at a time, and add up across workers."""
+"""The counts of a harvest, which grow a shard at a time and add up across workers."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,8 +17,8 @@ _COLUMN_BITS = 36
 _MOST_LOST_WORDS = 100_000
 
 
-class Tally:
-    """A row for each cause, and a column for each effect in each cue group.
+class PairCounter:
+    """Counts pairs of terms: a row for each cause, and a column for each effect in each cue group.
 
     `events` counts what became of the cues, and `lost` the words that are no terms.
     """
@@ -52,13 +52,13 @@ class Tally:
             self.lost = Counter(dict(self.lost.most_common(_MOST_LOST_WORDS // 2)))
 
     def settle(self) -> None:
-        """Add the pairs that wait. That copies all the counts, so it is done seldom."""
+        """Add the waiting pairs to the matrix. That copies it, so pairs are gathered first."""
         if self._pairs_waiting:
             keys, self._waiting, self._pairs_waiting = np.concatenate(self._waiting), [], 0
             keys, counts = np.unique(keys, return_counts=True)
             self._add(keys >> _COLUMN_BITS, keys & (2**_COLUMN_BITS - 1), counts)
 
-    def absorb(self, other: "Tally") -> None:
+    def absorb(self, other: "PairCounter") -> None:
         ids, cells = self.ids(list(other._ids)), other._counts.tocoo(copy=False)
         columns = (ids[:, None] * self._layers + np.arange(self._layers)).ravel()
         self._add(ids[cells.row], columns[cells.col], cells.data)

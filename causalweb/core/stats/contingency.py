@@ -1,8 +1,20 @@
-"""How strongly two things go together."""
+"""Figures for a 2 × 2 table of counts: Fisher's exact test and Yule's Q."""
 
 import math
+from collections.abc import Sequence
 
 from causalweb.core.stats.estimate import Estimate, Z, fewest_expected
+
+
+def fisher_exact(table: Sequence[Sequence[int]]) -> Estimate:
+    """The p-value of Fisher's exact test on the counts `[[a, b], [c, d]]`."""
+    import scipy.stats  # slow to import
+
+    (a, b), (c, d) = table
+    n = int(a + b + c + d)
+    if not (a + b and c + d and a + c and b + d):
+        return Estimate.undefined("a row or a column of the table is empty", n=n)
+    return Estimate(float(scipy.stats.fisher_exact(table).pvalue), None, n)
 
 
 def yules_q(a: int, b: int, c: int, d: int) -> Estimate:
@@ -22,6 +34,6 @@ def yules_q(a: int, b: int, c: int, d: int) -> Estimate:
 
 
 def _highest(a: int, b: int, c: int, d: int) -> float:
-    """Q, were the smaller of b and c only a lucky count."""
+    """The Q if the smaller of b and c is lowered to the least mean that could have given it."""
     against = min(b, c) and fewest_expected(min(b, c)) * max(b, c)
     return (a * d - against) / (a * d + against)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.stats.contingency_tables import Table2x2
 
-from causalweb.core.stats.association import yules_q
+from causalweb.core.stats.contingency import yules_q
 
 
 def from_odds(odds):

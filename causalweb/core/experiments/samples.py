@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, Unpack
 
 from causalweb.core.corpus import Mapped, Options, Text, map_corpus
-from causalweb.core.corpus.mapping import WORTH_PARSERS
+from causalweb.core.corpus.shards import WORTH_PARSERS
 from causalweb.core.corpus.sources import Given
 from causalweb.core.corpus.workspace import key_of, load, save
 from causalweb.core.errors import InputError
@@ -32,7 +32,7 @@ T = TypeVar("T")
 LARGEST_SAMPLE = 2_000_000
 BATCH_SENTENCES = 250
 
-# A few seconds of parsing, which is as much as a stop loses and as long as a cancel waits.
+# A few seconds of parsing: the most that a stopped run loses, and that a cancel waits for.
 _SENTENCES_A_TASK = 1000
 
 
@@ -43,7 +43,7 @@ class Sorter(Protocol):
 
 
 class Sentence(NamedTuple):
-    """It occurs `times` times. `source`, and the sentences around it, are those of the first."""
+    """A sentence that occurs `times` times, with the source and context of its first occurrence."""
 
     text: str
     before: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""From shards to a tally and claims. Each step is a task, and passes files to the next."""
+"""Merging a harvest's shards into counts and claims. Each step's tasks pass files to the next."""
 
 import shutil
 from collections import Counter
@@ -11,27 +11,25 @@ from typing import Any
 
 import numpy as np
 
-from causalweb.core.corpus.buckets import Buckets
-from causalweb.core.corpus.extraction import Extraction, Findings, SourcedStatement
-from causalweb.core.corpus.mapping import Mapped
-from causalweb.core.corpus.repeats import Sieve
+from causalweb.core.corpus.counter import Ids, PairCounter
+from causalweb.core.corpus.extraction import CueJob, Findings, SourcedStatement
+from causalweb.core.corpus.repeats import Buckets, Sieve
 from causalweb.core.corpus.runners import Runner
-from causalweb.core.corpus.shards import Shard
-from causalweb.core.corpus.tally import Ids, Tally
-from causalweb.core.corpus.windows import Windowing
+from causalweb.core.corpus.shards import Mapped, Shard
+from causalweb.core.corpus.windows import WindowJob
 from causalweb.core.corpus.workspace import load, save
 from causalweb.core.progress import Progress
 
-# What each costs while it is being sorted: a pair of terms, and the hashes in a byte of shard.
+# Bytes of memory that sorting takes for a pair of terms, and for each byte of a shard's statements.
 _BYTES_A_PAIR = 64
 _BYTES_A_SHARD_BYTE = 0.5
-# As Python's objects, were a shard all claims.
+# The same for each byte of a shard that holds only claims, which are sorted as Python objects.
 _CLAIM_BYTES_A_SHARD_BYTE = 6
-_TALLIES_A_SUM = 4
+_COUNTERS_A_SUM = 4
 
 
 @dataclass(frozen=True)
-class Part:
+class ShardRun:
     """As many shards in a row as one task can merge within the memory given."""
 
     number: int
@@ -51,17 +49,17 @@ class Part:
             yield findings, firsts[low:high] - start
             start += len(findings.hashes)
 
-    def count(self, job: Extraction | Windowing, pairs_at_once: int) -> Path:
-        if isinstance(job, Extraction):
-            tally = Tally(job.cues.groups, pairs_at_once=pairs_at_once)
+    def count(self, job: CueJob | WindowJob, pairs_at_once: int) -> Path:
+        if isinstance(job, CueJob):
+            counter = PairCounter(job.cues.groups, pairs_at_once=pairs_at_once)
             for findings, rows in self.firsts():
-                job.count(findings, rows, tally)
+                job.count(findings, rows, counter)
         else:
-            tally = Tally((), pairs_at_once=pairs_at_once)
+            counter = PairCounter((), pairs_at_once=pairs_at_once)
             for shard in self.shards:
-                job.count(shard.load(), tally)
-        tally.settle()
-        save(file := self.sieve.folder / f"tally-{self.number}", tally)
+                job.count(shard.load(), counter)
+        counter.settle()
+        save(file := self.sieve.folder / f"counter-{self.number}", counter)
         return file
 
     def statements(self, share: float) -> Iterator[SourcedStatement]:
@@ -75,8 +73,10 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Statements:
-    parts: Sequence[Part]
+class StatementReader:
+    """Reads the statements that a harvest kept back from its shards."""
+
+    parts: Sequence[ShardRun]
     runner: Runner
     progress: Progress
 
@@ -91,22 +91,22 @@ class Statements:
 
 
 def merge(
-    job: Extraction | Windowing, mapped: Mapped[Any], *, memory: int, progress: Progress
-) -> tuple[Tally, Statements]:
+    job: CueJob | WindowJob, mapped: Mapped[Any], *, memory: int, progress: Progress
+) -> tuple[PairCounter, StatementReader]:
     """The counts, and a way to read the statements behind them. `memory` is in bytes a worker."""
     run = partial(mapped.runner.run, progress=progress)
     parts = _parts(mapped, memory)
-    if isinstance(job, Extraction):
+    if isinstance(job, CueJob):
         run([part.sort for part in parts], step="Sorting statements")
         run([partial(part.sieve.sift_range, part.number) for part in parts], step="Finding repeats")
     counting = [partial(part.count, job, memory // _BYTES_A_PAIR) for part in parts]
     files = mapped.runner.run(counting, progress, "Counting pairs")
     while len(files) > 1:
-        starts = range(0, len(files), _TALLIES_A_SUM)
-        sums = [partial(_add_up, files[start : start + _TALLIES_A_SUM]) for start in starts]
+        starts = range(0, len(files), _COUNTERS_A_SUM)
+        sums = [partial(_add_up, files[start : start + _COUNTERS_A_SUM]) for start in starts]
         files = mapped.runner.run(sums, progress, "Adding up the counts")
-    with_statements = parts if isinstance(job, Extraction) else []
-    return load(files[0]), Statements(with_statements, mapped.runner, progress)
+    with_statements = parts if isinstance(job, CueJob) else []
+    return load(files[0]), StatementReader(with_statements, mapped.runner, progress)
 
 
 def merge_claims(
@@ -121,10 +121,10 @@ def merge_claims(
     return sum(mapped.runner.run(sifting, progress, "Finding repeated claims"), Counter()), buckets
 
 
-def _parts(mapped: Mapped[Any], memory: int) -> list[Part]:
+def _parts(mapped: Mapped[Any], memory: int) -> list[ShardRun]:
     runs = _runs(mapped, memory / _BYTES_A_SHARD_BYTE)
     sieve = Sieve(_emptied(mapped.folder / "merge"), len(runs))
-    return [Part(number, run, sieve) for number, run in enumerate(runs)]
+    return [ShardRun(number, run, sieve) for number, run in enumerate(runs)]
 
 
 def _runs(mapped: Mapped[Any], largest: float) -> list[list[Shard[Any]]]:
@@ -142,8 +142,8 @@ def _emptied(folder: Path) -> Path:
 
 
 def _add_up(files: Sequence[Path]) -> Path:
-    tally: Tally = load(files[0])
+    counter: PairCounter = load(files[0])
     for file in files[1:]:
-        tally.absorb(load(file))
-    save(total := files[0].with_name(f"{files[0].name}+"), tally)
+        counter.absorb(load(file))
+    save(total := files[0].with_name(f"{files[0].name}+"), counter)
     return total

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causalweb.core.errors import InputError
-from causalweb.core.experiments import drawing
-from causalweb.core.experiments.drawing import draw
+from causalweb.core.experiments import samples
+from causalweb.core.experiments.samples import draw
 from causalweb.core.experiments.verb_pairs import verbs_of, with_because
 from causalweb.core.text.sentences import sentence_around, split_sentences, trimmed
 from tests import planted
@@ -57,9 +57,9 @@ def test_an_endless_sentence_is_passed_over_and_told_of(tmp_path):
 
 
 def test_a_stopped_parse_resumes_and_parses_no_sentence_twice(tmp_path, monkeypatch):
-    path, parsed, pipeline = planted.saved(tmp_path, SENTENCES), Counter(), drawing.load_pipeline()
+    path, parsed, pipeline = planted.saved(tmp_path, SENTENCES), Counter(), samples.load_pipeline()
     pipe = pipeline.pipe
-    monkeypatch.setattr(drawing, "_SENTENCES_A_TASK", 20)
+    monkeypatch.setattr(samples, "_SENTENCES_A_TASK", 20)
     monkeypatch.setattr(pipeline, "pipe", lambda texts, **_: parsed.update(texts) or pipe(texts))
 
     def run(stop_at):
@@ -79,7 +79,7 @@ def test_a_stopped_parse_resumes_and_parses_no_sentence_twice(tmp_path, monkeypa
     assert not list((tmp_path / "work").iterdir())
 
 
-@pytest.mark.parametrize("size", [0, drawing.LARGEST_SAMPLE + 1])
+@pytest.mark.parametrize("size", [0, samples.LARGEST_SAMPLE + 1])
 def test_a_sample_has_limits(size):
     with pytest.raises(InputError, match="A sample cannot be"):
         drawn("unread.txt", size)

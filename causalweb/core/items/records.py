@@ -1,11 +1,12 @@
-"""What the readers of the formats have in common."""
+"""What the readers of items share: what they yield, and the <e1> and <e2> marks in a sentence."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from causalweb.core.errors import InputError
-from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Span
+from causalweb.core.items.kinds import AnyItem, DirectionItem, Span
 
 # A reader gives, for each record, its line and its item, or else the reason it is left out.
 Records = Iterator[tuple[int, AnyItem | str]]
@@ -14,16 +15,12 @@ _MARK = re.compile(r"</?e[12]>")
 _MARK_ORDERS = (["<e1>", "</e1>", "<e2>", "</e2>"], ["<e2>", "</e2>", "<e1>", "</e1>"])
 
 
-def with_usual_tags(item: AnyItem) -> AnyItem:
-    """The item with the tags that follow from its text, whatever format it came in."""
-    match item:
-        case ChoiceItem():
-            tag = f"asks-for-{item.asks_for}"
-        case DirectionItem() if len(f"{item.first} {item.second}".split()) == 2:
-            tag = "single-word"
-        case _:
-            return item
-    return item if tag in item.tags else replace(item, tags=(*item.tags, tag))
+class Format(NamedTuple):
+    """A benchmark's own file format. `recognises` is given the first lines that are not blank."""
+
+    name: str
+    recognises: Callable[[list[str]], bool]
+    read: Callable[[Path], Records]
 
 
 def is_marked(sentence: str) -> bool:

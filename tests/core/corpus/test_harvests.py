@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import causalweb
-from causalweb.core.corpus import harvest, merging
+from causalweb.core.corpus import harvest, merge
 from causalweb.core.errors import InputError
 from causalweb.core.files import write_bytes
 from causalweb.core.network import Role, find_edge, neighbours, read_network
@@ -97,8 +97,8 @@ def test_order_workers_and_memory_change_nothing(write, small_batches, monkeypat
     a, b = write("a.txt", "".join(lines[:250])), write("b.txt", "".join(lines[200:]))
     network, report, statements = run(a, b, workers=1)
     # So that the merge has many parts, and each settles its pairs many times.
-    monkeypatch.setattr(merging, "_BYTES_A_SHARD_BYTE", 100)
-    monkeypatch.setattr(merging, "_BYTES_A_PAIR", 10_000)
+    monkeypatch.setattr(merge, "_BYTES_A_SHARD_BYTE", 100)
+    monkeypatch.setattr(merge, "_BYTES_A_PAIR", 10_000)
     other, *rest = run(b, a, b, workers=2, memory_mb=1)
     assert (other.digest, other.recipe, *rest) == (
         network.digest,

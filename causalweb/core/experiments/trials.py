@@ -15,8 +15,8 @@ from causalweb.core.experiments.classifier import (
     part_at,
 )
 from causalweb.core.experiments.clauses import ByConnective, linked_clauses
-from causalweb.core.experiments.drawing import Draw, draw
 from causalweb.core.experiments.features import COMBINED, FeatureSet, feature_sets
+from causalweb.core.experiments.samples import Draw, draw
 from causalweb.core.items import AnyItem, PairItem
 from causalweb.core.progress import Progress, silent
 from causalweb.core.stats import Estimate, accuracy
@@ -30,7 +30,7 @@ _FEATURES_KEPT = 10
 
 
 @dataclass(frozen=True)
-class Trial:
+class FeatureTrial:
     """One feature set's accuracy, where chance is ½, and its heaviest features for each word.
 
     It has evidence for `covered` of the questions, and `ties` of them earn half a point.
@@ -84,17 +84,17 @@ def try_feature_sets(
     hypernyms: Mapping[str, str] | None = None,
     questions: Sequence[AnyItem] = (),
     progress: Progress = silent,
-) -> list[Trial]:
+) -> list[FeatureTrial]:
     """Train with each feature set. `questions` are labelled choice items, such as COPA's."""
     examples = Examples.of(items)
-    trials: list[Trial] = []
+    trials: list[FeatureTrial] = []
     over_hypernyms = feature_sets("hypernym", hypernyms or {})
     sets = [*feature_sets("word", {}), COMBINED, *over_hypernyms]
     for features in sets:
         progress("Training with each feature set", len(trials), len(sets))
         if hypernyms is None and features in over_hypernyms:
             unavailable = Estimate.undefined("there is no WordNet folder")
-            trials.append(Trial(features.name, 0, unavailable, unavailable))
+            trials.append(FeatureTrial(features.name, 0, unavailable, unavailable))
         else:
             trials.append(_trial(features, examples, questions))
     return trials
@@ -111,7 +111,7 @@ def _clause_pairs(drawn: Draw, word: str) -> list[tuple[str, str, str]]:
     return [(*pair, _LABELS[word]) for pair in dict.fromkeys(pairs)]
 
 
-def _trial(features: FeatureSet, examples: Examples, questions: Sequence[AnyItem]) -> Trial:
+def _trial(features: FeatureSet, examples: Examples, questions: Sequence[AnyItem]) -> FeatureTrial:
     classifier = Classifier.train(features, examples)
     stumps = classifier.stumps
     held_out = [
@@ -120,7 +120,7 @@ def _trial(features: FeatureSet, examples: Examples, questions: Sequence[AnyItem
     ]
     said = [Prediction(tuple(starmap(classifier.score, item.pairs()))) for item in questions]
     heaviest = stumps.reasons(stumps.weights)
-    return Trial(
+    return FeatureTrial(
         features.name,
         stumps.rounds,
         accuracy(held_out),

@@ -64,8 +64,8 @@ EXPERIMENTS = {
     "verb-pairs": Experiment(
         "verb_pairs",
         "Count verb pairs",
-        serializers.CountingSerializer,
-        serializers.CountingUploadSerializer,
+        serializers.VerbCountOptionsSerializer,
+        serializers.VerbCountUploadSerializer,
         actions.count_verbs,
     ),
     "classifiers": Experiment(
@@ -80,7 +80,7 @@ EXPERIMENTS = {
     "implicit-cases": Experiment(
         "sample_implicit",
         "Sample implicit cases",
-        serializers.ImplicitSerializer,
+        serializers.ImplicitOptionsSerializer,
         serializers.ImplicitUploadSerializer,
         actions.sample_implicit,
         actions.check_free,

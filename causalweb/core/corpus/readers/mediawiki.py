@@ -1,8 +1,15 @@
-"""The prose of an article, from MediaWiki's markup."""
+"""A MediaWiki XML dump: its articles, and the prose in their markup."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+from urllib.parse import quote
+from xml.etree.ElementTree import Element
 
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import ParseError, iterparse
 from mwparserfromhell import parse
 from mwparserfromhell.nodes import (
     Comment,
@@ -17,9 +24,12 @@ from mwparserfromhell.nodes import (
 )
 from mwparserfromhell.wikicode import Wikicode
 
+from causalweb.core.corpus.readers.documents import RawDocument, Unread
+from causalweb.core.errors import InputError
+from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
 from causalweb.core.text.wordlists import word_set
 
-# It marks where something was taken out, so that the words on its two sides stay apart.
+# This marks where something was taken out, so that the words on its two sides stay apart.
 _GAP = "\0"
 _GAP_IN_WORD = re.compile(r"\0(?<=\w\0)\0*+(?=\w)")
 _STYLES_AND_SWITCHES = re.compile("''+|__[A-Z]+__")
@@ -43,11 +53,71 @@ _AFTER_A_WORD = re.compile(r"[\w,] $")
 _BEFORE_A_WORD = re.compile(r" [a-z]")
 
 
+@dataclass
+class _Metered:
+    """A stream that limits a page's size while it is read, before the parser has it in memory."""
+
+    stream: IO[bytes]
+    path: Path
+    held: int = 0
+
+    def read(self, size: int = 2**14, /) -> bytes:
+        if self.held >= MAX_LINE_LENGTH:
+            problem = f"a page reaches the limit of {MAX_LINE_LENGTH:,} bytes."
+            raise InputError(problem, path=self.path)
+        self.held += size
+        return self.stream.read(size)
+
+
+def articles(path: Path) -> Iterator[RawDocument | Unread]:
+    """The latest wikitext of each article."""
+    with open_bytes(path) as stream:
+        try:
+            metered = _Metered(stream, path)
+            events = iterparse(metered, events=("start", "end"))
+            _, root = next(events)
+            if root.tag.rpartition("}")[2] != "mediawiki":
+                raise InputError("the only XML that is read is a MediaWiki dump.", path=path)
+            text = base = ""
+            for element in (element for event, element in events if event == "end"):
+                if element.tag.endswith("siteinfo"):
+                    base = element.findtext("{*}base", "")
+                elif element.tag.endswith("revision"):
+                    text = element.findtext("{*}text", "")
+                    element.clear()
+                    metered.held = 0
+                elif element.tag.endswith("page"):
+                    if element.findtext("{*}ns") != "0":
+                        yield Unread.NOT_AN_ARTICLE
+                    elif element.find("{*}redirect") is not None:
+                        yield Unread.REDIRECT
+                    else:
+                        yield _entry(element, text, base)
+                    root.clear()
+        except ParseError as error:
+            problem = "the XML is broken here, or the file is cut off."
+            raise InputError(problem, path=path, line=error.position[0]) from error
+        except DefusedXmlException as error:
+            raise InputError("XML that defines entities is not read.", path=path) from error
+
+
+def unmark(entry: RawDocument) -> RawDocument:
+    return entry._replace(content=article_text(entry.content))
+
+
 def article_text(wikitext: str) -> str:
     # One unclosed run of italics would make the parser give up on all the markup around it.
     code = parse(_STYLES_AND_SWITCHES.sub("", wikitext), skip_style_tags=True)
     text = _GAP_IN_WORD.sub(" ", _prose(code)).replace(_GAP, "")
     return text.encode(errors="replace").decode()  # An entity can spell half a surrogate pair.
+
+
+def _entry(page: Element, text: str, base: str) -> RawDocument:
+    """`base` is the URL of the main page, as in "/wiki/Main_Page" or "?title=Main_Page"."""
+    title = page.findtext("{*}title", "")
+    site, mark, _ = base.rpartition("title=" if "title=" in base else "/")
+    url = site + mark + quote(title.replace(" ", "_"), safe="/:,()") if site and title else ""
+    return RawDocument(text, page.findtext("{*}id", ""), title, url)
 
 
 def _prose(code: Wikicode) -> str:
@@ -99,7 +169,7 @@ def _tag(tag: Tag) -> str:
 
 
 def _template(template: Template, *, as_word: bool) -> str:
-    """One that we do not know shows its only argument if it stands `as_word` of a sentence."""
+    """A template's text. An unknown one shows its only argument if it stands `as_word`."""
     name = _prose(template.name).strip().lower().replace("_", " ")
     named = {str(param.name).strip(): param.value for param in template.params}
     values = [value for key, value in named.items() if key.isdigit()]
