@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "causalweb.experiments",
     "explorer",
     "annotate",
+    "causalweb.server",
 ]
 
 MIDDLEWARE = [
@@ -75,7 +76,6 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "causalweb.web.errors.ErrorMiddleware",
-    "causalweb.web.rates.RateLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -84,7 +84,6 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "causalweb.urls"
-WSGI_APPLICATION = "causalweb.wsgi.application"
 
 TEMPLATES = [
     {
@@ -171,6 +170,6 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # its page names the setting
         "django.security.RequestDataTooBig": {"level": "CRITICAL"},  # and this one the limit
-        "waitress.queue": {"level": "ERROR"},
+        "aiohttp.server": {"level": "CRITICAL"},  # it logs a traceback for each malformed request
     },
 }

@@ -1,13 +1,14 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from causalweb.accounts.views import signin
+from causalweb.web.views import SchemaView
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="web/api.html")
 
 api: list[URLPattern | URLResolver] = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", api_docs, name="docs"),
     path("", include("causalweb.accounts.api")),
     path("", include("causalweb.runs.api")),

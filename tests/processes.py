@@ -48,9 +48,9 @@ def postgres_in(home):
     return psutil.Process(int((home / "postgres" / "postmaster.pid").read_bytes().split()[0]))
 
 
-def serve(python, *options, **environment):
+def serve(python, *options, program=CAUSALWEB, **environment):
     """The running server, and the address and sign-in link that it printed."""
-    server = python.start(*CAUSALWEB, "--port", 0, *options, **environment)
+    server = python.start(*program, "--port", 0, *options, **environment)
     greeting = ""
     while "Ctrl-C" not in greeting:
         line = server.stdout.readline()

@@ -1,5 +1,6 @@
 """One shape for every failure: a page for people, and {"detail": ...} under /api/."""
 
+import errno
 import logging
 import sys
 from http import HTTPStatus
@@ -30,9 +31,6 @@ class ErrorMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return _failure(request, 400, "The address holds a NUL character.")
-        size = request.META.get("CONTENT_LENGTH") or "0"
-        if size.isdecimal() and int(size) > settings.MAX_UPLOAD_MB * 10**6:
-            return _failure(request, 413, upload_too_large())
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -41,11 +39,6 @@ class ErrorMiddleware(MiddlewareMixin):
         if response := _outage(request, error):
             logger.error("A request failed: %s", str(error).partition("\n")[0])
         return response
-
-
-def upload_too_large() -> str:
-    limit = f"{settings.MAX_UPLOAD_MB:,} MB (CAUSALWEB_MAX_UPLOAD_MB)"
-    return f"The upload passes the limit of {limit}."
 
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -97,6 +90,8 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
         return plain_failure(request, 507, NO_SPACE)
     if isinstance(error, OperationalError | InterfaceError):
         return plain_failure(request, 503, "The database does not answer. Try again in a moment.")
+    if isinstance(error, OSError) and error.errno in (errno.EMFILE, errno.ENFILE):
+        return plain_failure(request, 503, "The server has too many files open. Try again.")
     return None
 
 

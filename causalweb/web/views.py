@@ -1,12 +1,25 @@
 import gzip
+import threading
 from functools import cache
 from importlib import resources
+from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
+from drf_spectacular.views import SpectacularAPIView
+
+
+class SchemaView(SpectacularAPIView):
+    """The OpenAPI description, one request at a time: its generator is not safe in threads."""
+
+    _lock = threading.Lock()
+
+    def dispatch(self, *args: Any, **kwargs: Any) -> Any:
+        with self._lock:
+            return super().dispatch(*args, **kwargs)
 
 
 @require_safe

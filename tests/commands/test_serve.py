@@ -2,8 +2,11 @@ import json
 import os
 import signal
 import socket
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+
+import pytest
 
 from tests.processes import CAUSALWEB, descendants, eventually, living, postgres_in, refusal, serve
 
@@ -17,8 +20,12 @@ def status(url):
     return code
 
 
+def children(server, argument):
+    return [child for child in living(descendants(server)) if argument in child.cmdline()]
+
+
 def workers(server):
-    return [child for child in living(descendants(server)) if "--with-parent" in child.cmdline()]
+    return children(server, "--with-parent")
 
 
 def test_a_server_answers_and_keeps_answering_through_faults(python):
@@ -31,6 +38,11 @@ def test_a_server_answers_and_keeps_answering_through_faults(python):
     [worker] = eventually(lambda: workers(server))
     worker.kill()
     eventually(lambda: set(workers(server)) - {worker})
+
+    [pages] = children(server, "causalweb.server.pages")
+    pages.kill()
+    eventually(lambda: not living([pages]))
+    assert status(link) in (200, 302)
 
     killed = postgres_in(python.home)
     killed.kill()
@@ -67,11 +79,33 @@ def test_other_commands_know_the_address_that_is_served(python):
     server, address, _ = serve(python, "--host", "localhost", "--no-worker")
     assert address.startswith("http://localhost:")
     assert status(address + "healthz") == 200
+    assert status(address + "networks/") == 200
     assert not workers(server)
 
     printed = python.run(*CAUSALWEB, "signin_link", "admin", "--json").stdout
     assert json.loads(printed)["link"].startswith(address)
     assert f"already being served, at {address}" in refusal(python.run(*CAUSALWEB, "--port", 0))
+
+
+@pytest.mark.parametrize(("hard_limit", "idle"), [(1024, 300), (256, 234), (256, 300)])
+def test_idle_connections_take_no_file_that_a_page_needs(python, hard_limit, idle):
+    limited = (
+        f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {hard_limit}));"
+        "from causalweb.cli import main; main()"
+    )
+    server, address, _ = serve(python, program=("-c", limited))
+    with ExitStack() as stack:
+        connections = [HTTPConnection(urlsplit(address).netloc, timeout=60) for _ in range(idle)]
+        for connection in connections:
+            stack.enter_context(closing(connection)).connect()
+        for path in ("healthz", "networks/", "static/icon.svg", "api/v1/networks/starter/"):
+            assert status(address + path) == 200
+        # Only where there is no room for all are some closed, and then the longest idle.
+        for connection in connections[-234 if hard_limit == 256 else 0 :]:
+            connection.request("GET", "/static/icon.svg")
+            assert connection.getresponse().status == 200
+    server.terminate()
+    assert "Traceback" not in server.communicate()[1]
 
 
 def test_a_public_url_is_kept(python):

@@ -2,43 +2,6 @@ import pytest
 from django.urls import get_resolver
 from rest_framework.parsers import JSONParser
 
-from causalweb.accounts.actions import create_api_token
-from causalweb.web.rates import Allowances
-
-
-def test_an_allowance_is_spent_at_once_and_earned_back_evenly():
-    allowances = Allowances()
-    assert not any(allowances.spend("a", 7, now=100) for _ in range(7))
-    assert allowances.spend("a", 7, now=100) == pytest.approx(60 / 7)
-    assert not allowances.spend("b", 7, now=100)
-    assert not allowances.spend("a", 7, now=109)
-    assert allowances.spend("a", 7, now=109)
-
-
-def test_a_caller_past_the_rate_is_told_the_limit(client, db, settings):
-    settings.RATE_LIMIT = 2
-    *allowed, refused = (client.get("/api/v1/networks/") for _ in range(3))
-    assert [reply.status_code for reply in allowed] == [200, 200]
-    assert refused.status_code == 429
-    assert "2 requests a minute (CAUSALWEB_RATE_LIMIT)" in refused.json()["detail"]
-    assert 1 <= int(refused["Retry-After"]) <= 30
-    assert client.get("/networks/", REMOTE_ADDR="192.0.2.1").status_code == 200
-
-
-def test_holders_of_tokens_behind_one_address_share_no_limit(client, staff, settings):
-    settings.RATE_LIMIT = 1
-    for _ in range(3):
-        headers = {"Authorization": f"Token {create_api_token(staff, 'script')}"}
-        replies = [client.get("/api/v1/runs/", headers=headers) for _ in range(2)]
-        assert [reply.status_code for reply in replies] == [200, 429]
-
-
-def test_a_made_up_token_buys_no_answer(client, db, settings):
-    settings.RATE_LIMIT = 1
-    client.get("/networks/")
-    assert client.get("/networks/", HTTP_AUTHORIZATION="Token a").status_code == 429
-    assert client.get("/api/v1/networks/", HTTP_AUTHORIZATION="Token b").status_code == 401
-
 
 @pytest.mark.parametrize(
     ("body", "problem"),

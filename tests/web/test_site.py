@@ -36,13 +36,6 @@ def test_an_unknown_host_is_told_of_the_setting(client):
     assert "CAUSALWEB_URL" in client.get("/healthz", HTTP_HOST="other.example").text
 
 
-def test_an_upload_past_the_limit_is_refused_unread(client, settings):
-    settings.MAX_UPLOAD_MB = 1
-    reply = client.post("/api/v1/runs/", b"x" * 1_000_001, content_type="text/plain")
-    assert reply.status_code == 413
-    assert "CAUSALWEB_MAX_UPLOAD_MB" in reply.json()["detail"]
-
-
 def test_plotly_comes_compressed_and_cached(client):
     reply = client.get(plotly_url(), headers={"Accept-Encoding": "gzip"})
     assert "immutable" in reply["Cache-Control"]

@@ -2,7 +2,7 @@ import os
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 import filelock
@@ -14,9 +14,10 @@ from causalweb.accounts.actions import create_signin_link, ensure_admin
 from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict
 from causalweb.embedded.home import record_served_url
-from causalweb.runs.management.listening import host_names, listen
-from causalweb.runs.management.supervisor import supervised_worker
-from causalweb.runs.management.webserver import warm_up, web_server
+from causalweb.server.addresses import host_names, listen
+from causalweb.server.gateway import web_server
+from causalweb.server.pages import page_process, warm_up
+from causalweb.server.supervisor import Child, supervise
 from causalweb.web.commands import Command as ProductCommand
 from causalweb.web.commands import TerminalProgress
 from causalweb.web.setup import prepare
@@ -43,19 +44,23 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, host: str, port: int, no_worker: bool, no_link: bool, **_: Any) -> None:
-        with listen(host, port) as listener, _only_server():
+        with listen(host, port) as listener, _only_server(), ExitStack() as running:
             if not os.environ.get("CAUSALWEB_URL"):
                 _adopt_address(host, listener)
+            pages, pages_address = running.enter_context(page_process(settings.ALLOWED_HOSTS))
             with closing(TerminalProgress()) as progress:
                 prepare(progress)
             invitation = _invitation(ensure_admin(), with_link=not no_link)
             connection.close()  # requests have their own
-            server = web_server(listener)
-            with nullcontext() if no_worker else supervised_worker():
+            children = [pages]
+            if not no_worker:
+                worker = Child("worker", ["-m", "causalweb", "worker", "--with-parent"])
+                children.append(running.enter_context(worker))
+            with web_server(listener, pages_address), suppress(KeyboardInterrupt):
                 self.stdout.write(f"causalweb is running at {settings.PUBLIC_URL}/\n{invitation}")
                 self.stdout.flush()
                 threading.Thread(target=warm_up, daemon=True).start()
-                server.run()
+                supervise(children)
 
 
 def _invitation(admin: User, *, with_link: bool) -> str:
@@ -82,7 +87,7 @@ def _only_server() -> Iterator[None]:
 
 
 def _adopt_address(host: str, listener: socket.socket) -> None:
-    """Point links at this server: its own, and those that other commands print."""
+    """Point links at this server: its own, the page process's and those that commands print."""
     names = host_names(host, listener)
     settings.PUBLIC_URL = f"http://{names[0]}:{listener.getsockname()[1]}"
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]

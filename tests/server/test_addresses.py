@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from causalweb.core.errors import InputError
-from causalweb.runs.management.listening import host_names, listen
+from causalweb.server.addresses import host_names, listen
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
-        return socket.create_server(address, family=family)
+        return socket.create_server(address, family=family, backlog=1024)
     except (OSError, UnicodeError) as error:
         raise InputError(_refusal(host, port, getattr(error, "errno", None))) from error
 
