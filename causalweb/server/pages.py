@@ -12,7 +12,7 @@ import socket
 import sys
 import tempfile
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -85,7 +85,7 @@ def warm_up() -> None:
 
 
 @cache
-def _django() -> WSGIHandler:
+def _django() -> Callable[..., Any]:
     return WSGIHandler()
 
 
