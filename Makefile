@@ -8,7 +8,7 @@ TORCH ?= torch==2.13.0
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: run install models test test-models lint
+.PHONY: run install models test test-models faults lint
 
 run: install
 	@exec $(BIN)/causalweb serve --host $(HOST) --port $(PORT)
@@ -22,6 +22,9 @@ test: .venv/installed-dev
 
 test-models: .venv/installed-dev .venv/installed-models
 	$(BIN)/pytest tests/models $(ARGS)
+
+faults: install
+	$(BIN)/python benchmarks/faults/kills.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,11 +1,11 @@
 """Milliseconds to submit an answer and get the next item, over HTTP on loopback.
 
-python benchmarks/judging.py COPA_DEV_XML [--label-studio PROGRAM] [--sizes N...] [--port P]
+python benchmarks/judging.py COPA_DEV_XML [--label-studio PROGRAM] [--sizes N...] [--alone]
 
 COPA's questions are repeated under new ids to make up each size. Each tool starts empty, in a
 scratch folder, as its own start command runs it, and wants three answers for an item. PROGRAM is
 `label-studio` in an environment of its own. The judges are simulated. causalweb has a server for
-each size, on ports from P up.
+each size, on ports from --port up. --alone leaves out the crowd of 50 judges.
 """
 
 import argparse
@@ -163,7 +163,7 @@ def causalweb(questions: list[Question], port: int) -> Iterator[Invite]:
             yield invite
 
 
-def measure_causalweb(sets: list[list[Question]], first_port: int) -> None:
+def measure_causalweb(sets: list[list[Question]], first_port: int, *, with_crowd: bool) -> None:
     cases: list[tuple[str, Way, str]] = [
         ("page", by_page, "end"),
         ("API", by_api_at_once, "end"),
@@ -176,7 +176,7 @@ def measure_causalweb(sets: list[list[Question]], first_port: int) -> None:
             panels = [invite(way, reveal) for invite in servers]
             for questions, times in zip(sets, alone(*(p.pop() for p in panels)), strict=True):
                 report(f"causalweb {name}", len(questions), 1, times)
-            for questions, panel in zip(sets, panels, strict=True):
+            for questions, panel in zip(sets, panels, strict=True) if with_crowd else ():
                 report(f"causalweb {name}", len(questions), CROWD, crowd(panel))
 
 
@@ -235,11 +235,12 @@ def main() -> None:
     parser.add_argument("copa", type=Path)
     parser.add_argument("--label-studio", type=Path, metavar="PROGRAM")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000], metavar="N")
+    parser.add_argument("--alone", action="store_true")
     parser.add_argument("--port", type=int, default=8123)
     options = parser.parse_args()
     print(f"{'ms':30}{'items':>8}{'judges':>8}{'median':>8}{'95%':>8}")
     sets = [copa(options.copa, size) for size in options.sizes]
-    measure_causalweb(sets, options.port)
+    measure_causalweb(sets, options.port, with_crowd=not options.alone)
     for questions in sets if options.label_studio else ():
         with TemporaryDirectory() as folder:
             measure_label_studio(questions, Path(folder), options.port, options.label_studio)

@@ -55,10 +55,11 @@ def harvest(staff: Client) -> str:
 def answer_until_refused(judge: Judge) -> str:
     """The database's files have some room inside them, so the first answers are still stored."""
     try:
-        while True:
-            judge.answer()
+        while judge.answer():
+            pass
     except requests.HTTPError as error:
         return f"{error.response.status_code} {error.response.text}"
+    return "every answer was stored"
 
 
 def networks(staff: Client) -> object:
@@ -91,7 +92,7 @@ def main() -> None:
         refused("a judgment", answer_until_refused(judge))
 
         ballast.unlink()
-        eventually(lambda: judge.answer() or True, "judging to go on")
+        eventually(judge.answer, "judging to go on")
         check(networks(staff) == before, "the networks have changed")
         check(not (error := harvest(staff)), error)
         kept = check_judgments(staff, [judge])

@@ -1,18 +1,21 @@
-"""`kill -9` of the server, the worker and Postgres, at random moments of their work.
+"""`kill -9` of the server, the page process, the worker and Postgres, at random moments of work.
 
-python benchmarks/faults/kills.py [--rounds 20] [--victims server worker postgres]
+python benchmarks/faults/kills.py [--short | --rounds 3] [--victims server pages worker postgres]
 
 In a round, evaluations and either harvests or imports follow each other. Once one run of each kind
-has finished, which shows recovery from the last round, judges join in and the victim is killed.
-The round counts for a kind of run only if the kill cut such a run short.
+has finished, which shows recovery from the last round, judges begin a new study and the victim is
+killed. They then finish the study. It must hold every acknowledged judgment, and each item must
+have exactly its quota. Each run's result must be there whole or not at all.
+
+A round counts for a kind of run only if the kill cut such a run short. With --short, each victim is
+killed once, whatever that cuts short.
 """
 
 import random
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from uuid import uuid4
 
@@ -26,13 +29,15 @@ from lab import (
     check,
     check_judgments,
     eventually,
+    exported,
     machine,
     scratch_lab,
 )
 
-VICTIMS = ("server", "worker", "postgres")
+VICTIMS = ("server", "pages", "worker", "postgres")
 KINDS = ("harvest", "import_network", "evaluate")
 QUEUED_AHEAD = 2
+ITEMS, JUDGES, PER_ITEM = 60, 4, 2
 
 Run = dict[str, Any]
 
@@ -100,57 +105,79 @@ class Work:
         return {run["kind"] for run in runs if run["state"] in ("lost", "failed")}
 
 
-def keep_doing(step: Callable[[], object], stop: threading.Event) -> None:
+def answer_all(judge: Judge, stop: threading.Event) -> None:
+    """As the judge's page does, it tries again after an outage, and only after an outage."""
     while not stop.wait(0.01):
-        with suppress(requests.RequestException):
-            step()
+        try:
+            if not judge.answer():
+                return
+        except requests.RequestException as error:
+            is_outage = error.response is None or error.response.status_code == 503
+            check(is_outage, f"a judge got {error}")
 
 
-def play_round(lab: Lab, work: Work, judges: list[Judge], victim: str, long_kind: str) -> set[str]:
-    stop, kinds = threading.Event(), [long_kind, "evaluate"]
-    threads = [threading.Thread(target=keep_doing, args=[j.answer, stop]) for j in judges]
-    answered = sum(len(judge.acknowledged) for judge in judges)
+def check_quotas(staff: Client, study: str) -> None:
+    """By the history, which also has the surplus answers that the long table leaves out."""
+    answers = [row for row in exported(staff, study, "history") if row["label"]]
+    counts = Counter(row["item"] for row in answers)
+    items_by_count = Counter(counts.values())
+    check(
+        items_by_count == {PER_ITEM: ITEMS},
+        f"{ITEMS} items want {PER_ITEM} answers each. Items by answers: {dict(items_by_count)}",
+    )
+    pairs = {(row["item"], row["judge"]) for row in answers}
+    check(len(pairs) == len(answers), "a judge has answered an item twice")
+
+
+def play_round(lab: Lab, work: Work, victim: str, long_kind: str) -> set[str]:
+    """Gives the activities that the kill cut short."""
+    study, stop, kinds = uuid4().hex, threading.Event(), [long_kind, "evaluate"]
+    invited = lab.open_study_of("judged", study, judges=JUDGES, per_item=PER_ITEM)
+    judges = [Judge(Client(lab.url, j["token"]), study, j["pseudonym"]) for j in invited]
     eventually(lambda: all(work.top_up(kinds).values()), "a run of each kind to finish")
-    for thread in threads:
-        thread.start()
-    try:
-        eventually(lambda: sum(len(j.acknowledged) for j in judges) > answered, "a judgment")
-        process = {"server": lambda: lab.server, "worker": lab.worker, "postgres": lab.postgres}
-        target = process[victim]()
-        work.top_up(kinds)
-        time.sleep(random.uniform(0, 0.3))
-        target.kill()
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join()
-    if victim == "server":
-        lab.server.wait()
-        lab.start()
-    lab.wait_until_healthy()
-    return {"judging", *eventually(lambda: [work.settle()], "the runs to end")[0]}
+    target = lab.server if victim == "server" else getattr(lab, victim)()
+    with ThreadPoolExecutor(JUDGES) as pool:
+        try:
+            judging = [pool.submit(answer_all, judge, stop) for judge in judges]
+            eventually(lambda: any(judge.acknowledged for judge in judges), "a judgment")
+            work.top_up(kinds)
+            time.sleep(random.uniform(0, 0.3))
+            was_judging = not all(each.done() for each in judging)
+            target.kill()
+            if victim == "server":
+                lab.server.wait()
+                lab.start()
+            lab.wait_until_healthy()
+            eventually(lambda: all(each.done() for each in judging), "the judges to finish")
+        finally:
+            stop.set()
+    for each in judging:
+        each.result()
+    cut_short = eventually(lambda: [work.settle()], "the runs to end")[0]
+    check_judgments(work.staff, judges)
+    check_quotas(work.staff, study)
+    return cut_short | ({"judging"} if was_judging else set())
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--rounds", type=int, default=20, help="for each victim and activity")
+    parser.add_argument("--rounds", type=int, default=3, help="for each victim and activity")
+    parser.add_argument("--short", action="store_true", help="one kill of each victim")
     parser.add_argument("--victims", nargs="+", choices=VICTIMS, default=VICTIMS)
     options = parser.parse_args()
     with scratch_lab(options.port, CAUSALWEB_RATE_LIMIT="0") as lab:
         lab.start()
-        invited = lab.open_study("kills", items=3000, judges=2)
-        judges = [Judge(Client(lab.url, j["token"]), "kills", j["pseudonym"]) for j in invited]
+        lab.make_dataset("judged", items=ITEMS)
         work = Work(lab)
         for victim in options.victims:
+            # The page process has no part in a run.
+            wanted = ["judging"] if options.short or victim == "pages" else ["judging", *KINDS]
             hits: Counter[str] = Counter()
-            while min(hits[kind] for kind in KINDS) < options.rounds:
-                long_kind = min(KINDS[:2], key=hits.__getitem__)
-                hits.update(play_round(lab, work, judges, victim, long_kind))
-                print(f"{victim}: {dict(sorted(hits.items()))}", end="\r", flush=True)
-            kept = check_judgments(lab.staff(), judges)
-            print(f"\nAll {kept:,} acknowledged judgments so far are stored.", flush=True)
+            while min(hits[each] for each in wanted) < (1 if options.short else options.rounds):
+                hits.update(play_round(lab, work, victim, min(KINDS[:2], key=hits.__getitem__)))
+                print(f"{victim} killed during: {dict(sorted(hits.items()))}", flush=True)
         lab.check_log()
-    print(machine())
+    print(f"No acknowledged judgment was lost, and every quota is exact.\n{machine()}")
 
 
 if __name__ == "__main__":

@@ -107,14 +107,20 @@ class Lab:
             self.server.wait()
 
     def worker(self) -> psutil.Process:
+        return self._child("worker")
+
+    def pages(self) -> psutil.Process:
+        return self._child("causalweb.server.pages")
+
+    def _child(self, argument: str) -> psutil.Process:
         def find() -> psutil.Process | None:
             for child in self.server.children():
                 with suppress(psutil.NoSuchProcess):
-                    if "worker" in child.cmdline():
+                    if argument in child.cmdline():
                         return child
             return None
 
-        return eventually(find, "the worker")
+        return eventually(find, argument)
 
     def postgres(self) -> psutil.Process:
         lock = self.home / "postgres" / "postmaster.pid"
@@ -147,9 +153,14 @@ class Lab:
     def open_study(self, slug: str, *, items: int, judges: int) -> list[dict[str, str]]:
         """A study, and a dataset of the same name, in which every judge may answer every item."""
         self.make_dataset(slug, items=items)
+        return self.open_study_of(slug, slug, judges=judges, per_item=judges)
+
+    def open_study_of(
+        self, dataset: str, slug: str, *, judges: int, per_item: int
+    ) -> list[dict[str, str]]:
         names = [f"judge{number}" for number in range(judges)]
-        options = ["--dataset", slug, "--per-item", judges, "--reveal", "after", "--judges", *names]
-        return self.command("create_study", slug, *options)["judges"]
+        options = ["--dataset", dataset, "--per-item", per_item, "--reveal", "after"]
+        return self.command("create_study", slug, *options, "--judges", *names)["judges"]
 
     def check_log(self) -> None:
         before, found, after = self.log.read_text().partition("Traceback")
@@ -177,21 +188,29 @@ class Judge:
         # Sent as the time taken, so that a lost answer and one that was given again differ.
         self._serials = itertools.count(1)
 
-    def answer(self) -> None:
-        sheet = self.client.ask("GET", f"studies/{self.study}/next/")
+    def answer(self) -> bool:
+        """False if no item is left for this judge."""
+        if not (sheet := self.client.ask("GET", f"studies/{self.study}/next/")):
+            return False
         answer, serial = random.choice(sheet["choices"])["value"], next(self._serials)
         judgment = {"assignment": sheet["assignment"], "answer": answer, "seconds": serial}
         reply = self.client.api("POST", f"studies/{self.study}/judgments/", json=judgment)
         reply.raise_for_status()
         if reply.status_code == 201:
             self.acknowledged.add((self.pseudonym, answer, serial))
+        return True
+
+
+def exported(staff: Client, study: str, table: str) -> list[dict[str, str]]:
+    export = staff.api("GET", f"studies/{study}/export/{table}.csv/")
+    export.raise_for_status()
+    return list(csv.DictReader(io.StringIO(export.content.decode("utf-8-sig"))))
 
 
 def check_judgments(staff: Client, judges: Sequence[Judge]) -> int:
     """How many judgments were acknowledged, all of which must be in the study's export."""
     acknowledged = set().union(*(judge.acknowledged for judge in judges))
-    export = staff.api("GET", f"studies/{judges[0].study}/export/long.csv/")
-    rows = csv.DictReader(io.StringIO(export.content.decode("utf-8-sig")))
+    rows = exported(staff, judges[0].study, "long")
     lost = acknowledged - {(row["judge"], row["label"], float(row["seconds"])) for row in rows}
     check(acknowledged and not lost, f"of {len(acknowledged)} judgments, these are lost: {lost}")
     return len(acknowledged)

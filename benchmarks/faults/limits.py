@@ -104,14 +104,15 @@ def main() -> None:
     with scratch_lab(arguments(__doc__).parse_args().port, **limits) as lab:
         lab.command("pair", "rain", "flood")  # loads the starter data, which is not measured
         lab.start(prefix=["prlimit", f"--data={CAP}"])
-        worker, unnamed = lab.worker(), []
+        processes = {"server": lab.server, "pages": lab.pages(), "worker": lab.worker()}
+        unnamed = []
         for name, send in cases(lab).items():
             began = time.perf_counter()
             message = send()
             print(f"{time.perf_counter() - began:5.2f} s  {name}: {message:.200}", flush=True)
             if not re.search(r"(limit|more than|over|at most)\D*\d", message):
                 unnamed.append(name)
-        print(f"Peaks: server {peak_mb(lab.server.pid)} MB, worker {peak_mb(worker.pid)} MB")
+        print("Peaks in MB:", {name: peak_mb(each.pid) for name, each in processes.items()})
         lab.check_log()
         check(not unnamed, f"no limit is named for {unnamed}")
     print(machine())

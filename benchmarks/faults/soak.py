@@ -91,7 +91,8 @@ def main() -> None:
     with scratch_lab(options.port) as lab:
         lab.start()
         invited = lab.open_study("soak", items=1000, judges=options.judges)
-        crowd, processes = Crowd(lab), {"server": lab.server, "worker": lab.worker()}
+        crowd = Crowd(lab)
+        processes = {"server": lab.server, "pages": lab.pages(), "worker": lab.worker()}
         memory: dict[str, list[int]] = defaultdict(list)
         with ThreadPoolExecutor(options.judges + options.explorers + 1) as pool:
             people = [
@@ -122,7 +123,8 @@ def main() -> None:
         lab.check_log()
         check(not errors, errors[:3])
         check(stored == len(crowd.answers), f"{len(crowd.answers):,} answers were acknowledged")
-        check(memory["server"][-1] <= FLAT * memory["server"][4], "the server's memory grows")
+        for name in ("server", "pages"):
+            check(memory[name][-1] <= FLAT * memory[name][4], f"the memory of {name} grows")
         check(np.percentile(crowd.milliseconds["judges"], 95) < TARGET_MS, "judges wait too long")
 
 
