@@ -13,11 +13,10 @@ from rest_framework.serializers import Serializer
 from causalweb.accounts.access import View, open_to_explorers
 from causalweb.networks.claims import StoredClaims, UnknownConcept, claims_of
 from causalweb.networks.models import Network
-from causalweb.networks.queries import visible_to
+from causalweb.networks.queries import network_for, reading, visible_to
 from causalweb.web.parameters import parse
 from explorer import limits, parameters
 from explorer.addresses import Links
-from explorer.queries.access import network_for
 from explorer.queries.search import alternatives
 from explorer.queries.words import UnknownTerm
 from explorer.questions import Question, read_question
@@ -74,7 +73,8 @@ def network_page(view: Callable[..., HttpResponseBase]) -> View:
     def page(request: HttpRequest, network: str, **terms: str) -> HttpResponseBase:
         visit = Visit(request, network_for(request.user, network))
         try:
-            return view(visit, **terms)
+            with reading(visit.network):
+                return view(visit, **terms)
         except UnknownTerm as unknown:
             typed = " -> ".join(terms.values()) or request.GET.get("q")
             return visit.render("unknown", {"unknown": unknown, "typed": typed}, status=404)

@@ -1,3 +1,6 @@
+"""Makes, changes and deletes networks."""
+
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -5,7 +8,8 @@ from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Model
+from django.db.models import Model, Q
+from django.urls import reverse
 
 from causalweb.core import network as core
 from causalweb.core.claims import PatternSet, SourcedClaim
@@ -17,7 +21,9 @@ from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.tables import Choices
 from causalweb.networks import catalog
+from causalweb.networks.bulk import copy_statements, store_counts, store_statements
 from causalweb.networks.corrections.actions import store_corrections
+from causalweb.networks.counts import load_network
 from causalweb.networks.models import (
     STARTER,
     Adjacency,
@@ -27,14 +33,14 @@ from causalweb.networks.models import (
     Network,
     Statement,
 )
-from causalweb.networks.renaming import rename_in_runs
-from causalweb.networks.storing import store_counts, store_statements
+from causalweb.networks.queries import lock_network
 from causalweb.networks.term_spaces import forget_space
 from causalweb.runs.holds import delete_unless_used
+from causalweb.runs.models import Run
 from causalweb.web.names import check_name
 
 
-class Changes(TypedDict, total=False):
+class NetworkChanges(TypedDict, total=False):
     name: str
     description: str
     published: bool
@@ -100,6 +106,32 @@ def import_network(
 
 
 @transaction.atomic
+def merge_networks(parts: Sequence[Network], name: str, *, progress: Progress = silent) -> Network:
+    """Statements come along only if all of them can, since a count must equal its statements.
+
+    Claims keep their sentences up to the limit.
+    """
+    from causalweb.networks.links import claims_with_sentences
+
+    check_free(name)
+    merged = core.merge_networks([load_network(part, progress) for part in parts])
+    statements = Statement.objects.filter(network__in=parts).count()
+    are_whole = all(part.statement_share == 1 for part in parts if part.edges)
+    is_whole = are_whole and 0 < statements <= settings.MAX_STATEMENTS
+    stored = store_network(
+        merged,
+        name,
+        progress=progress,
+        description=_sum_described(parts),
+        statement_share=int(is_whole),
+        said=(claim for part in parts for claim in claims_with_sentences(part)),
+    )
+    if is_whole:
+        copy_statements(parts, stored, progress)
+    return stored
+
+
+@transaction.atomic
 def store_network(
     network: core.Network,
     name: str,
@@ -145,7 +177,8 @@ def store_network(
 
 
 @transaction.atomic
-def change_network(network: Network, **changes: Unpack[Changes]) -> None:
+def change_network(network: Network, **changes: Unpack[NetworkChanges]) -> None:
+    lock_network(network)
     if (name := changes.get("name", network.name)) != network.name:
         _refuse_for_starter(network, "renamed")
         rename_network(network, name)
@@ -160,7 +193,7 @@ def rename_network(network: Network, name: str) -> None:
         Network.objects.filter(pk=network.pk).update(name=name)
     except IntegrityError as error:
         raise _taken(name) from error
-    rename_in_runs(network, name)
+    _rename_in_runs(network, name)
     network.name = name
 
 
@@ -175,6 +208,11 @@ def check_free(name: str) -> None:
     check_name(name)
     if Network.objects.filter(name=name).exists():
         raise _taken(name)
+
+
+def _sum_described(parts: Sequence[Network]) -> str:
+    described = (f"{part}: {part.description}" for part in parts if part.description)
+    return " ".join([f"The sum of {' and '.join(map(str, parts))}.", *described])
 
 
 def _has_pipeline(progress: Progress) -> bool:
@@ -200,3 +238,39 @@ def _analyze(*models: type[Model], columns: Sequence[str] = ()) -> None:
     # Until autovacuum comes round, the planner would take the table for as small as it was.
     with connection.cursor() as cursor:
         cursor.execute(f"ANALYZE {', '.join(model._meta.db_table + only for model in models)}")
+
+
+def _rename_in_runs(network: Network, new: str) -> None:
+    """Keep runs with their network, since its old name may pass to another.
+
+    Rows of other apps point to a network by its id. A run's JSON has it under the key `network`,
+    by id or by name, and in the `url`s that its result links to.
+    """
+    old = network.name
+    named = Q(arguments__network=old) | Q(arguments__windows__contains=[old])
+    for run in Run.objects.filter(named | Q(arguments__network=network.pk)).defer("log"):
+        changed = {key: _renamed(getattr(run, key), old, new) for key in ("arguments", "result")}
+        # A run that ends meanwhile keeps the result that it has just written.
+        Run.objects.filter(pk=run.pk, state=run.state).update(**changed)
+
+
+def _renamed(value: Any, old: str, new: str, key: str = "") -> Any:
+    match key, value:
+        case "network" | "windows", str() if value == old:
+            return new
+        case "network", {"name": name} if name == old:
+            return value | {"name": new}
+        case "url", str():
+            return _moved(value, old, new)
+        case _, dict():
+            return {key: _renamed(inner, old, new, key) for key, inner in value.items()}
+        case _, list():
+            return [_renamed(inner, old, new, key) for inner in value]
+    return value
+
+
+def _moved(url: str, old: str, new: str) -> str:
+    for page in ("networks:detail", "explorer:network"):
+        if url.startswith(start := reverse(page, args=[old])):
+            return reverse(page, args=[new]) + url.removeprefix(start)
+    return re.sub(rf"(?<=[?&]network=){re.escape(old)}(?=&|$)", new, url)

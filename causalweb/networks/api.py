@@ -4,18 +4,17 @@ from django.db.models import QuerySet
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import permissions, viewsets
+from rest_framework import viewsets
 from rest_framework.decorators import api_view, parser_classes
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
 from causalweb.core.tables import Choices
-from causalweb.networks import actions, catalog, corpora, queries, serializers, uploading
-from causalweb.networks.corrections.api import CorrectionViewSet
+from causalweb.networks import actions, catalog, corpora, queries, runs, serializers
+from causalweb.networks.corrections.api import CorrectionViewSet, StaffWriteViewSet
 from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
@@ -23,7 +22,7 @@ from causalweb.web import uploads
 from causalweb.web.parameters import parse
 
 
-class NetworkViewSet(viewsets.ReadOnlyModelViewSet):
+class NetworkViewSet(StaffWriteViewSet, viewsets.ReadOnlyModelViewSet):
     """Networks with their size, recipe and cue groups. Only staff see an unpublished one."""
 
     queryset = Network.objects.none()
@@ -31,15 +30,11 @@ class NetworkViewSet(viewsets.ReadOnlyModelViewSet):
     lookup_field = "name"
     lookup_value_regex = "[^/]+"
 
-    def get_permissions(self) -> list[permissions.BasePermission]:
-        reads = self.request.method in permissions.SAFE_METHODS
-        return [MayExplore() if reads else permissions.IsAdminUser()]
-
     def get_queryset(self) -> QuerySet[Network]:
         return queries.visible_to(self.request.user)
 
     def get_object(self) -> Network:
-        return queries.get_network(self.kwargs["name"], self.get_queryset())
+        return queries.network_for(self.request.user, self.kwargs["name"])
 
     @extend_schema(request=serializers.NetworkChangesSerializer)
     def partial_update(self, request: Request, name: str) -> Response:
@@ -49,7 +44,7 @@ class NetworkViewSet(viewsets.ReadOnlyModelViewSet):
         return Response(self.get_serializer(network).data)
 
     def destroy(self, request: Request, name: str) -> Response:
-        """Delete a network. While a study or a result uses it, the answer is 409."""
+        """Delete a network. While a study, a result or a run uses it, the answer is 409."""
         actions.delete_network(self.get_object())
         return Response(status=204)
 
@@ -61,7 +56,7 @@ def harvest(request: Request) -> Response:
     """Queue the harvest of a new network from files of text."""
     options = parse(serializers.HarvestSerializer, request.data)
     with uploads.kept_unless_refused(options.pop("files")) as key:
-        return accepted(uploading.start_harvest(key, **options, user=cast(User, request.user)))
+        return accepted(runs.start_harvest(key, **options, user=cast(User, request.user)))
 
 
 @extend_schema(responses=serializers.PublicCorpusSerializer(many=True))
@@ -76,7 +71,7 @@ def public_corpora(request: Request) -> Response:
 def harvest_corpus(request: Request, key: str) -> Response:
     """Queue the harvest of a new network from a corpus of the catalog."""
     options = parse(serializers.PublicHarvestSerializer, request.data)
-    return accepted(uploading.start_corpus(key, **options, user=cast(User, request.user)))
+    return accepted(runs.start_corpus(key, **options, user=cast(User, request.user)))
 
 
 @extend_schema(request=serializers.NetworkImportSerializer, responses={202: RunSerializer})
@@ -88,9 +83,9 @@ def import_(request: Request) -> Response:
     options["choices"] = Choices(columns=options.pop("columns"), sheet=options.pop("sheet"))
     options["user"] = request.user
     if "file" not in options:
-        return accepted(uploading.start_import(**options))
+        return accepted(runs.start_import(**options))
     with uploads.kept_unless_refused([options.pop("file")]) as key:
-        return accepted(uploading.start_import(upload=key, **options))
+        return accepted(runs.start_import(upload=key, **options))
 
 
 @extend_schema(request=serializers.MergeSerializer, responses={202: RunSerializer})
@@ -98,7 +93,7 @@ def import_(request: Request) -> Response:
 def merge(request: Request) -> Response:
     """Queue a new network that adds up the counts of others."""
     options = parse(serializers.MergeSerializer, request.data)
-    return accepted(uploading.start_merge(**options, user=cast(User, request.user)))
+    return accepted(runs.start_merge(**options, user=cast(User, request.user)))
 
 
 @extend_schema(responses=serializers.PublishedSerializer(many=True))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.db import transaction
 from django.http import FileResponse
 
 from causalweb.core.errors import InputError, NotFound, quoted
@@ -21,14 +22,17 @@ from causalweb.networks.corrections.queries import corrections_of, link_notes
 from causalweb.networks.counts import counts_of, load_network
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_claims, check_word_pairs
+from causalweb.runs.holds import hold
 
 MAX_DOWNLOAD_EDGES = 5_000_000
 MAX_DOWNLOAD_CLAIMS = 1_000_000
 
 
+@transaction.atomic
 def export_edges(network: Network, path: Path, progress: Progress = silent) -> None:
-    """With the links too, if the format holds them."""
+    """Write the word pairs, and the links too if the format holds them."""
     check_ending(path)
+    hold(network)  # or a deletion would leave the file with a part of it
     if holds_links(path):
         write_network(load_network(network, progress), path, progress=progress)
     else:
@@ -36,11 +40,13 @@ def export_edges(network: Network, path: Path, progress: Progress = silent) -> N
         write_network(counts_of(network).load(progress), path, progress=progress)
 
 
+@transaction.atomic
 def export_links(network: Network, path: Path, progress: Progress = silent) -> None:
     from causalweb.networks.links import load_links
 
     link_table.check_ending(path)
     check_claims(network)
+    hold(network)
     progress(f"Loading the links of {network}")
     link_table.write_links(load_links(network), path, notes=link_notes(network), progress=progress)
 

@@ -22,7 +22,7 @@ from causalweb.core.claims.lists import is_listed
 from causalweb.core.claims.quotations import with_sentences
 from causalweb.core.network import Role
 from causalweb.core.progress import Progress
-from causalweb.networks.copying import copy_table
+from causalweb.networks.bulk import copy_table
 from causalweb.networks.models import Claim, Concept, Document, Network
 
 _NAMES = {"relation": pa.array(RELATIONS), "stance": pa.array(STANCES)}
@@ -34,7 +34,7 @@ _DOCUMENTS = pa.schema(
 def store_links(
     stored: Network, links: Links, said: Iterable[SourcedClaim], progress: Progress
 ) -> int:
-    """`said` are the same claims with their sentences. Gives how many of those were stored."""
+    """Gives how many sentences it stored. `said` are the links' claims with their sentences."""
     progress("Storing concepts and documents")
     concepts = pa.table({"name": links.concepts, "documents": _documents_naming(links)})
     documents = links.documents.rename_columns(_DOCUMENTS.names)
@@ -96,7 +96,7 @@ def claims_with_sentences(network: Network) -> Iterator[SourcedClaim]:
 
 
 def _ends(links: Links) -> pa.Table:
-    """For each concept, what a claim keeps of it."""
+    """For each concept, its lineage and whether it is listed, which its claims repeat."""
     names = (name.as_py() for name in links.concepts)
     facts = ({"lineage": lineage_of(name), "is_listed": is_listed(name)} for name in names)
     return pa.concat_tables(map(pa.Table.from_pylist, iter(lambda: list(islice(facts, BATCH)), [])))

@@ -1,17 +1,18 @@
 from dataclasses import fields
+from typing import Any
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
+from django.db.models.lookups import In
 from django.urls import reverse
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.network import Role, corrections
 from causalweb.core.network.corrections import Kind
 from causalweb.core.text import Stance
-from causalweb.networks.lookups import InFrozenSet
 from causalweb.networks.packing import PackedField
 from causalweb.web.names import MAX_NAME_LENGTH
 
@@ -144,7 +145,7 @@ class Statement(models.Model):
 
 
 class NumberedRow(models.Model):
-    """A row of the links, which others know by its number within the network.
+    """A document, concept or claim. Other rows refer to it by its number within the network.
 
     No constraint ties them together or to the network: all are written in one transaction and
     never change, and checking each row would take longer than storing it.
@@ -234,6 +235,22 @@ class Claim(NumberedRow):
         return [(part, text) for part, text in parts if text]
 
 
+class InFrozenSet(In):
+    """`in` for integers, which sends a frozenset as one array.
+
+    Every query of a corrected network's claims names all that are withdrawn, and a hub's page
+    has thousands of concepts. As parameters of their own, 5,000 take 11 ms to prepare.
+    """
+
+    def get_prep_lookup(self) -> Any:
+        return self.rhs if isinstance(self.rhs, frozenset) else super().get_prep_lookup()
+
+    def process_rhs(self, compiler: Any, connection: Any) -> Any:
+        if isinstance(self.rhs, frozenset) and self.rhs:
+            return "(SELECT unnest(%s::integer[]))", [f"{{{','.join(map(str, self.rhs))}}}"]
+        return super().process_rhs(compiler, connection)
+
+
 for numbered in (Claim, Concept, Document):
     numbered._meta.get_field("number").register_lookup(InFrozenSet)
 
@@ -263,7 +280,7 @@ class CorrectionQuerySet(models.QuerySet["Correction"]):
 
 
 class Correction(models.Model):
-    """It lies over its network, which stays as it is. One that is undone is kept as history."""
+    """A change by staff to how a network is read. One that is undone is kept as history."""
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="corrections")
     kind = models.CharField(max_length=5, choices=[(kind.value, kind.value) for kind in Kind])

@@ -12,19 +12,19 @@ from causalweb.core.corpus.readers.records import DOCUMENT
 from causalweb.core.network.formats import edge_tables, match_network
 from causalweb.core.tables import Choices, Match
 from causalweb.core.tables.account import joined
-from causalweb.networks import serializers, uploading
+from causalweb.networks import runs, serializers
 from causalweb.runs.models import Run
 from causalweb.web.parameters import parse, posted
 from causalweb.web.previews import SHOWN, PreviewPage
 
 
 class TextPreview(PreviewPage):
-    """It reads the start of each of the first files. The run reads the rest."""
+    """Shows the start of each of the first files that were uploaded."""
 
     shapes = (DOCUMENT,)
 
     def match(self, choices: Choices) -> Match | None:
-        """The first table that has a question, or else the first table."""
+        """The first table whose columns are in doubt, or else the first table."""
         matches = list(filter(None, (match_table(path, choices) for path in self.paths[:SHOWN])))
         return min(matches, key=lambda match: not match.doubts, default=None)
 
@@ -50,7 +50,7 @@ class HarvestPreview(TextPreview):
 
     def start(self, reading: dict[str, Any], user: User) -> Run:
         options = parse(serializers.HarvestOptionsSerializer, posted(self.request))
-        return uploading.start_harvest(self.key, user=user, **options, **reading)
+        return runs.start_harvest(self.key, user=user, **options, **reading)
 
 
 class EdgesPreview(PreviewPage):
@@ -67,4 +67,4 @@ class EdgesPreview(PreviewPage):
     def submit(self, choices: Choices) -> HttpResponse:
         self.read(self.match(choices), choices)
         name, user = self.form.get("name", ""), cast(User, self.request.user)
-        return redirect(uploading.start_import(name, upload=self.key, choices=choices, user=user))
+        return redirect(runs.start_import(name, upload=self.key, choices=choices, user=user))

@@ -1,6 +1,9 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 
 from causalweb.accounts.models import User
@@ -23,6 +26,31 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
         return network
     names = ", ".join(networks.values_list("name", flat=True))
     raise NotFound(f"There is no network called {quoted(name)}. The networks are: {names}.")
+
+
+def network_for(user: User | AnonymousUser, name: str) -> Network:
+    return get_network(name, visible_to(user))
+
+
+def lock_network(network: Network) -> None:
+    """Until the transaction ends, its deletion and whoever else calls this must wait."""
+    if not Network.objects.select_for_update(no_key=True).filter(pk=network.pk).exists():
+        raise _deleted(network)
+
+
+@contextmanager
+def reading(network: Network) -> Iterator[None]:
+    """Answer 404 where a read fails because the network was deleted between two of its queries."""
+    try:
+        yield
+    except (LookupError, ValueError, ObjectDoesNotExist) as error:
+        if Network.objects.filter(pk=network.pk).exists():
+            raise
+        raise _deleted(network) from error
+
+
+def _deleted(network: Network) -> NotFound:
+    return NotFound(f"The network {network} has just been deleted.")
 
 
 def starter_network() -> Network | None:
@@ -58,7 +86,7 @@ def statements_of(network: Network, cause: str, effect: str) -> QuerySet[Stateme
 
 
 def claims_by_stance(network: Network) -> list[tuple[str, int]]:
-    """What the harvest found, in an order that the database does not keep."""
+    """How many claims of each stance the harvest found, the asserted first."""
     found = network.report.get("claims") or {}
     return [(stance, found[stance]) for stance in ClaimStance if stance in found]
 
@@ -74,5 +102,5 @@ class CueGroup(NamedTuple):
 
 
 def cue_groups(network: Network) -> list[CueGroup]:
-    """The one that found most first."""
+    """The group with the most evidences comes first."""
     return sorted((CueGroup(**group) for group in network.groups), key=lambda g: -g.evidences)

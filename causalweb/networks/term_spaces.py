@@ -4,23 +4,16 @@ import hashlib
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
-from django.db import transaction
-from django.urls import reverse
 from filelock import FileLock, Timeout
 
-from causalweb.core.errors import NotFound
 from causalweb.core.pretrained import Models, TermSpace, load_encoder, prepare_space
 from causalweb.core.pretrained.space import STAND_INS
 from causalweb.core.progress import Progress, silent
 from causalweb.networks.cache import kept
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from causalweb.runs.actions import enqueue
-from causalweb.runs.kinds import RunKind
-from causalweb.runs.models import Run
 
 
 def chosen_models() -> Models:
@@ -46,20 +39,6 @@ def prepare(network: Network, progress: Progress = silent) -> TermSpace:
     return _read(path)
 
 
-@transaction.atomic
-def start_preparing(network: Network) -> Run:
-    """The run that prepares the network. One that was stopped stays so until staff run it again.
-
-    Any visitor's page may call this, so it must not queue a run each time.
-    """
-    arguments = {"network": network.pk, "encoder": chosen_models().encoder}
-    Network.objects.select_for_update(no_key=True).get(pk=network.pk)  # one caller at a time
-    latest = Run.objects.filter(kind=PREPARE.name, arguments=arguments).first()
-    if latest and (latest.state != Run.State.DONE or is_prepared(network)):
-        return latest
-    return enqueue(PREPARE, f"Prepare {network} for similar terms", arguments)
-
-
 def forget_space(network: Network) -> None:
     if not Network.objects.filter(digest=network.digest).exists():
         shutil.rmtree(_path(network).parent, ignore_errors=True)
@@ -78,16 +57,3 @@ def _bytes(space: TermSpace) -> int:
 @kept(size=_bytes)
 def _read(path: Path) -> TermSpace:
     return TermSpace.load(path)
-
-
-def _work(run: Run, progress: Progress) -> dict[str, Any]:
-    if not (network := Network.objects.filter(pk=run.arguments["network"]).first()):
-        raise NotFound("The network has been deleted.")
-    return {"network": network.name, "terms": len(prepare(network, progress).ids)}
-
-
-def _network_url(run: Run) -> str:
-    return reverse("networks:detail", args=[(run.result or {})["network"]])
-
-
-PREPARE = RunKind(name="prepare_network", work=_work, result_url=_network_url, is_long=True)

@@ -3,17 +3,18 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from plotly import graph_objects as go
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.corpus.runners import core_count
-from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.errors import CausalwebError, Conflict, InputError
 from causalweb.core.network.corrections import Kind
 from causalweb.core.tables import in_words
-from causalweb.networks import actions, catalog, charts, corpora, queries, serializers, uploading
+from causalweb.networks import actions, catalog, corpora, queries, runs, serializers
 from causalweb.networks.corrections.queries import corrections_of
 from causalweb.networks.downloads import (
     MAX_DOWNLOAD_CLAIMS,
@@ -21,8 +22,9 @@ from causalweb.networks.downloads import (
     edges_download,
     links_download,
 )
-from causalweb.networks.models import STARTER
+from causalweb.networks.models import STARTER, Network
 from causalweb.web import uploads
+from causalweb.web.charts import Chart
 from causalweb.web.downloads import table_download
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
@@ -42,7 +44,7 @@ def index_csv(request: HttpRequest) -> FileResponse:
 
 @open_to_explorers
 def detail(request: HttpRequest, name: str) -> HttpResponse:
-    network = queries.get_network(name, queries.visible_to(request.user))
+    network = queries.network_for(request.user, name)
     undone = request.user.is_staff and "undone" in request.GET
     context = {
         "network": network,
@@ -52,7 +54,7 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "shows_undone": undone,
         "undone": corrections_of(network, undone=True),
         "groups": queries.cue_groups(network),
-        "chart": charts.cue_groups(network) if network.groups else None,
+        "chart": _chart_of_groups(network) if network.groups else None,
         "can_download": network.edges <= MAX_DOWNLOAD_EDGES,
         "can_download_links": network.claims <= MAX_DOWNLOAD_CLAIMS,
         "claims_by_stance": queries.claims_by_stance(network),
@@ -64,7 +66,7 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
 
 @open_to_explorers
 def groups_csv(request: HttpRequest, name: str) -> FileResponse:
-    groups = queries.cue_groups(queries.get_network(name, queries.visible_to(request.user)))
+    groups = queries.cue_groups(queries.network_for(request.user, name))
     header = [*queries.CueGroup._fields, "distinct_share"]
     rows = ([*group, group.distinct_share] for group in groups)
     return table_download(f"{name}-cue-groups.csv", header, rows)
@@ -94,13 +96,15 @@ def change(request: StaffRequest, name: str) -> HttpResponse:
 
 @require_POST
 @staff_only
-def delete(request: StaffRequest, name: str) -> HttpResponse:
+def delete(request: StaffRequest, name: str) -> HttpResponseBase:
     network = queries.get_network(name)
     try:
         actions.delete_network(network)
-    except CausalwebError as error:
+    except Conflict as error:
         messages.error(request, str(error))
-        return redirect(network)
+        page = detail(request, name)
+        page.status_code = 409
+        return page
     messages.success(request, f"The network {name} is deleted.")
     return redirect("networks:index")
 
@@ -113,7 +117,7 @@ def harvest(request: StaffRequest) -> HttpResponse:
         if key is None:
             return _to_preview(request, "files", "harvest_preview")
         options = parse(serializers.PublicHarvestSerializer, request.POST)
-        return redirect(uploading.start_corpus(key, **options, user=request.user))
+        return redirect(runs.start_corpus(key, **options, user=request.user))
 
     return _form(
         request,
@@ -132,7 +136,7 @@ def import_(request: StaffRequest) -> HttpResponse:
         if not (published := request.POST.get("published")):
             return _to_preview(request, "file", "import_preview")
         name = request.POST.get("name", "")
-        return redirect(uploading.start_import(name, published=published, user=request.user))
+        return redirect(runs.start_import(name, published=published, user=request.user))
 
     return _form(request, "import", submit, catalog=catalog.CATALOG, folder=catalog.folders()[0])
 
@@ -141,9 +145,31 @@ def import_(request: StaffRequest) -> HttpResponse:
 def merge(request: StaffRequest) -> HttpResponse:
     def submit() -> HttpResponse:
         options = parse(serializers.MergeSerializer, request.POST)
-        return redirect(uploading.start_merge(**options, user=request.user))
+        return redirect(runs.start_merge(**options, user=request.user))
 
     return _form(request, "merge", submit, networks=queries.visible_to(request.user))
+
+
+def _chart_of_groups(network: Network) -> Chart:
+    """Figure 2 of Luo et al. 2016, turned on its side so that the groups' names can be read."""
+    groups = queries.cue_groups(network)[::-1]
+    bars = [
+        go.Bar(
+            name=name,
+            x=[getattr(group, key) for group in groups],
+            y=[group.name for group in groups],
+            orientation="h",
+            hovertemplate="%{y}: %{x:,}<extra></extra>",
+        )
+        for name, key in (("Distinct pairs", "edges"), ("All pairs", "evidences"))
+    ]
+    layout = {"yaxis": {"type": "category"}, "bargap": 0.25, "legend": {"traceorder": "reversed"}}
+    return Chart(
+        "cue-groups",
+        go.Figure(bars, layout=layout),
+        "The pairs of terms that each cue group found.",
+        height=90 + 33 * len(groups),
+    )
 
 
 def _to_preview(request: StaffRequest, field: str, page: str) -> HttpResponse:

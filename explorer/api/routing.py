@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from causalweb.accounts.access import MayExplore, View
+from causalweb.networks.queries import network_for, reading
 from causalweb.web.downloads import table_download
 from causalweb.web.parameters import parse
 from explorer.api.replies import Failure
-from explorer.queries.access import network_for
 from explorer.queries.words import UnknownTerm
 
 Shape = type[serializers.Serializer]
@@ -43,7 +43,8 @@ def route(
             asked = parse(asks, request.data if request.method == "POST" else request.query_params)
             as_csv = parse(Format, request.query_params)["format"] == "csv" and is_list
             try:
-                reply = gives(answer(request, found, **terms, **asked))
+                with reading(found):
+                    reply = gives(answer(request, found, **terms, **asked))
             except UnknownTerm as unknown:
                 return Response(_failure(unknown), status=404)
             name = "-".join([network, *terms.values(), answer.__name__])

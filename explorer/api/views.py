@@ -12,15 +12,15 @@ from causalweb.core.network.search import find_term, look_up
 from causalweb.evaluation.trying import start_trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
+from causalweb.networks.queries import network_for
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web.parameters import parse
 from explorer import parameters
 from explorer.api import replies
 from explorer.api.routing import route
 from explorer.queries import edges, inferred, terms, texts, words
-from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
-from explorer.queries.pairs import rank_pairs
+from explorer.queries.pairs import dataset_for, rank_pairs
 
 
 @route(parameters.Search, replies.Lookup)

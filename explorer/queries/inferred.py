@@ -9,7 +9,8 @@ from causalweb.core.text.peoples import names_a_people
 from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from causalweb.networks.term_spaces import is_prepared, prepare, start_preparing
+from causalweb.networks.runs import start_preparing
+from causalweb.networks.term_spaces import is_prepared, prepare
 from causalweb.runs.models import Run
 from explorer.limits import NEAREST_EDGES
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Edge, Edges, Role, Weights, neighbours, pair_counts
@@ -15,7 +18,7 @@ from causalweb.core.network.ranking import Lean, leaning, one_way
 from causalweb.core.network.search import find_term
 from causalweb.core.text.wordnet import wordnet
 from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import core_items
+from causalweb.datasets.queries import core_items, get_dataset
 from causalweb.networks.cache import kept
 from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
@@ -90,6 +93,14 @@ def rank_pairs(
     }
     longer = {lean.value for lean, top in tops.items() if len(top) > limit}
     return Ranking(floor, pos, per_term, edges, lists, longer)
+
+
+def dataset_for(user: User | AnonymousUser, name: str) -> Dataset | None:
+    if name and not user.is_staff:
+        raise PermissionDenied(
+            "Ranking a dataset's pairs shows its gold labels, so it is for staff."
+        )
+    return get_dataset(name) if name else None
 
 
 def datasets_with_pairs() -> QuerySet[Dataset]:

@@ -12,7 +12,7 @@ from causalweb.core.network.search import whole_word
 from causalweb.networks.corpora import CORPORA
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from causalweb.networks.uploading import HARVEST
+from causalweb.networks.runs import HARVEST
 from causalweb.runs.models import Run
 from causalweb.web.numbers import significant
 from explorer.limits import longer

@@ -10,12 +10,12 @@ from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.systems.registry import system_class
 from causalweb.evaluation import trying
 from causalweb.networks.counts import counts_of
+from causalweb.networks.queries import network_for
 from causalweb.runs.queries import worker_is_up
 from causalweb.web.parameters import parse
 from explorer import charts, parameters
 from explorer.pages import Visit, network_page
 from explorer.queries import texts
-from explorer.queries.access import network_for
 from explorer.queries.links import link_named
 
 

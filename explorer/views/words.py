@@ -8,17 +8,18 @@ from causalweb.core.network import Role
 from causalweb.core.network.ranking import Figure
 from causalweb.core.network.search import look_up
 from causalweb.core.text import Stance
+from causalweb.networks.bulk import NOTABLE_EDGES
 from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
-from causalweb.networks.storing import NOTABLE_EDGES
+from causalweb.networks.queries import network_for
 from causalweb.web.pagination import page_of
 from explorer import charts, parameters
 from explorer.limits import MAX_ROWS
 from explorer.pages import Visit, network_page
 from explorer.queries import edges, examples, inferred, pairs, terms, words
-from explorer.queries.access import dataset_for, network_for
 from explorer.queries.chains import chains_between
 from explorer.queries.links import link_named
+from explorer.queries.pairs import dataset_for
 
 _STATEMENTS_A_PAGE = 20
 _STATEMENTS_APART = 3

@@ -85,7 +85,7 @@ def test_cue_groups_survive_the_database():
 
 
 def test_notable_edges_are_those_furthest_above_chance(monkeypatch):
-    monkeypatch.setattr("causalweb.networks.storing.NOTABLE_EDGES", 2)
+    monkeypatch.setattr("causalweb.networks.bulk.NOTABLE_EDGES", 2)
     notable = counts_of(actions.store_network(network_of(), "weather")).notable
     assert [(edge.cause, edge.effect) for edge in notable] == [("rain", "mud"), ("rain", "flood")]
 

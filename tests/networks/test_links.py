@@ -15,10 +15,10 @@ from django.db import connection
 from causalweb.core.claims import ClaimStance, Relation, links, quotations
 from causalweb.core.errors import CausalwebError
 from causalweb.core.network import read_network
-from causalweb.networks import actions, uploading
+from causalweb.networks import actions, runs
+from causalweb.networks.actions import merge_networks
 from causalweb.networks.counts import load_network
 from causalweb.networks.links import claims_with_sentences
-from causalweb.networks.merging import merge
 from causalweb.networks.models import Claim, Concept, Document, Network
 from tests.claims import claim, network_with, random_claims
 from tests.factories import WEATHER
@@ -100,7 +100,7 @@ def test_deleting_takes_the_links_along_without_reading_them(django_assert_max_n
 def test_a_merge_keeps_links_documents_and_sentences(seed):
     first, second = random_claims(seed), random_claims(seed + 100)
     bare = actions.store_network(network_with(random_claims(seed + 200), {}), "bare")
-    merged = merge([stored("a", first), stored("b", second, {("a", "b"): 1}), bare], "all")
+    merged = merge_networks([stored("a", first), stored("b", second, {("a", "b"): 1}), bare], "all")
 
     def said(claims):
         return Counter((c.cause, c.effect, c.document, c.sentence) for c in claims)
@@ -143,8 +143,8 @@ def test_without_the_pipeline_a_harvest_stores_word_pairs_and_says_so(
         raise CausalwebError("It could not be fetched into /srv/secret.")
 
     monkeypatch.setattr(actions, "find_pipeline", fail)
-    monkeypatch.setattr(uploading.uploads, "paths", lambda key: corpus)
-    uploading.start_harvest("", name="pairs", cues="paper", user=staff)
+    monkeypatch.setattr(runs.uploads, "paths", lambda key: corpus)
+    runs.start_harvest("", name="pairs", cues="paper", user=staff)
     run, network = drain(), Network.objects.get()
 
     assert (network.edges, network.claims, network.report["no_pipeline"]) == (2, 0, True)

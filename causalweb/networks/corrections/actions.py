@@ -13,6 +13,7 @@ from causalweb.core.network.corrections import Kind
 from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.corrections import drafts
 from causalweb.networks.models import Correction, Network
+from causalweb.networks.queries import lock_network
 
 # Every query of the claims names each withdrawn one.
 MAX_WITHDRAWN = 5000
@@ -25,20 +26,20 @@ _DRAFTS: dict[Kind, Callable[..., list[Correction]]] = {
 }
 
 
-class Outcome(NamedTuple):
+class Corrected(NamedTuple):
     corrections: list[Correction]
     is_new: bool
 
 
 @transaction.atomic
-def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: Any) -> Outcome:
+def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: Any) -> Corrected:
     """`asked` are the arguments of the kind's draft. What is in force is not made again."""
-    _take_turn(network)
+    lock_network(network)  # each is checked against the others, so one changes at a time
     wanted = _DRAFTS[kind](network, **asked)
     standing = list(map(drafts.standing_for, wanted))
     new = [draft for draft, found in zip(wanted, standing, strict=True) if not found]
     if not new:
-        return Outcome(list(filter(None, standing)), is_new=False)
+        return Corrected(list(filter(None, standing)), is_new=False)
     core.united([*network.corrections.portable(), *(draft.portable for draft in new)])
     for draft in new:
         draft.reason, draft.made_by = reason, user
@@ -46,14 +47,14 @@ def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: A
     if kind is Kind.JOIN:
         _hide_links_again(network)
     _check_withdrawn(network)
-    return Outcome(new, is_new=True)
+    return Corrected(new, is_new=True)
 
 
 @transaction.atomic
 def undo(correction: Correction, *, user: User) -> None:
-    """One that is undone already stays as it is."""
+    """Undoing a correction again changes nothing."""
     network = correction.network
-    _take_turn(network)
+    lock_network(network)
     in_force = network.corrections.in_force().filter(pk=correction.pk)
     if in_force.update(undone_at=timezone.now(), undone_by=user) and correction.kind == Kind.JOIN:
         _hide_links_again(network)
@@ -63,7 +64,7 @@ def undo(correction: Correction, *, user: User) -> None:
 
 @transaction.atomic
 def store_corrections(network: Network, corrections: Sequence[core.Correction]) -> None:
-    """Those that a new network brings along, from its file or from its parts."""
+    """Store the corrections that a new network brings from its file or from its parts."""
     joins = resolved((c.concept, c.read_as) for c in corrections if c.kind is Kind.JOIN)
     claims = StoredClaims(network, Overlay(joins=joins))
     for number, correction in enumerate(corrections, 1):
@@ -72,12 +73,6 @@ def store_corrections(network: Network, corrections: Sequence[core.Correction]) 
         except NotFound as error:
             raise InputError(f"Correction {number} does not fit its network. {error}") from error
         _check_withdrawn(network)
-
-
-def _take_turn(network: Network) -> None:
-    """Each correction is checked against the others, so only one may change at a time."""
-    if not Network.objects.select_for_update(no_key=True).filter(pk=network.pk).exists():
-        raise NotFound(f"The network {network} has just been deleted.")
 
 
 def _hide_links_again(network: Network) -> None:
@@ -96,9 +91,8 @@ def _hide_links_again(network: Network) -> None:
 
 
 def _check_withdrawn(network: Network) -> None:
-    total = network.corrections.in_force().aggregate(total=Sum("withdrawn__len", default=0))[
-        "total"
-    ]
+    in_force = network.corrections.in_force()
+    total = in_force.aggregate(total=Sum("withdrawn__len", default=0))["total"]
     if total > MAX_WITHDRAWN:
         raise InputError(
             f"A network's corrections withdraw at most {MAX_WITHDRAWN:,} claims, "

@@ -13,20 +13,23 @@ from causalweb.accounts.models import User
 from causalweb.core.network.corrections import Kind
 from causalweb.networks.corrections import actions, queries, serializers
 from causalweb.networks.models import Correction, Network
-from causalweb.networks.queries import get_network, visible_to
+from causalweb.networks.queries import network_for
 from causalweb.web.parameters import parse
 
 _SIGNED = serializers.SignedCorrectionSerializer
 _MADE = {200: _SIGNED(many=True), 201: _SIGNED(many=True)}
 
 
-class CorrectionViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
-    queryset = Correction.objects.none()
-    lookup_value_regex = "[0-9]{1,18}"
-
+class StaffWriteViewSet(viewsets.GenericViewSet):
+    # Explorers may read, and only staff may write. A docstring would reach the API's description.
     def get_permissions(self) -> list[permissions.BasePermission]:
         reads = self.request.method in permissions.SAFE_METHODS
         return [MayExplore() if reads else permissions.IsAdminUser()]
+
+
+class CorrectionViewSet(mixins.ListModelMixin, StaffWriteViewSet):
+    queryset = Correction.objects.none()
+    lookup_value_regex = "[0-9]{1,18}"
 
     def get_serializer_class(self) -> type[Serializer]:
         return _SIGNED if self.request.user.is_staff else serializers.CorrectionSerializer
@@ -73,7 +76,7 @@ class CorrectionViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
         return Response(_SIGNED(correction).data)
 
     def _network(self) -> Network:
-        return get_network(self.kwargs["name"], visible_to(self.request.user))
+        return network_for(self.request.user, self.kwargs["name"])
 
     def _correct(self, kind: Kind, asks: type[Serializer]) -> Response:
         asked, user = parse(asks, self.request.data), cast(User, self.request.user)

@@ -62,7 +62,7 @@ def of_join(network: Network, concept: str, read_as: str) -> list[Correction]:
 
 
 def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
-    """With the claims that it withdraws. One that finds nothing to correct is refused."""
+    """An unsaved row, with the claims that it withdraws. It must find something to correct."""
     network = claims.network
     draft = Correction(network=network, subject=asked.subject, **asdict(asked))
     ends = f"from {quoted(asked.cause)} to {quoted(asked.effect)}"
@@ -91,7 +91,7 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
 
 
 def withdrawn_by(claims: StoredClaims, correction: Correction) -> QuerySet[Claim]:
-    """Also those that another withdraws, since that one may be undone first.
+    """The claims that it withdraws, even if another does too: that one may be undone first.
 
     A hidden link follows the joins, as its page does. A struck claim stays struck without them.
     """

@@ -28,18 +28,18 @@ def get_correction(network: Network, pk: int) -> Correction:
 
 
 def about_link(claims: StoredClaims, cause: str, effect: str) -> list[Correction]:
-    """Those in force that take claims from a link's page, or join one of its ends."""
+    """The corrections that take claims from a link's page, or join one of its ends."""
     ends = claims.under(Role.CAUSE, cause) & claims.under(Role.EFFECT, effect)
     return _bearing_on(claims, ends, cause, effect)
 
 
 def about_concept(claims: StoredClaims, concept: str) -> list[Correction]:
-    """Those in force that take claims from a concept's page, or join it."""
+    """The corrections that take claims from a concept's page, or join it."""
     return _bearing_on(claims, at_either_end(claims, concept), concept)
 
 
 def about_edge(network: Network, cause: str, effect: str) -> list[Correction]:
-    """The one that hides it, if there is one."""
+    """The correction that hides the edge, if there is one."""
     return list(corrections_of(network).filter(kind=Kind.EDGE, cause=cause, effect=effect))
 
 
@@ -49,7 +49,7 @@ def hidden_edges(network: Network) -> set[tuple[str, str]]:
 
 
 def joins_of(network: Network, concept: str) -> list[Correction]:
-    """The one that joins it to another, if there is one."""
+    """The correction that joins the concept to another, if there is one."""
     joins = corrections_of(network).filter(kind=Kind.JOIN)
     return [join for join in joins if lineage_of(join.concept) == lineage_of(concept)]
 

@@ -1,5 +1,7 @@
-"""Each page shows what a correction would take with it, and asks why."""
+"""The forms for corrections. Each shows what the correction would change, and asks why."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.accounts.access import StaffRequest, View, staff_only
 from causalweb.core.errors import CausalwebError
 from causalweb.core.network import find_edge
 from causalweb.core.network.corrections import MAX_TEXT_LENGTH, Kind
@@ -17,14 +19,24 @@ from causalweb.networks.claims import claims_of
 from causalweb.networks.corrections import actions, drafts, queries, serializers
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Correction, Network
-from causalweb.networks.queries import get_network
+from causalweb.networks.queries import get_network, reading
 from causalweb.web.parameters import in_words, parse
 
 
-@never_cache
-@staff_only
-def strike_claim(request: StaffRequest, name: str) -> HttpResponse:
-    network, asked = get_network(name), parse(serializers.StrikeSerializer, request.GET)
+def _form_page(view: Callable[[StaffRequest, Network], HttpResponse]) -> View:
+    @never_cache
+    @staff_only
+    @wraps(view)
+    def page(request: StaffRequest, name: str) -> HttpResponse:
+        with reading(network := get_network(name)):
+            return view(request, network)
+
+    return page
+
+
+@_form_page
+def strike_claim(request: StaffRequest, network: Network) -> HttpResponse:
+    asked = parse(serializers.StrikeSerializer, request.GET)
     wanted = drafts.of_claim(network, **asked)
     claims = queries.uncorrected(network)
     struck = claims.all().filter(number__in=[n for draft in wanted for n in draft.withdrawn])
@@ -36,29 +48,26 @@ def strike_claim(request: StaffRequest, name: str) -> HttpResponse:
     return _ask(request, network, Kind.CLAIM, asked, _standing(wanted), context)
 
 
-@never_cache
-@staff_only
-def hide_link(request: StaffRequest, name: str) -> HttpResponse:
-    network, asked = get_network(name), parse(serializers.EndsSerializer, request.GET)
+@_form_page
+def hide_link(request: StaffRequest, network: Network) -> HttpResponse:
+    asked = parse(serializers.EndsSerializer, request.GET)
     [link], claims = drafts.of_link(network, **asked), claims_of(network)
     reach = queries.reach_of(claims, claims.between([link.cause], [link.effect]))
     context = {"link": link, "reach": reach}
     return _ask(request, network, Kind.LINK, asked, _standing([link]), context)
 
 
-@never_cache
-@staff_only
-def hide_edge(request: StaffRequest, name: str) -> HttpResponse:
-    network, asked = get_network(name), parse(serializers.EndsSerializer, request.GET)
+@_form_page
+def hide_edge(request: StaffRequest, network: Network) -> HttpResponse:
+    asked = parse(serializers.EndsSerializer, request.GET)
     [draft] = drafts.of_edge(network, **asked)
     edge = find_edge(counts_of(network), draft.cause, draft.effect)
     return _ask(request, network, Kind.EDGE, asked, _standing([draft]), {"edge": edge})
 
 
-@never_cache
-@staff_only
-def join_concepts(request: StaffRequest, name: str) -> HttpResponse:
-    network, asked = get_network(name), parse(serializers.ConceptSerializer, request.GET)
+@_form_page
+def join_concepts(request: StaffRequest, network: Network) -> HttpResponse:
+    asked = parse(serializers.ConceptSerializer, request.GET)
     claims = claims_of(network)
     concept = queries.uncorrected(network).concept(asked["concept"])
     reach = queries.reach_of(claims, claims.all().filter(queries.at_either_end(claims, concept)))

@@ -9,11 +9,10 @@ import pyarrow.parquet
 import pytest
 
 from causalweb.core.errors import InputError
-from causalweb.networks.actions import import_network
+from causalweb.networks.actions import import_network, merge_networks
 from causalweb.networks.claims import claims_of
 from causalweb.networks.corrections.actions import undo
 from causalweb.networks.downloads import export_edges, export_links
-from causalweb.networks.merging import merge
 from causalweb.networks.models import Network
 from tests.claims import claim
 from tests.networks.corrections.health import number_of, shown, store_health
@@ -126,7 +125,7 @@ def test_a_merge_applies_each_parts_corrections_to_the_whole(corrected, correct)
     more = [claim("ash", "cough"), claim("germ", "fever"), claim("smoking", "lung cancer", "Air")]
     other = store_health("other", more)
     correct("edge", network=other, cause="gun", effect="fire")
-    both = merge([corrected, other], "both")
+    both = merge_networks([corrected, other], "both")
     assert both.corrections.portable() == corrected.corrections.portable()
     assert not shown(both, "microbe", "fever")
     assert {title for title, _ in shown(both, "smoking", "lung cancer")} == {"Tobacco", "Air"}
@@ -136,4 +135,4 @@ def test_a_merge_refuses_joins_that_clash(corrected, correct):
     other = store_health("other", [claim("germ", "fever"), claim("microbe", "fever")])
     correct("join", network=other, concept="microbe", read_as="germ")
     with pytest.raises(InputError, match="do not go together"):
-        merge([corrected, other], "both")
+        merge_networks([corrected, other], "both")

@@ -3,8 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from causalweb.networks.management import shared
-from causalweb.networks.merging import merge
-from causalweb.networks.queries import get_network
+from causalweb.networks.runs import merge_now
 from causalweb.web import commands
 
 
@@ -16,8 +15,7 @@ class Command(commands.Command):
         parser.add_argument("--name", required=True, help="The new network's name.")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        parts = [get_network(name) for name in options["networks"]]
-        return shared.size_of(merge(parts, options["name"], progress=self.progress))
+        return shared.size_of(merge_now(options["name"], options["networks"], self.progress))
 
     def describe(self, result: dict[str, Any]) -> str:
         return shared.describe_size(result)

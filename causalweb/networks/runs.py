@@ -1,7 +1,6 @@
-"""The runs that make a network from what the site was given."""
+"""The runs of this app: how each is queued, and what the worker then does."""
 
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -15,10 +14,11 @@ from causalweb.core.progress import Progress
 from causalweb.core.tables import Choices
 from causalweb.core.text import load_cues
 from causalweb.networks import actions, catalog, corpora
-from causalweb.networks.merging import merge
 from causalweb.networks.models import Network
-from causalweb.networks.queries import get_network
+from causalweb.networks.queries import get_network, lock_network
+from causalweb.networks.term_spaces import chosen_models, is_prepared, prepare
 from causalweb.runs.actions import enqueue
+from causalweb.runs.execution import execute_now
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 from causalweb.web import uploads
@@ -59,9 +59,35 @@ def start_import(
 
 
 def start_merge(name: str, networks: list[str], *, user: User) -> Run:
+    title, arguments, parts = _merge_of(name, networks)
+    return enqueue(MERGE, title, arguments, uses=parts, user=user)
+
+
+def merge_now(name: str, networks: list[str], progress: Progress) -> Network:
+    """For the command. As a run, it keeps its parts from being deleted meanwhile."""
+    title, arguments, parts = _merge_of(name, networks)
+    execute_now(MERGE, title, arguments, uses=parts, progress=progress)
+    return get_network(name)
+
+
+@transaction.atomic
+def start_preparing(network: Network) -> Run:
+    """The run that prepares the network. One that was stopped stays so until staff run it again.
+
+    Any visitor's page may call this, so it must not queue a run each time.
+    """
+    arguments = {"network": network.pk, "encoder": chosen_models().encoder}
+    lock_network(network)
+    latest = Run.objects.filter(kind=PREPARE.name, arguments=arguments).first()
+    if latest and (latest.state != Run.State.DONE or is_prepared(network)):
+        return latest
+    return enqueue(PREPARE, f"Prepare {network} for similar terms", arguments, uses=[network])
+
+
+def _merge_of(name: str, networks: list[str]) -> tuple[str, dict[str, Any], list[Network]]:
     actions.check_free(name)
-    arguments = {"name": name, "networks": [get_network(part).pk for part in networks]}
-    return enqueue(MERGE, f"Merge networks into {name}", arguments, user=user)
+    parts = list(map(get_network, networks))
+    return f"Merge networks into {name}", {"name": name, "networks": [p.pk for p in parts]}, parts
 
 
 def _harvest_arguments(
@@ -101,11 +127,19 @@ def _import(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _merge(run: Run, progress: Progress) -> dict[str, Any]:
-    ids = run.arguments["networks"]
-    found = Network.objects.in_bulk(ids)
-    if found.keys() != set(ids):
-        raise NotFound("One of the networks has been deleted since the merge was asked for.")
-    return _finish(run, merge([found[pk] for pk in ids], run.arguments["name"], progress=progress))
+    parts = list(map(_network, run.arguments["networks"]))
+    return _finish(run, actions.merge_networks(parts, run.arguments["name"], progress=progress))
+
+
+def _prepare(run: Run, progress: Progress) -> dict[str, Any]:
+    network = _network(run.arguments["network"])
+    return {"network": network.name, "terms": len(prepare(network, progress).ids)}
+
+
+def _network(pk: int) -> Network:
+    if network := Network.objects.filter(pk=pk).first():
+        return network
+    raise NotFound("A network that this run needs has been deleted.")
 
 
 def _cues_and_patterns(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -121,16 +155,19 @@ def _cues_and_patterns(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def _finish(run: Run, network: Network) -> dict[str, Any]:
     if upload := run.arguments.get("upload"):
-        transaction.on_commit(partial(uploads.discard, upload))
+        # Robust, since another run of the same upload may have discarded it.
+        transaction.on_commit(lambda: uploads.discard(upload), robust=True)
     warning = {"warning": network.warning} if network.warning else {}
     return {"id": network.pk, "name": network.name, **warning}
 
 
 def _result_url(run: Run) -> str:
-    network = Network.objects.filter(pk=(run.result or {})["id"]).first()
+    made_or_prepared = (run.result or {}).get("id") or run.arguments["network"]
+    network = Network.objects.filter(pk=made_or_prepared).first()
     return network.get_absolute_url() if network else reverse("networks:index")
 
 
 HARVEST = RunKind(name="harvest", work=_harvest, result_url=_result_url, is_long=True)
 IMPORT = RunKind(name="import_network", work=_import, result_url=_result_url, is_long=True)
 MERGE = RunKind(name="merge_networks", work=_merge, result_url=_result_url, is_long=True)
+PREPARE = RunKind(name="prepare_network", work=_prepare, result_url=_result_url, is_long=True)
