@@ -18,17 +18,21 @@ import numpy as np
 HUBS = 50
 
 # For each page, a function that gives another address of it.
-Addresses = dict[str, Callable[[], str]]
+Pages = dict[str, Callable[[], str]]
 
 
-def of_claims(name: str) -> Addresses:
+def of_claims(name: str) -> Pages:
     from django.urls import reverse
 
     from causalweb.networks.claims import claims_of
     from causalweb.networks.queries import get_network
-    from explorer.addresses import Links
+    from explorer.addresses import Addresses
 
-    claims, links, draw = claims_of(get_network(name)), Links(name, {}), np.random.default_rng(0)
+    claims, links, draw = (
+        claims_of(get_network(name)),
+        Addresses(name, {}),
+        np.random.default_rng(0),
+    )
     numbers = draw.integers(claims.network.claims, size=20_000).tolist()
     ends = list(
         claims.all().filter(number__in=numbers).order_by("pk").values_list("cause", "effect")
@@ -54,14 +58,18 @@ def of_claims(name: str) -> Addresses:
     }
 
 
-def of_word_pairs(name: str) -> Addresses:
+def of_word_pairs(name: str) -> Pages:
     from django.urls import reverse
 
     from causalweb.networks.counts import counts_of
     from causalweb.networks.queries import get_network
-    from explorer.addresses import Links
+    from explorer.addresses import Addresses
 
-    counts, links, draw = counts_of(get_network(name)), Links(name, {}), np.random.default_rng(0)
+    counts, links, draw = (
+        counts_of(get_network(name)),
+        Addresses(name, {}),
+        np.random.default_rng(0),
+    )
     totals = counts.marginals.causes + counts.marginals.effects
     hubs = np.argsort(-totals)[:HUBS]
 

@@ -1,4 +1,4 @@
-"""Terms in addresses, and links that keep the reader's weights."""
+"""The addresses of a network's pages, and how a term is written in one."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class TermConverter:
         return re.sub(r"[/~]|^\.(?=\.?$)", lambda found: f"~{ord(found[0]):X}", value)
 
 
-class Links:
+class Addresses:
     """Addresses within one network, each with the λ and α of the page that it stands on."""
 
     def __init__(self, network: str, query: Mapping[str, object]) -> None:

@@ -1,4 +1,13 @@
-"""What one request may ask for. Anyone can explore, so nothing here grows with a network."""
+"""How much one request may ask for, and how lists are cut to that.
+
+Anyone can explore, so no limit grows with a network.
+"""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MAX_ROWS = 1000
 MAX_CHAINS = 50
@@ -20,3 +29,8 @@ MAX_COUNTED_TOTAL = 50_000
 def longer(rows: int) -> int:
     """The length that "Show more" asks for."""
     return min(4 * rows, MAX_ROWS)
+
+
+def in_turn(lists: Iterable[Iterable[T]]) -> list[T]:
+    """The first of each list, then the second of each, so that a short result has some of all."""
+    return [row for turn in zip_longest(*lists) for row in turn if row is not None]

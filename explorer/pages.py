@@ -1,9 +1,9 @@
-"""What every page of the explorer does before and after its own work."""
+"""What every page of the explorer shares: its access check, its tabs and its 404s."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -16,11 +16,39 @@ from causalweb.networks.models import Network
 from causalweb.networks.queries import network_for, reading, visible_to
 from causalweb.web.parameters import parse
 from explorer import limits, parameters
-from explorer.addresses import Links
-from explorer.queries.search import alternatives
-from explorer.queries.words import UnknownTerm
-from explorer.questions import Question, read_question
-from explorer.tabs import WORD_PAGES, tabs_of
+from explorer.addresses import Addresses
+from explorer.queries.search import SearchQuestion, alternatives, read_question
+from explorer.queries.terms import UnknownTerm
+
+_WORD_PAGES = ("terms", "term", "compare", "edge", "chains", "ranking")
+
+# A title, then the page that it opens and the others under it.
+_TABS_WITH_CLAIMS = [
+    ("Concepts", "network", "index", "search", "concept", "link"),
+    ("Necessary and sufficient", "verdicts", "ranking"),
+    ("Map", "map"),
+    ("Word pairs", "terms", "term", "compare", "edge", "chains"),
+    ("Try a text", "try", "extract"),
+]
+_TABS_WITHOUT_CLAIMS = [
+    ("Terms", "network", "index", "search", "terms", "term", "compare", "edge"),
+    ("The paper’s Table 2", "ranking"),
+    ("Chains", "chains"),
+    ("Try a text", "try", "extract"),
+]
+
+
+class Tab(NamedTuple):
+    title: str
+    view: str
+    is_current: bool
+
+
+def _tabs_of(network: Network, page: str) -> list[Tab]:
+    """A network with claims alone has no tab that needs word pairs."""
+    tabs = _TABS_WITH_CLAIMS if network.claims else _TABS_WITHOUT_CLAIMS
+    tabs = tabs if network.edges or not network.claims else tabs[:3]
+    return [Tab(title, f"explorer:{pages[0]}", page in pages) for title, *pages in tabs]
 
 
 @dataclass(frozen=True)
@@ -31,8 +59,8 @@ class Visit:
     network: Network
 
     @cached_property
-    def links(self) -> Links:
-        return Links(self.network.name, self.request.GET)
+    def addresses(self) -> Addresses:
+        return Addresses(self.network.name, self.request.GET)
 
     @cached_property
     def claims(self) -> StoredClaims:
@@ -45,7 +73,7 @@ class Visit:
 
     @cached_property
     def page(self) -> str:
-        """The name of its URL. A search among the word pairs stands with the terms."""
+        """The name of its URL, which picks the tab. A search of word pairs counts as "terms"."""
         name = self.request.resolver_match.url_name if self.request.resolver_match else ""
         return "terms" if self.request.GET.get("view") == "words" else name or ""
 
@@ -56,9 +84,9 @@ class Visit:
         shared = {
             "network": self.network,
             "other_networks": self.other_networks,
-            "tabs": tabs_of(self.network, self.page),
-            "among_words": self.page in WORD_PAGES or not self.network.claims,
-            "links": self.links,
+            "tabs": _tabs_of(self.network, self.page),
+            "among_words": self.page in _WORD_PAGES or not self.network.claims,
+            "addresses": self.addresses,
             "limits": limits,
         }
         return render(self.request, f"explorer/{page}.html", shared | context, status=status)
@@ -99,14 +127,14 @@ def claims_page(view: Callable[..., HttpResponseBase]) -> View:
 
 
 def _near(visit: Visit, parts: dict[str, str]) -> dict[str, Any]:
-    """For the phrases of an address, or else for what was searched."""
+    """The context of the page for an unknown concept, from the address or from the search."""
     match {name: part[: limits.MAX_WORD_LENGTH] for name, part in parts.items()}:
         case {"concept": concept}:
-            question = Question.about(concept)
+            question = SearchQuestion.about(concept)
         case {"cause": cause, "effect": effect}:
-            question = Question.between(cause, effect)
+            question = SearchQuestion.between(cause, effect)
         case _:
-            question = read_question(visit.asked(parameters.Search)["q"])
+            question = read_question(visit.asked(parameters.SearchParameters)["q"])
     return {
         "typed": question.text,
         "unknown": [phrase for phrase in question.phrases if not visit.claims.find(phrase)],

@@ -1,11 +1,14 @@
-"""What each page, and the route that is its twin, takes from its address."""
+"""The parameters of the explorer's pages and routes. A page and its route read the same ones."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rest_framework import serializers
 from rest_framework.fields import Field
 
 from causalweb.core.claims import Relation
+from causalweb.core.errors import InputError
+from causalweb.core.items import ChoiceItem, PairItem
 from causalweb.core.network import Role, Weights
 from causalweb.core.network.floors import Floor
 from causalweb.core.network.ranking import Figure, Lean
@@ -14,14 +17,20 @@ from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Stance
 from explorer import limits
 from explorer.queries.concepts import Aspect
-from explorer.queries.quadrants import QUADRANTS
+from explorer.queries.texts import TextItem
+from explorer.queries.verdicts import QUADRANTS
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 CUE_SETS = ("paper", "extended")
+TEXTS = ("cause", "effect", "premise", "first", "second")
 
 
 def _limit(default: int, most: int = limits.MAX_ROWS) -> Field:
     return serializers.IntegerField(default=default, min_value=1, max_value=most)
+
+
+def _offset() -> Field:
+    return serializers.IntegerField(default=0, min_value=0, max_value=2**31)
 
 
 def text_field(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
@@ -35,12 +44,12 @@ def text_field(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
     )
 
 
-def _choice(values: Any, default: str, help_text: str = "") -> Field:
+def choice_field(values: Any, default: str, help_text: str = "") -> Field:
     return serializers.ChoiceField([str(v) for v in values], default=default, help_text=help_text)
 
 
-class Weighted(serializers.Serializer):
-    """Gives `weights`."""
+class WeightParameters(serializers.Serializer):
+    """`lambda` and `alpha`, which validation turns into `weights`."""
 
     def get_fields(self) -> dict[str, Field]:
         share: dict[str, Any] = {"min_value": 0, "max_value": 1}
@@ -58,8 +67,8 @@ class Weighted(serializers.Serializer):
         return super().validate(attrs)
 
 
-class Floored(serializers.Serializer):
-    """Gives `floor`, which is None where one is to be fitted."""
+class FloorParameters(serializers.Serializer):
+    """Validation turns these into `floor`, which is None where one is to be fitted."""
 
     min_count = serializers.IntegerField(
         required=False,
@@ -78,87 +87,87 @@ class Floored(serializers.Serializer):
         return super().validate(attrs)
 
 
-class Search(serializers.Serializer):
+class SearchParameters(serializers.Serializer):
     q = text_field("A word in any form, its start or a misspelling.")
     limit = _limit(8, limits.MAX_SUGGESTIONS)
 
 
-class SearchPage(Search):
-    view = _choice(("claims", "words"), "claims")
+class SearchPageParameters(SearchParameters):
+    view = choice_field(("claims", "words"), "claims")
 
 
-class ConceptSearch(Search):
+class ConceptSearchParameters(SearchParameters):
     q = text_field("The start of a phrase, alone or at the end of a question.")
 
 
-class Concepts(serializers.Serializer):
+class ConceptListParameters(serializers.Serializer):
     limit = _limit(15)
 
 
-class ConceptPage(serializers.Serializer):
-    """Gives the length of each list, by its name."""
+class ConceptPageParameters(serializers.Serializer):
+    """The length of each list, under the list's name."""
 
     def get_fields(self) -> dict[str, Field]:
         return {aspect.name: _limit(limits.FIRST_ROWS) for aspect in Aspect}
 
 
-class LinkPage(serializers.Serializer):
+class LinkPageParameters(serializers.Serializer):
     q = text_field("Only sources whose sentence holds this, in any letter case.")
     limit = _limit(5)
 
 
-class LinkSources(LinkPage):
+class LinkParameters(LinkPageParameters):
     limit = _limit(20)
 
 
-class Evidence(serializers.Serializer):
-    """`counted` are the documents that the row shows."""
+class EvidenceParameters(serializers.Serializer):
+    """For a row that is opened. `counted` is the number of documents that the row shows."""
 
     counted = serializers.IntegerField(default=0, min_value=0)
-    relation = _choice(Relation, Relation.CAUSES.value)
+    relation = choice_field(Relation, Relation.CAUSES.value)
     verdicts = serializers.BooleanField(default=True)
 
 
-class Verdicts(serializers.Serializer):
+class VerdictParameters(serializers.Serializer):
     concept = text_field("Only links with this concept at either end.")
 
 
-class VerdictsPage(Verdicts):
-    """Gives the length of each list too, by its name."""
+class VerdictsPageParameters(VerdictParameters):
+    """Also the length of each list, under the list's name."""
 
     def get_fields(self) -> dict[str, Field]:
         return super().get_fields() | {name: _limit(limits.FIRST_ROWS) for name in QUADRANTS}
 
 
-class VerdictList(Verdicts):
-    list = _choice(QUADRANTS, "necessary")
+class VerdictListParameters(VerdictParameters):
+    list = choice_field(QUADRANTS, "necessary")
     limit = _limit(15)
 
 
-class Neighbours(Weighted, Floored):
-    sort = _choice(Figure, Figure.STRENGTH.value)
+class NeighbourParameters(WeightParameters, FloorParameters):
+    sort = choice_field(Figure, Figure.STRENGTH.value)
     limit = _limit(15)
 
 
-class Comparison(Neighbours):
+class ComparisonParameters(NeighbourParameters):
     other = text_field("The network to compare with.")
 
 
-class Nearest(serializers.Serializer):
+class NearestParameters(serializers.Serializer):
     limit = _limit(limits.NEAREST_EDGES, limits.MAX_SUGGESTIONS)
 
 
-class Statements(serializers.Serializer):
-    stance = _choice(Stance, Stance.ASSERTED.value)
+class StatementParameters(serializers.Serializer):
+    stance = choice_field(Stance, Stance.ASSERTED.value)
     q = text_field("Only sentences that hold this text, in any letter case.")
 
 
-class StatementList(Statements):
+class StatementListParameters(StatementParameters):
     limit = _limit(100)
-    offset = serializers.IntegerField(default=0, min_value=0, max_value=2**31)
+    offset = _offset()
 
 
-class Ranking(Weighted, Floored):
+class RankingParameters(WeightParameters, FloorParameters):
     term = text_field("Only pairs with this term on either side.")
     pos = serializers.ChoiceField(
         ("any", *PARTS_OF_SPEECH),
@@ -177,38 +186,51 @@ class Ranking(Weighted, Floored):
     limit = _limit(20)
 
 
-class OneRanking(Ranking):
-    rank = _choice(Lean, Lean.NECESSARY.value)
+class RankingListParameters(RankingParameters):
+    rank = choice_field(Lean, Lean.NECESSARY.value)
 
 
-class Chains(Floored):
+class ChainParameters(FloorParameters):
     cause = text_field("The term that the chains start from.")
     effect = text_field("The term that they end in.")
     limit = _limit(6, limits.MAX_CHAINS)
 
 
-class Texts(Weighted):
+class TextParameters(WeightParameters):
+    """Two texts, or a premise and two alternatives. `item_of` makes an item of them."""
+
     cause = text_field("With `effect`: two texts to score.", limits.MAX_TEXT_LENGTH)
     effect = text_field("", limits.MAX_TEXT_LENGTH)
     premise = text_field("With `first` and `second`: a question to answer.", limits.MAX_TEXT_LENGTH)
-    asks_for = _choice(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
+    asks_for = choice_field(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
     first = text_field("", limits.MAX_TEXT_LENGTH)
     second = text_field("", limits.MAX_TEXT_LENGTH)
 
 
-class ExplainedTexts(Texts):
+class TryParameters(TextParameters):
     system = serializers.CharField(default=DEFAULT_SYSTEM, max_length=limits.MAX_WORD_LENGTH)
 
 
-class TermPairs(ExplainedTexts):
+class ExplanationParameters(TryParameters):
     limit = _limit(limits.MAX_ROWS)
-    offset = serializers.IntegerField(default=0, min_value=0, max_value=2**31)
+    offset = _offset()
 
 
-class SlowTexts(Texts):
+class SlowTextParameters(TextParameters):
     system = serializers.CharField(max_length=limits.MAX_WORD_LENGTH)
 
 
-class Paragraph(serializers.Serializer):
+class ParagraphParameters(serializers.Serializer):
     text = text_field("English prose.", limits.MAX_PARAGRAPH_LENGTH)
-    cues = _choice(CUE_SETS, "paper")
+    cues = choice_field(CUE_SETS, "paper")
+
+
+def item_of(asked: Mapping[str, Any]) -> TextItem:
+    """The item for validated `TextParameters`."""
+    pair = {name: asked[name] for name in ("cause", "effect")}
+    choice = {name: asked[name] for name in ("premise", "first", "second")}
+    if all(choice.values()) and not any(pair.values()):
+        return ChoiceItem(key="-", asks_for=asked["asks_for"], **choice)
+    if all(pair.values()) and not any(choice.values()):
+        return PairItem(key="-", **pair)
+    raise InputError("Give both cause and effect, or else all of premise, first and second.")

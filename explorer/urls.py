@@ -1,5 +1,6 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from explorer.maps import views as maps
 from explorer.views import concepts, start, texts, words
 
 in_network: list[URLPattern | URLResolver] = [
@@ -13,7 +14,8 @@ in_network: list[URLPattern | URLResolver] = [
     path("terms/<term:term>/compare/", words.compare, name="compare"),
     path("terms/<term:term>/", words.term, name="term"),
     path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),
-    path("map/", include("explorer.maps.urls")),
+    path("map/", maps.page, name="map"),
+    re_path(r"^map/map\.(?P<ending>svg|dot|txt|csv)$", maps.file, name="map_file"),
     path("pairs/", words.ranking, name="ranking"),
     path("chains/", words.chains, name="chains"),
     path("try/", texts.try_text, name="try"),

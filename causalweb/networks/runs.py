@@ -35,14 +35,16 @@ def start_corpus(
     """Whoever asks again for a harvest that is under way is given the same run."""
     portion, name = corpora.portion_of(key, files), name or key
     arguments = _harvest_arguments(name, **options) | {"corpus": key, "files": portion.files}
-    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
-    if run := active.filter(
-        kind=HARVEST.name, arguments__name=name, cancel_requested=False
-    ).first():
+    if run := harvest_under_way(name):
         if run.arguments == arguments:
             return run
         raise Conflict(f"A run is already harvesting {quoted(name)}. Choose another name.")
     return enqueue(HARVEST, f"Harvest the network {name} from {portion}", arguments, user=user)
+
+
+def harvest_under_way(name: str) -> Run | None:
+    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    return active.filter(kind=HARVEST.name, arguments__name=name, cancel_requested=False).first()
 
 
 def start_import(

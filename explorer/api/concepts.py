@@ -15,12 +15,11 @@ from causalweb.core.network import Role
 from causalweb.networks.claims import claims_of
 from causalweb.networks.models import Network
 from explorer import parameters
-from explorer.api.routing import route
+from explorer.api.route import route
 from explorer.queries.concepts import Aspect, list_of
 from explorer.queries.links import best_sources, evidence_of, link_between
-from explorer.queries.quadrants import quadrants
-from explorer.queries.search import completions
-from explorer.questions import read_question
+from explorer.queries.search import completions, read_question
+from explorer.queries.verdicts import quadrants
 
 _LISTS = {
     Aspect.causes: "What is said to cause a concept, or a narrower form of it.",
@@ -32,40 +31,40 @@ _LISTS = {
 }
 
 
-class _Verdicts(Serializer):
+class _VerdictFields(Serializer):
     necessary = CharField(source="case.necessary.answer", help_text="yes, no or unclear.")
     sufficient = CharField(source="case.sufficient.answer", help_text="yes, no or unclear.")
     why_necessary = CharField(source="case.necessary.reason")
     why_sufficient = CharField(source="case.sufficient.reason")
 
 
-class ConceptSuggestion(Serializer):
+class ConceptSuggestionReply(Serializer):
     concept = CharField()
     documents = IntegerField(help_text="The documents with a claim about exactly this form.")
     text = CharField(help_text="All of `q`, with the concept in the place of its last phrase.")
 
 
-class ConceptSuggestionList(Serializer):
-    results = ConceptSuggestion(many=True)
+class ConceptSuggestionListReply(Serializer):
+    results = ConceptSuggestionReply(many=True)
 
 
-class _Entry(Serializer):
+class _EntryFields(Serializer):
     concept = CharField()
     documents = IntegerField(help_text="The distinct documents that assert it.")
     forms = ListField(child=CharField(), help_text="The commonest that it gathers.")
 
 
-class ListedConcept(_Entry, _Verdicts):
+class ListedConceptReply(_EntryFields, _VerdictFields):
     disputed = BooleanField(source="is_disputed", help_text="Many documents say otherwise.")
 
 
-class ConceptList(Serializer):
+class ConceptListReply(Serializer):
     concept = CharField(help_text="The concept that was looked up.")
     has_more = BooleanField(help_text="A higher `limit` gives more rows.")
-    results = ListedConcept(many=True)
+    results = ListedConceptReply(many=True)
 
 
-class LinkSource(Serializer):
+class SourceReply(Serializer):
     title = CharField(source="document.title")
     url = CharField(source="document.url")
     file = CharField(source="document.source", help_text="Where the document was read.")
@@ -81,28 +80,28 @@ class LinkSource(Serializer):
     sentence = CharField(source="claim.sentence", help_text="Empty where it is not stored.")
 
 
-class _Pair(Serializer):
+class _LinkFields(Serializer):
     cause = CharField(source="case.cause")
     effect = CharField(source="case.effect")
 
 
-class Link(_Pair, _Verdicts):
+class LinkReply(_LinkFields, _VerdictFields):
     documents = DictField(
         child=IntegerField(), help_text="The distinct documents that assert each relation."
     )
-    sources = LinkSource(many=True)
+    sources = SourceReply(many=True)
 
 
-class Ruling(_Pair, _Verdicts):
+class RulingReply(_LinkFields, _VerdictFields):
     documents = IntegerField(help_text="Those of the relation that its verdict rests on.")
 
 
-class RulingList(Serializer):
+class RulingListReply(Serializer):
     has_more = BooleanField(help_text="A higher `limit` gives more rows.")
-    results = Ruling(many=True)
+    results = RulingReply(many=True)
 
 
-@route(parameters.ConceptSearch, ConceptSuggestionList)
+@route(parameters.ConceptSearchParameters, ConceptSuggestionListReply)
 def concepts(request: Request, network: Network, q: str, limit: int) -> object:
     """The concepts that start as a phrase does, or as a question ends."""
     return {"results": completions(claims_of(network), read_question(q), limit=limit)}
@@ -114,10 +113,10 @@ def list_route(aspect: Aspect) -> View:
         return list_of(claims, claims.concept(concept), aspect, limit=limit)
 
     answer.__name__, answer.__doc__ = f"concept_{aspect.name}", _LISTS[aspect]
-    return route(parameters.Concepts, ConceptList)(answer)
+    return route(parameters.ConceptListParameters, ConceptListReply)(answer)
 
 
-@route(parameters.LinkSources, Link, rows="sources")
+@route(parameters.LinkParameters, LinkReply, rows="sources")
 def link(request: Request, network: Network, q: str, limit: int, **ends: str) -> object:
     """What is claimed of two concepts and their narrower forms, and who says so."""
     claims = claims_of(network)
@@ -128,7 +127,7 @@ def link(request: Request, network: Network, q: str, limit: int, **ends: str) ->
     return {"case": found.case, "documents": found.documents, "sources": sources[:limit]}
 
 
-@route(parameters.VerdictList, RulingList)
+@route(parameters.VerdictListParameters, RulingListReply)
 def verdicts(request: Request, network: Network, concept: str, limit: int, **asked: str) -> object:
     """The best attested links that the text treats as necessary, sufficient, both or neither."""
     claims = claims_of(network)

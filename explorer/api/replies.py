@@ -1,4 +1,4 @@
-"""The shapes of the explorer's replies."""
+"""The shapes of the replies about word pairs and texts, and of a failure."""
 
 from rest_framework.serializers import (
     BooleanField,
@@ -15,64 +15,66 @@ def _span() -> ListField:
     return ListField(child=IntegerField(), help_text="Start and end offsets in the sentence.")
 
 
-class MissingWord(Serializer):
+class MissingWordReply(Serializer):
     word = CharField()
     reason = CharField()
 
 
-class Failure(Serializer):
+class FailureReply(Serializer):
     detail = CharField()
     reason = CharField(required=False, help_text="Why the first text that is no term is none.")
     suggestions = ListField(child=CharField(), required=False, help_text="Terms in its place.")
-    missing = MissingWord(many=True, required=False, help_text="The words at fault, in any text.")
+    missing = MissingWordReply(
+        many=True, required=False, help_text="The words at fault, in any text."
+    )
 
 
-class Suggestion(Serializer):
+class TermSuggestionReply(Serializer):
     term = CharField()
     count = IntegerField(help_text="The term's summed count, as cause and as effect.")
 
 
-class Lookup(Serializer):
+class LookupReply(Serializer):
     term = CharField(allow_null=True, help_text="The term that all of `q` stands for.")
     reason = CharField(allow_null=True, help_text="Why it stands for none.")
-    missing = MissingWord(many=True, help_text="The words at fault.")
-    results = Suggestion(many=True)
+    missing = MissingWordReply(many=True, help_text="The words at fault.")
+    results = TermSuggestionReply(many=True)
 
 
-class _Figures(Serializer):
+class _FigureFields(Serializer):
     count = IntegerField()
     necessity = FloatField()
     sufficiency = FloatField()
     strength = FloatField()
 
 
-class _Term(Serializer):
+class _TermField(Serializer):
     term = CharField()
 
 
-class _Ends(Serializer):
+class _EndFields(Serializer):
     cause = CharField()
     effect = CharField()
 
 
-class _Floor(Serializer):
+class _FloorFields(Serializer):
     min_count = IntegerField(source="floor.min_count", help_text="The floor that all results pass.")
     min_g2 = FloatField(source="floor.min_g2", allow_null=True)
 
 
-class Neighbour(_Term, _Figures):
+class NeighbourReply(_TermField, _FigureFields):
     tier = IntegerField(
         help_text="1 above the first floor, 2 above the next lower. `sort` orders each tier."
     )
 
 
-class NeighbourList(_Term, _Floor):
+class NeighbourListReply(_TermField, _FloorFields):
     edges = IntegerField(help_text="How many there are in all.")
     passing = IntegerField(help_text="How many pass the floor.")
-    results = Neighbour(many=True)
+    results = NeighbourReply(many=True)
 
 
-class Compared(Serializer):
+class ComparedTermReply(Serializer):
     role = CharField(help_text="Whether `term` is a cause or an effect of the term asked about.")
     term = CharField()
     rank = IntegerField(
@@ -85,16 +87,16 @@ class Compared(Serializer):
     other_strength = FloatField(source="there.strength")
 
 
-class ComparedList(_Term):
+class ComparedListReply(_TermField):
     other_term = CharField(allow_null=True, help_text="Its form in the other network, if any.")
-    results = Compared(many=True)
+    results = ComparedTermReply(many=True)
 
 
-class Edge(_Ends, _Figures):
+class EdgeReply(_EndFields, _FigureFields):
     pass
 
 
-class Workings(Edge):
+class WorkingsReply(EdgeReply):
     cause_total = IntegerField(help_text="The summed count of all edges from the cause.")
     effect_total = IntegerField(help_text="The summed count of all edges into the effect.")
     total = IntegerField(help_text="The summed count of the whole network.")
@@ -102,32 +104,32 @@ class Workings(Edge):
     groups = DictField(child=IntegerField(), help_text="The count by cue group, where known.")
 
 
-class BothWays(Workings):
-    reverse = Workings()
+class BothWaysReply(WorkingsReply):
+    reverse = WorkingsReply()
 
 
-class NearEdge(_Ends):
+class NearEdgeReply(_EndFields):
     count = IntegerField()
     similarity = FloatField(help_text="The two causes' cosine times the two effects' cosine.")
 
 
-class NearEdgeList(Serializer):
+class NearEdgeListReply(Serializer):
     waiting = CharField(help_text="Why there are no results yet. Empty once the network is ready.")
-    results = NearEdge(many=True)
+    results = NearEdgeReply(many=True)
 
 
-class RankedPair(Edge):
+class RankedPairReply(EdgeReply):
     ratio = FloatField(
         help_text="Necessity over sufficiency, or with `rank=sufficient` the reverse."
     )
 
 
-class RankedPairList(_Floor):
+class RankedPairListReply(_FloorFields):
     pos = CharField(help_text="The part of speech that was applied.")
-    results = RankedPair(many=True)
+    results = RankedPairReply(many=True)
 
 
-class _Statement(Serializer):
+class _StatementFields(Serializer):
     sentence = CharField()
     cue = CharField()
     group = CharField()
@@ -137,7 +139,7 @@ class _Statement(Serializer):
     effect_span = _span()
 
 
-class StoredStatement(_Statement):
+class StoredStatementReply(_StatementFields):
     def get_fields(self) -> dict:
         return {
             **super().get_fields(),
@@ -148,60 +150,60 @@ class StoredStatement(_Statement):
         }
 
 
-class StoredStatementList(Serializer):
+class StoredStatementListReply(Serializer):
     count = IntegerField()
     statement_share = FloatField(help_text="The share of its statements that the network stores.")
-    results = StoredStatement(many=True)
+    results = StoredStatementReply(many=True)
 
 
-class ExtractedStatement(_Statement):
+class ExtractedStatementReply(_StatementFields):
     cause_terms = ListField(child=CharField())
     effect_terms = ListField(child=CharField())
 
 
-class ExtractedStatementList(Serializer):
+class ExtractedStatementListReply(Serializer):
     dropped = DictField(child=IntegerField(), help_text="Cue words that gave none, by reason.")
-    results = ExtractedStatement(many=True)
+    results = ExtractedStatementReply(many=True)
 
 
-class Chain(Serializer):
+class ChainReply(Serializer):
     terms = ListField(child=CharField())
     counts = ListField(child=IntegerField(), help_text="The count of each link.")
     score = FloatField(help_text="That of the weakest link, from 0 to 1.")
 
 
-class ChainList(_Floor):
-    results = Chain(many=True)
+class ChainListReply(_FloorFields):
+    results = ChainReply(many=True)
 
 
-class Verdict(Serializer):
+class SystemScoresReply(Serializer):
     system = CharField()
     title = CharField()
     scores = ListField(child=FloatField(), help_text="One, or one for each alternative.")
     answer = CharField(allow_null=True, help_text='"1" or "2": the alternative that it prefers.')
 
 
-class _Gaps(Serializer):
-    missing = MissingWord(many=True, help_text="The words that the network has no term for.")
+class _GapFields(Serializer):
+    missing = MissingWordReply(many=True, help_text="The words that the network has no term for.")
     stop_words = ListField(child=CharField(), help_text="These are left out too, even “not”.")
     suggestions = DictField(
         child=ListField(child=CharField()), help_text="Near spellings, by unknown word."
     )
 
 
-class VerdictList(_Gaps):
+class ScoresReply(_GapFields):
     summary = CharField(help_text="The answer in plain words, by causal strength.")
-    results = Verdict(many=True)
+    results = SystemScoresReply(many=True)
 
 
-class TermPair(_Ends):
+class TermPairReply(_EndFields):
     alternative = IntegerField(help_text="1, or 2 for the second alternative.")
     count = IntegerField()
     score = FloatField(help_text="What the pair adds to the system's score.")
 
 
-class TermPairList(_Gaps):
+class TermPairListReply(_GapFields):
     counts = ListField(child=IntegerField(), help_text="All the pairs of each alternative.")
     totals = ListField(child=FloatField(), help_text="What they all add, for each alternative.")
     has_more = BooleanField(help_text="A higher `offset` gives more pairs.")
-    results = TermPair(many=True)
+    results = TermPairReply(many=True)

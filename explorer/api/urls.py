@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from explorer.api import concepts, views
+from explorer.api import concepts, words
+from explorer.maps.api import concept_map
 from explorer.queries.concepts import Aspect
 
 in_network: list[URLPattern | URLResolver] = [
@@ -15,20 +16,20 @@ in_network: list[URLPattern | URLResolver] = [
     path("concepts/", concepts.concepts, name="concepts"),
     path("verdicts/", concepts.verdicts, name="verdicts"),
     path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
-    path("map/", include("explorer.maps.api")),
-    path("terms/", views.search, name="search"),
-    path("terms/<term:term>/causes/", views.causes, name="causes"),
-    path("terms/<term:term>/effects/", views.effects, name="effects"),
-    path("terms/<term:term>/compare/", views.compare, name="compare"),
-    path("edges/<term:cause>/<term:effect>/statements/", views.statements, name="statements"),
-    path("edges/<term:cause>/<term:effect>/nearest/", views.nearest, name="nearest"),
-    path("edges/<term:cause>/<term:effect>/", views.edge, name="edge"),
-    path("pairs/", views.pairs, name="pairs"),
-    path("chains/", views.chains, name="chains"),
-    path("scores/", views.scores, name="scores"),
-    path("slow-scores/", views.slow_scores, name="slow_scores"),
-    path("explanation/", views.explanation, name="explanation"),
-    path("extract/", views.extract, name="extract"),
+    path("map/", concept_map, name="map"),
+    path("terms/", words.search, name="search"),
+    path("terms/<term:term>/causes/", words.causes, name="causes"),
+    path("terms/<term:term>/effects/", words.effects, name="effects"),
+    path("terms/<term:term>/compare/", words.compare, name="compare"),
+    path("edges/<term:cause>/<term:effect>/statements/", words.statements, name="statements"),
+    path("edges/<term:cause>/<term:effect>/nearest/", words.nearest, name="nearest"),
+    path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),
+    path("pairs/", words.pairs, name="pairs"),
+    path("chains/", words.chains, name="chains"),
+    path("scores/", words.scores, name="scores"),
+    path("slow-scores/", words.slow_scores, name="slow_scores"),
+    path("explanation/", words.explanation, name="explanation"),
+    path("extract/", words.extract, name="extract"),
 ]
 
 app_name = "explorer"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from causalweb.core.claims import Relation
-from explorer.maps.drawing import LOOKS, layout_of, thickness
 from explorer.maps.graph import Arrow, cycles
+from explorer.maps.svg import STYLES, layout_of, thickness
 
 _DOT_STYLES = {
     Relation.CAUSES: "style=solid, arrowhead=normal",
@@ -23,7 +23,7 @@ def dot(concepts: Sequence[str], arrows: Sequence[Arrow], *, title: str) -> str:
             f"{_dot_string(arrow.cause)} -> {_dot_string(arrow.effect)} "
             f"[relation={arrow.relation}, documents={arrow.documents}, "
             f'label="{arrow.verb} ({arrow.documents})", {_DOT_STYLES[arrow.relation]}, '
-            f'color="{LOOKS[arrow.relation].colour}", penwidth={thickness(arrow.documents)}]'
+            f'color="{STYLES[arrow.relation].colour}", penwidth={thickness(arrow.documents)}]'
         )
     return f"digraph {_dot_string(title)} {{\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 

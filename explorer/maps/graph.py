@@ -38,7 +38,7 @@ class Arrow(NamedTuple):
         return self.relation.verb
 
 
-Chain = tuple[Arrow, ...]
+ArrowChain = tuple[Arrow, ...]
 
 
 def strongest_first(arrows: Iterable[Arrow]) -> list[Arrow]:
@@ -46,7 +46,7 @@ def strongest_first(arrows: Iterable[Arrow]) -> list[Arrow]:
 
 
 def outweighed(arrows: Iterable[Arrow]) -> set[Arrow]:
-    """Those whose opposite, or whose reverse, has far more documents. Most are misreadings."""
+    """The arrows whose opposite, or whose reverse, has far more documents: mostly misreadings."""
     ranked = strongest_first(arrows)
     most = {(a.cause, a.effect, a.prevents): a.documents for a in reversed(ranked)}
 
@@ -59,7 +59,7 @@ def outweighed(arrows: Iterable[Arrow]) -> set[Arrow]:
 
 
 def shortcuts(arrows: Iterable[Arrow], pins: Iterable[Pin]) -> set[Arrow]:
-    """Those that say "causes" where pinned arrows already lead, by way of other concepts.
+    """The arrows that say "causes" where pinned arrows already lead, by way of other concepts.
 
     One whose reverse is pinned is none, since the map would then show only one direction.
     """
@@ -93,7 +93,9 @@ def thinned(
     return strongest_first(kept), floor
 
 
-def strongest_chains(arrows: Iterable[Arrow], start: str, end: str, *, limit: int) -> list[Chain]:
+def strongest_chains(
+    arrows: Iterable[Arrow], start: str, end: str, *, limit: int
+) -> list[ArrowChain]:
     """Paths of up to three links, each as strong as its weakest.
 
     A direct link is always one. Others that hang on one document count only if all do.
@@ -118,11 +120,11 @@ def strongest_chains(arrows: Iterable[Arrow], start: str, end: str, *, limit: in
     return sorted((direct + longer)[:limit], key=_weaker)
 
 
-def strength(chain: Chain) -> int:
+def strength(chain: ArrowChain) -> int:
     return min(arrow.documents for arrow in chain)
 
 
-def _weaker(chain: Chain) -> tuple[object, ...]:
+def _weaker(chain: ArrowChain) -> tuple[object, ...]:
     return -strength(chain), len(chain), -sum(arrow.documents for arrow in chain), chain
 
 

@@ -17,7 +17,7 @@ _RELATIONS = {relation[0]: relation for relation in Relation}
 _PIN = re.compile(rf"([0-9]{{1,2}})([{''.join(_RELATIONS)}])([0-9]{{1,2}})")
 
 
-class Show(StrEnum):
+class OtherArrows(StrEnum):
     """Which links are drawn beside the pinned ones."""
 
     STRONGEST = "strongest"
@@ -26,14 +26,14 @@ class Show(StrEnum):
 
 
 @dataclass(frozen=True)
-class Plan:
+class MapPlan:
     """`concepts` are in the order in which they came. Chains lead from `start` to `end`."""
 
     concepts: tuple[str, ...] = ()
     pins: frozenset[Pin] = frozenset()
     start: str = ""
     end: str = ""
-    show: Show = Show.STRONGEST
+    show: OtherArrows = OtherArrows.STRONGEST
     selected: str = ""
 
     def adding(self, concepts: Iterable[str], pins: Iterable[Pin] = ()) -> Self:
@@ -81,7 +81,7 @@ class Plan:
             "pins": ".".join(f"{cause}{letter}{effect}" for cause, letter, effect in pins),
             "start": self.start,
             "end": self.end,
-            "show": "" if self.show is Show.STRONGEST else self.show.value,
+            "show": "" if self.show is OtherArrows.STRONGEST else self.show.value,
             "selected": self.selected,
         }
         nodes = [("node", concept) for concept in self.concepts]

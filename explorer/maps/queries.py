@@ -20,7 +20,7 @@ from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim
 from explorer.maps.graph import (
     Arrow,
-    Chain,
+    ArrowChain,
     Pin,
     cycles,
     outweighed,
@@ -28,8 +28,8 @@ from explorer.maps.graph import (
     strongest_chains,
     thinned,
 )
-from explorer.maps.plan import Plan, Show
-from explorer.queries.sources import Source, by_document, each_as_a_source
+from explorer.maps.plan import MapPlan, OtherArrows
+from explorer.queries.links import ClaimSource, by_document, each_as_a_source
 
 CHAINS_SHOWN = 6
 # Beside the pinned arrows. More than this cannot be read, and take long to lay out.
@@ -44,7 +44,7 @@ class Map:
     `unknown` are the names in the address that the network does not have.
     """
 
-    plan: Plan
+    plan: MapPlan
     arrows: tuple[Arrow, ...]
     floor: int
     left_out: int
@@ -56,7 +56,7 @@ class Map:
         return f"From {plan.start} to {plan.end}" if plan.start else f"Map of {plan.concepts[0]}"
 
     @cached_property
-    def chains(self) -> list[Chain]:
+    def chains(self) -> list[ArrowChain]:
         return strongest_chains(self.arrows, self.plan.start, self.plan.end, limit=CHAINS_SHOWN)
 
     @cached_property
@@ -64,7 +64,7 @@ class Map:
         return cycles(self.arrows)
 
 
-def map_of(claims: StoredClaims, asked: Plan) -> Map:
+def map_of(claims: StoredClaims, asked: MapPlan) -> Map:
     plan = as_named(claims, asked)
     arrows = arrows_among(claims, frozenset(plan.concepts))
     # A concept with an arrow is known, which saves a look-up for nearly all.
@@ -72,19 +72,21 @@ def map_of(claims: StoredClaims, asked: Plan) -> Map:
     unknown = [name for name in plan.concepts if name not in linked and not claims.find(name)]
     plan = plan.without(*unknown)
     needless = _echoes(claims, plan.concepts, arrows)
-    if plan.show is Show.STRONGEST:
+    if plan.show is OtherArrows.STRONGEST:
         needless |= outweighed(arrows) | shortcuts(arrows, plan.pins)
     drawn, floor = thinned(
         [arrow for arrow in arrows if arrow.pin in plan.pins or arrow not in needless],
         plan.pins,
-        floor=1 if plan.show is Show.ALL else 2,
-        room=len(plan.concepts) // 3 + 1 if plan.show is Show.STRONGEST else MAX_OTHER_ARROWS,
+        floor=1 if plan.show is OtherArrows.ALL else 2,
+        room=len(plan.concepts) // 3 + 1
+        if plan.show is OtherArrows.STRONGEST
+        else MAX_OTHER_ARROWS,
     )
     unknown += [typed for typed in asked.concepts if typed and not concept_named(typed)]
     return Map(plan, tuple(drawn), floor, len(arrows) - len(drawn), tuple(unknown))
 
 
-def as_named(claims: StoredClaims, plan: Plan) -> Plan:
+def as_named(claims: StoredClaims, plan: MapPlan) -> MapPlan:
     name = namer(claims)
     return plan.renamed(lambda typed: name(claims.named(typed)))
 
@@ -99,11 +101,13 @@ def asserted(claims: QuerySet[Claim]) -> QuerySet[Claim]:
     return claims.filter(stance=ClaimStance.ASSERTED)
 
 
-# Selecting a node shows the same concepts again.
+# Kept, since selecting a node shows the same concepts again.
 @kept()
 def arrows_among(claims: StoredClaims, concepts: frozenset[str]) -> list[Arrow]:
-    """As on a link's page, a concept stands for its narrower forms too. A link that its
-    denials dispute is no arrow, since a picture or a file would pass it on without them."""
+    """Every arrow between two of the concepts, each with its narrower forms.
+
+    A link that its denials dispute is no arrow: a picture or a file would pass it on without them.
+    """
     if len(concepts) < 2:
         return []
     own = {name: tuple(claims.roots(name)) for name in concepts}
@@ -144,7 +148,7 @@ def broader_among(claims: StoredClaims, concept: str, concepts: Iterable[str]) -
 
 
 def _echoes(claims: StoredClaims, concepts: tuple[str, ...], arrows: list[Arrow]) -> set[Arrow]:
-    """An arrow to "cancer" says nothing new if the one to "lung cancer" has all its documents."""
+    """The arrows that say nothing new, since a narrower concept's has all their documents."""
     over = {name: [name, *broader_among(claims, name, concepts)] for name in concepts}
     return {
         Arrow(cause, arrow.relation, effect, arrow.documents)
@@ -155,7 +159,7 @@ def _echoes(claims: StoredClaims, concepts: tuple[str, ...], arrows: list[Arrow]
     }
 
 
-def sourced(claims: StoredClaims, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, Source]]:
+def sourced(claims: StoredClaims, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, ClaimSource]]:
     """Each arrow with each of the documents that it counts."""
     found = asserted(claims.of_links((arrow.cause, arrow.effect) for arrow in arrows))
     sources = each_as_a_source(claims, found)

@@ -13,16 +13,15 @@ from causalweb.core.claims.lists import OUTWEIGHING
 from causalweb.core.errors import InputError, NotFound
 from causalweb.networks.claims import UnknownConcept
 from causalweb.web.downloads import download, table_download
-from explorer.maps import drawing, formats
+from explorer.maps import formats, svg
+from explorer.maps.api import MapParameters
 from explorer.maps.graph import Arrow, strength
-from explorer.maps.parameters import Asked
-from explorer.maps.plan import MAX_CONCEPTS, Plan, Show
+from explorer.maps.plan import MAX_CONCEPTS, MapPlan, OtherArrows
 from explorer.maps.queries import Map, broader_among, map_of, sourced
 from explorer.maps.steps import take
 from explorer.pages import Visit, claims_page
 from explorer.queries.concepts import Aspect
-from explorer.queries.search import alternatives
-from explorer.questions import Question
+from explorer.queries.search import SearchQuestion, alternatives
 
 _EXAMPLES = ("flood", "fire", "stroke", "climate change", "earthquake", "obesity", "tsunami")
 _EXAMPLE_CHAINS = (("smoking", "death"), ("climate change", "famine"), ("obesity", "stroke"))
@@ -34,15 +33,19 @@ _EXPANSIONS = {
     Aspect.prevented: "What it prevents",
     Aspect.dependents: "What needs it",
 }
-_SHOWS = {Show.STRONGEST: "Strongest", Show.REPEATED: "2+ documents", Show.ALL: "All"}
+_SHOWS = {
+    OtherArrows.STRONGEST: "Strongest",
+    OtherArrows.REPEATED: "2+ documents",
+    OtherArrows.ALL: "All",
+}
 _FILES = {"svg": "SVG", "dot": "DOT", "txt": "DAGitty", "csv": "CSV"}
 _CSV_HEADER = ("cause", "relation", "effect", "documents", "title", "url", "file")
 
 
 @claims_page
 def page(visit: Visit) -> HttpResponse:
-    """A step leads on to its map's own address. One that cannot be taken shows the map it left."""
-    claims, asked = visit.claims, visit.asked(Asked)
+    """A step redirects to the new map's address. If it fails, the old map is shown, with why."""
+    claims, asked = visit.claims, visit.asked(MapParameters)
     plan, step = asked["plan"], asked["step"]
     problem, status, near = "", 200, []
     if step:
@@ -50,7 +53,7 @@ def page(visit: Visit) -> HttpResponse:
             after = take(claims, plan, step)
         except UnknownConcept as unknown:
             problem, status = str(unknown), 404
-            near = alternatives(claims, Question.about(unknown.typed))
+            near = alternatives(claims, SearchQuestion.about(unknown.typed))
         except InputError as error:
             problem, status = str(error), 400
         else:
@@ -66,7 +69,7 @@ def page(visit: Visit) -> HttpResponse:
 
 @claims_page
 def file(visit: Visit, ending: str) -> HttpResponseBase:
-    asked = visit.asked(Asked)
+    asked = visit.asked(MapParameters)
     found = map_of(visit.claims, take(visit.claims, asked["plan"], asked["step"]))
     plan, arrows = found.plan, found.arrows
     if not plan.concepts:
@@ -80,7 +83,7 @@ def file(visit: Visit, ending: str) -> HttpResponseBase:
         return table_download(name, _CSV_HEADER, rows)
     if ending == "svg":
         note = f"Numbers count the documents of {visit.network} that assert a link. From causalweb."
-        text = drawing.document(plan.concepts, arrows, title=found.title, note=note)
+        text = svg.document(plan.concepts, arrows, title=found.title, note=note)
         media_type = "image/svg+xml"
     elif ending == "dot":
         text = formats.dot(plan.concepts, arrows, title=found.title)
@@ -91,7 +94,7 @@ def file(visit: Visit, ending: str) -> HttpResponseBase:
     return download(BytesIO(text.encode()), name, f"{media_type}; charset=utf-8")
 
 
-def _address(plan: Plan, **changes: str) -> str:
+def _address(plan: MapPlan, **changes: str) -> str:
     return f"?{urlencode(plan.query(**changes))}"
 
 
@@ -106,7 +109,7 @@ def _examples(visit: Visit) -> dict[str, Any]:
 def _parts(visit: Visit, found: Map) -> dict[str, Any]:
     plan = found.plan
     unselected = _address(plan, selected="")
-    pages = {arrow: visit.links.link(arrow.cause, arrow.effect) for arrow in found.arrows}
+    pages = {arrow: visit.addresses.link(arrow.cause, arrow.effect) for arrow in found.arrows}
 
     def paged(arrows: tuple[Arrow, ...]) -> list[tuple[Arrow, str]]:
         return [(arrow, pages[arrow]) for arrow in arrows]
@@ -116,14 +119,14 @@ def _parts(visit: Visit, found: Map) -> dict[str, Any]:
         "address": _address(plan),
         "unselected": unselected,
         "fields": plan.query(),
-        "picture": drawing.picture(
+        "picture": svg.picture(
             plan.concepts,
             found.arrows,
             selected=plan.selected,
             node_address=lambda concept: f"{unselected}&{urlencode({'selected': concept})}#map",
             arrow_address=pages.__getitem__,
         ),
-        "legend": [(drawing.sample(relation), relation.verb) for relation in Relation],
+        "legend": [(svg.sample(relation), relation.verb) for relation in Relation],
         "rows": paged(found.arrows),
         "chains": [(paged(chain), strength(chain)) for chain in found.chains],
         "shows": [
@@ -137,9 +140,9 @@ def _parts(visit: Visit, found: Map) -> dict[str, Any]:
     }
 
 
-def _selection(visit: Visit, plan: Plan) -> dict[str, Any]:
+def _selection(visit: Visit, plan: MapPlan) -> dict[str, Any]:
     return {
-        "page": visit.links.concept(plan.selected),
+        "page": visit.addresses.concept(plan.selected),
         "broader": broader_among(visit.claims, plan.selected, plan.concepts),
         "expansions": [(aspect.name, label) for aspect, label in _EXPANSIONS.items()],
         "removal": _address(plan.without(plan.selected)),

@@ -20,7 +20,7 @@ from causalweb.networks.cache import kept
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim
 from explorer.limits import FIRST_ROWS, MAX_ROWS, longer
-from explorer.queries.verdicts import LinkVerdicts, cases_of
+from explorer.queries.verdicts import LinkVerdicts, verdicts_on
 
 
 class Aspect(Enum):
@@ -43,7 +43,7 @@ class Aspect(Enum):
 
 
 @dataclass(frozen=True)
-class Row(Entry):
+class ListedConcept(Entry):
     """An entry with the verdicts on its link."""
 
     case: LinkVerdicts
@@ -54,7 +54,7 @@ class Row(Entry):
 class ConceptList:
     concept: str
     has_more: bool
-    results: list[Row]
+    results: list[ListedConcept]
 
 
 def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -> ConceptList:
@@ -70,9 +70,9 @@ def list_of(claims: StoredClaims, concept: str, aspect: Aspect, *, limit: int) -
 def _list(claims: StoredClaims, concept: str, aspect: Aspect, limit: int) -> ConceptList:
     entries = entries_of(claims, concept, aspect, limit=limit + 1)
     pairs = [aspect.ends(concept, entry.concept) for entry in entries[:limit]]
-    cases = cases_of(claims, pairs)
+    cases = verdicts_on(claims, pairs)
     rows = [
-        Row(**vars(entry), case=case, is_disputed=case.tally.disputes(aspect.relation))
+        ListedConcept(**vars(entry), case=case, is_disputed=case.tally.disputes(aspect.relation))
         for entry, case in zip(entries, map(cases.__getitem__, pairs), strict=False)
     ]
     return ConceptList(concept, len(entries) > limit, rows)

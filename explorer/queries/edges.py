@@ -1,17 +1,29 @@
-"""One edge: its figures, what they are made of, and the statements behind it."""
+"""Between two terms: their edge and its statements, the edges nearest to it, and chains."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Length
 
+from causalweb.core.errors import InputError, quoted
 from causalweb.core.network import Edge, Edges, Role, Weights, find_edge
+from causalweb.core.network.chains import Chains, find_chains
+from causalweb.core.network.floors import Floor
+from causalweb.core.pretrained import missing_extra
+from causalweb.core.pretrained.nearest import NearEdge, nearest_edges
 from causalweb.core.text import Stance
+from causalweb.core.text.peoples import names_a_people
+from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network, Statement
 from causalweb.networks.queries import statements_of
-from explorer.limits import MAX_COUNTED_TOTAL
+from causalweb.networks.runs import start_preparing
+from causalweb.networks.term_spaces import is_prepared, prepare
+from causalweb.runs.models import Run
+from explorer.limits import MAX_COUNTED_TOTAL, NEAREST_EDGES
+from explorer.queries.terms import get_terms
 
 
 @dataclass(frozen=True)
@@ -94,3 +106,46 @@ def statements_naming(network: Network, edge: Workings) -> dict[str, int] | None
 def _holding(network: Network, cause: str, effect: str, text: str) -> QuerySet[Statement]:
     found = statements_of(network, cause, effect)
     return found.filter(sentence__icontains=text) if text else found
+
+
+@dataclass(frozen=True)
+class NearEdges:
+    """Seen edges like an unseen one. `waiting` says why there are none yet, until `run` ends."""
+
+    results: Sequence[NearEdge] = ()
+    waiting: str = ""
+    run: Run | None = None
+
+
+def nearest(
+    network: Network, cause: str, effect: str, *, for_staff: bool, limit: int = NEAREST_EDGES
+) -> NearEdges:
+    """It loads no model, but reads the stored vectors. Without those, it queues their run."""
+    if is_prepared(network):
+        near = nearest_edges(counts_of(network), prepare(network), cause, effect)
+        hidden = hidden_edges(network)
+        listable = [
+            e
+            for e in near
+            if (e.cause, e.effect) not in hidden
+            and not any(map(names_a_people, {e.cause, e.effect} - {cause, effect}))
+        ]
+        return NearEdges(listable[:limit])
+    if missing := missing_extra():
+        unable = "This site cannot look for similar terms."
+        return NearEdges(waiting=f"{unable} {missing}" if for_staff else unable)
+    run = start_preparing(network)
+    state = "is being prepared" if run.is_active else "could not be prepared"
+    return NearEdges(waiting=f"This network {state} for finding similar terms.", run=run)
+
+
+def chains_between(
+    network: Network, *, cause: str, effect: str, floor: Floor | None, limit: int
+) -> Chains:
+    if not cause or not effect:
+        raise InputError("Give both cause and effect: the terms that the chains start and end in.")
+    cause, effect = get_terms(network, cause=cause, effect=effect)
+    if cause == effect:
+        raise InputError(f"A chain cannot both start and end in {quoted(cause)}. Give two terms.")
+    counts, hidden = counts_of(network), hidden_edges(network)
+    return find_chains(counts, cause, effect, floor=floor, limit=limit, hidden=hidden)

@@ -1,4 +1,4 @@
-"""Places to start from: everyday ones where the network has them, and else its best attested."""
+"""The examples on the start pages: everyday ones where a network has them, else its commonest."""
 
 from causalweb.core.network import find_edge
 from causalweb.core.network.floors import without_edges, without_peoples
@@ -6,8 +6,7 @@ from causalweb.networks.claims import StoredClaims
 from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import STARTER, Network
-from explorer.queries.search import completions
-from explorer.questions import Question, read_question
+from explorer.queries.search import SearchQuestion, completions, read_question
 
 # What these give was read in `starter`. In another network they could give anything.
 _QUESTIONS = (
@@ -27,7 +26,9 @@ def to_ask(claims: StoredClaims) -> list[str]:
     if claims.network.name == STARTER:
         known = (q for q in _QUESTIONS if all(map(claims.find, read_question(q).phrases)))
         return list(known)
-    return [found.text for found in completions(claims, Question.about(""), limit=len(_QUESTIONS))]
+    return [
+        found.text for found in completions(claims, SearchQuestion.about(""), limit=len(_QUESTIONS))
+    ]
 
 
 def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:

@@ -24,7 +24,7 @@ from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from explorer.limits import MAX_ROWS
-from explorer.queries.words import get_term
+from explorer.queries.terms import get_term
 
 # A fitted floor leaves about this many pairs of a whole network, or of one term. It does not
 # depend on the limit, so a longer list begins with the shorter one.
@@ -33,7 +33,7 @@ _BEST_OF_TERM = 40
 
 
 @dataclass(frozen=True)
-class Pair(Edge):
+class LeaningEdge(Edge):
     """An edge in the list of one lean."""
 
     lean: Lean
@@ -57,7 +57,7 @@ class Ranking:
     pos: str
     per_term: int
     edges: Edges
-    lists: dict[str, list[Pair]]
+    lists: dict[str, list[LeaningEdge]]
     longer: set[str]
 
 
@@ -88,7 +88,7 @@ def rank_pairs(
     reach = min(limit + 1, MAX_ROWS)
     tops = {lean: leaning(edges, lean, limit=reach, per_term=per_term) for lean in Lean}
     lists = {
-        lean.value: [Pair(**vars(edge), lean=lean) for edge in top[:limit]]
+        lean.value: [LeaningEdge(**vars(edge), lean=lean) for edge in top[:limit]]
         for lean, top in tops.items()
     }
     longer = {lean.value for lean, top in tops.items() if len(top) > limit}

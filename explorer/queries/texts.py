@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
 
-Question = ChoiceItem | PairItem
+TextItem = ChoiceItem | PairItem
 
 # A summary calls a pair of terms evidence only above this floor, since common words pair by chance.
 _CLEAR = Floor(min_count=2, min_g2=SIGNIFICANT_G2)
@@ -39,7 +39,7 @@ _PAIRS_ON_A_PAGE = 25
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SystemScores:
     """A system's score for each alternative. `answer` is "1" or "2" if it prefers one."""
 
     system: str
@@ -95,37 +95,21 @@ class Reasons:
         return list(map(TermPair, *(column[which].tolist() for column in columns)))
 
 
-def question_of(
-    *,
-    cause: str,
-    effect: str,
-    premise: str,
-    asks_for: Literal["cause", "effect"],
-    first: str,
-    second: str,
-) -> Question:
-    if premise and first and second and not (cause or effect):
-        return ChoiceItem(key="-", premise=premise, asks_for=asks_for, first=first, second=second)
-    if cause and effect and not (premise or first or second):
-        return PairItem(key="-", cause=cause, effect=effect)
-    raise InputError("Give both cause and effect, or else all of premise, first and second.")
-
-
-def verdicts(network: Network, question: Question, weights: Weights) -> list[Verdict]:
+def scores_of(network: Network, item: TextItem, weights: Weights) -> list[SystemScores]:
     resources, found = resources_of(network), []
     for name in text_systems():
         system = create_system(name, resources, weights)
-        (said,) = predict(system, [question])
-        found.append(Verdict(name, system.title, system.description, said.scores, said.answer))
+        (said,) = predict(system, [item])
+        found.append(SystemScores(name, system.title, system.description, said.scores, said.answer))
     return found
 
 
-def summary(network: Network, question: Question, weights: Weights) -> Summary:
-    """What the network's text says to the question, by the default system."""
-    found = [edges for _, _, edges in _edges_within(network, question, weights)]
-    if isinstance(question, ChoiceItem):
+def summary(network: Network, item: TextItem, weights: Weights) -> Summary:
+    """What the network's text says of the item, by the default system."""
+    found = [edges for _, _, edges in _edges_within(network, item, weights)]
+    if isinstance(item, ChoiceItem):
         system = create_system(DEFAULT_SYSTEM, resources_of(network), weights)
-        return _choice_summary(question, predict(system, [question])[0].answer, *found)
+        return _choice_summary(item, predict(system, [item])[0].answer, *found)
     if not len(found[0]):
         reason = "No statement in this network pairs a word of the cause with one of the effect."
         return Summary("No evidence either way.", reason)
@@ -141,9 +125,7 @@ def summary(network: Network, question: Question, weights: Weights) -> Summary:
     return Summary("This network’s text links two of their words.", f"{_attested(best)}.", best)
 
 
-def _choice_summary(
-    question: ChoiceItem, answer: str | None, first: Edges, second: Edges
-) -> Summary:
+def _choice_summary(item: ChoiceItem, answer: str | None, first: Edges, second: Edges) -> Summary:
     if not (len(first) or len(second)):
         reason = "No statement in this network pairs a word of either with one of the premise."
         return Summary("No evidence for either alternative.", reason)
@@ -152,7 +134,7 @@ def _choice_summary(
     if not answer or (len(won) == len(lost) and not len(own)):
         reason = "It has the same evidence for both."
         return Summary("This network cannot tell the alternatives apart.", reason)
-    choice = f"the {place} alternative as the {question.asks_for}"
+    choice = f"the {place} alternative as the {item.asks_for}"
     if best := _best_attested(own):
         return Summary(f"This network’s text favours {choice}.", f"{_attested(best)}.", best)
     reason = f"The score favours {choice}, but by no pair of words that is clearly above chance."
@@ -160,11 +142,11 @@ def _choice_summary(
 
 
 def _edges_within(
-    network: Network, question: Question, weights: Weights
+    network: Network, item: TextItem, weights: Weights
 ) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], Edges]]:
-    """For each of the question's pairs of texts, their terms and the edges between those."""
+    """For each of the item's pairs of texts, their terms and the edges between those."""
     counts = counts_of(network)
-    for texts in question.pairs():
+    for texts in item.pairs():
         cause_terms, effect_terms = map(counts.lexicon.terms, texts)
         ids = (np.fromiter(map(counts.vocabulary.id, t), int) for t in (cause_terms, effect_terms))
         causes, effects = (grid.ravel() for grid in np.meshgrid(*ids, indexing="ij"))
@@ -184,16 +166,16 @@ def _attested(pair: Edge) -> str:
     )
 
 
-def explain(network: Network, question: Question, weights: Weights, system: str) -> list[Reasons]:
+def explain(network: Network, item: TextItem, weights: Weights, system: str) -> list[Reasons]:
     # Not any system: some are too slow for a page that is open to everyone.
     if system not in text_systems():
         names = ", ".join(text_systems())
         raise InputError(f"{quoted(system)} is no system for free text. Choose from {names}.")
     chosen = create_system(system, resources_of(network), weights)
     if not isinstance(chosen, TermwiseSystem):
-        return list(map(Reasons.of, chosen.explain(question.pairs())))
+        return list(map(Reasons.of, chosen.explain(item.pairs())))
     found, name = [], counts_of(network).vocabulary.terms.__getitem__
-    for cause_terms, effect_terms, edges in _edges_within(network, question, weights):
+    for cause_terms, effect_terms, edges in _edges_within(network, item, weights):
         sizes = np.array(len(cause_terms)), np.array(len(effect_terms))
         scores = chosen.weigh(edges) / chosen.divisor(*sizes)
         order = np.argsort(-scores, kind="stable")
@@ -206,19 +188,19 @@ def explain(network: Network, question: Question, weights: Weights, system: str)
 
 
 def reasons(
-    network: Network, question: Question, weights: Weights, system: str, trials: Sequence[Trial]
+    network: Network, item: TextItem, weights: Weights, system: str, trials: Sequence[Trial]
 ) -> tuple[str, list[Reasons]]:
     """A system's name and its reasons. The default stands in for a slow one that has none yet."""
     if trial := next((trial for trial in trials if trial.system == system), None):
         if trial.prediction:
             return system, list(map(Reasons.of, trial.prediction.explanations))
         system = DEFAULT_SYSTEM
-    return system, explain(network, question, weights, system)
+    return system, explain(network, item, weights, system)
 
 
-def gaps(network: Network, question: Question) -> Gaps:
+def gaps(network: Network, item: TextItem) -> Gaps:
     """The words that no score of the network can draw on."""
-    return gaps_in(counts_of(network), dict.fromkeys(t for pair in question.pairs() for t in pair))
+    return gaps_in(counts_of(network), dict.fromkeys(t for pair in item.pairs() for t in pair))
 
 
 def extract(*, text: str, cues: str) -> tuple[list[Statement], dict[str, int]]:

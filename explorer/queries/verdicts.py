@@ -1,20 +1,22 @@
-"""Gathers from a stored network what the verdicts on its links draw on."""
+"""The verdicts on a stored network's links, and the four lists that they sort links into."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from django.db.models import Aggregate, Count, F, Q, QuerySet, TextField, Value, When
 from django.db.models import Case as Choice
 
-from causalweb.core.claims import ClaimStance, Relation
-from causalweb.core.claims.concepts import gist_in, upwards
-from causalweb.core.claims.lists import are_kin
+from causalweb.core.claims import ClaimStance, Relation, words
+from causalweb.core.claims.concepts import gist_in, is_among, upwards
+from causalweb.core.claims.lists import are_kin, is_a_people
 from causalweb.core.claims.verdicts import (
+    KINDS_OF_GERM,
     LEAST_DOCUMENTS,
     MANY_CAUSES,
     OCCASIONAL_CUE,
+    Answer,
     Background,
     Case,
     Neighbour,
@@ -29,6 +31,12 @@ from causalweb.networks.models import Claim
 from explorer.limits import FIRST_ROWS
 
 Pair = tuple[str, str]
+
+QUADRANTS = ("necessary", "sufficient", "both", "neither")
+
+# How many of the best attested links of each relation are weighed.
+_WEIGHED = {Relation.CAUSES: 400, Relation.NEEDED: 150, Relation.ENOUGH: 50}
+_NATURAL = words.PROCESSES | words.PHENOMENA
 
 # From this many links with a shared end, all claims at that end are read sooner than each link's.
 _MANY_LINKS = 40
@@ -52,7 +60,7 @@ class LinkVerdicts:
     sufficient: Verdict
 
 
-def cases_of(claims: StoredClaims, pairs: Sequence[Pair]) -> dict[Pair, LinkVerdicts]:
+def verdicts_on(claims: StoredClaims, pairs: Sequence[Pair]) -> dict[Pair, LinkVerdicts]:
     """Each pair is a cause and an effect. However many they are, this takes a few queries."""
     tallies = _tallies(claims, pairs)
     attested = {p for p, t in tallies.items() if max(t.causes, t.needed) >= LEAST_DOCUMENTS}
@@ -145,3 +153,94 @@ def _neighbours(
             name = claims.overlay.name(names[form])
             found[own, relation].append(Neighbour(name, gist_in(lineage), *counts))
     return found
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A link in one of the four lists."""
+
+    case: LinkVerdicts
+
+    @property
+    def relation(self) -> Relation:
+        """The relation whose documents its verdict chiefly rests on."""
+        tally = self.case.tally
+        if tally.needed and self.case.necessary.answer is Answer.YES:
+            return Relation.NEEDED
+        if tally.enough and self.case.sufficient.answer is Answer.YES:
+            return Relation.ENOUGH
+        return Relation.CAUSES
+
+    @property
+    def documents(self) -> int:
+        return getattr(self.case.tally, self.relation)
+
+    @property
+    def weight(self) -> int:
+        """What is said outright of nature goes first. What human affairs need is mostly a rule of
+        some time and place, such as the votes for an election."""
+        cause, effect = self.case.cause, self.case.effect
+        is_of_nature = is_among(effect, _NATURAL) and not is_among(cause, words.ACTS)
+        return self.documents * (4 if is_of_nature and self.relation is not Relation.CAUSES else 1)
+
+    @property
+    def quadrant(self) -> str | None:
+        match self.case.necessary.answer, self.case.sufficient.answer:
+            case Answer.YES, Answer.YES:
+                return "both"
+            case Answer.YES, _:
+                return "necessary"
+            case _, Answer.YES:
+                return "sufficient"
+            case Answer.NO, Answer.NO:
+                return "neither"
+        return None
+
+
+@kept()
+def quadrants(claims: StoredClaims, concept: str) -> dict[str, list[Ruling]]:
+    """The four lists, of the links with the concept at either end, or else of all links."""
+    if concept and is_a_people(concept):
+        return {name: [] for name in QUADRANTS}
+    by_effect: dict[str, list[Pair]] = defaultdict(list)
+    for cause, effect in _best_attested(claims, concept):
+        by_effect[effect].append((cause, effect))
+    cases = verdicts_on(claims, [pair for pairs in by_effect.values() for pair in pairs])
+    rulings = sorted(map(Ruling, cases.values()), key=lambda ruling: -ruling.weight)
+    lists = {name: [r for r in rulings if r.quadrant == name] for name in QUADRANTS}
+    return lists if concept else {name: _varied(found) for name, found in lists.items()}
+
+
+def _best_attested(claims: StoredClaims, concept: str) -> list[Pair]:
+    listed = Q(cause_is_listed=True, effect_is_listed=True)
+    if concept:
+        listed = claims.under(Role.CAUSE, concept) & Q(effect_is_listed=True)
+        listed |= claims.under(Role.EFFECT, concept) & Q(cause_is_listed=True)
+    links = (
+        claims.all()
+        .filter(listed, stance=ClaimStance.ASSERTED)
+        .values_list("cause_lineage", "effect_lineage")
+        .annotate(Mode("cause"), Mode("effect"), documents=Count("document_key", distinct=True))
+        .filter(documents__gte=LEAST_DOCUMENTS)
+        .order_by("-documents", "cause_lineage", "effect_lineage")
+    )
+    rows = [row for kind, most in _WEIGHED.items() for row in links.filter(relation=kind)[:most]]
+    names = claims.names(form for row in rows for form in row[2:4])
+    distinct: dict[Pair, Pair] = {}
+    for start, end, cause, effect, _ in rows:
+        lineages = claims.overlay.read(start), claims.overlay.read(end)
+        if not are_kin(*lineages):
+            distinct.setdefault(lineages, (claims.title(names[cause]), claims.title(names[effect])))
+    return list(distinct.values())
+
+
+def _varied(rulings: Iterable[Ruling]) -> list[Ruling]:
+    """Each effect's best link comes before any effect's second, or "cancer" would fill a list.
+    A bare "virus" never counts as the best."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for ruling in rulings:
+        is_bare = ruling.case.cause in KINDS_OF_GERM
+        turns.append((seen[ruling.case.effect] + is_bare, ruling))
+        seen[ruling.case.effect] += not is_bare
+    return [ruling for _, ruling in sorted(turns, key=lambda turn: turn[0])]

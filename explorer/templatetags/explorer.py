@@ -1,3 +1,5 @@
+"""The tags and filters of the explorer's templates."""
+
 import re
 from typing import Any
 from urllib.parse import urlencode
@@ -12,25 +14,36 @@ from causalweb.core.network.search import whole_word
 from causalweb.networks.corpora import CORPORA
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
-from causalweb.networks.runs import HARVEST
-from causalweb.runs.models import Run
+from causalweb.networks.runs import harvest_under_way
 from causalweb.web.numbers import significant
 from explorer.limits import longer
-from explorer.marking import marked
-from explorer.queries.words import Terms
+from explorer.marks import marked, marked_claim
+from explorer.parameters import TEXTS
+from explorer.queries.terms import Terms
 
 register = template.Library()
+register.filter("marked", marked_claim)
 register.filter("more", longer)
 
 
 @register.simple_tag(takes_context=True)
+def concept_url(context: Context, concept: str) -> str:
+    return context["addresses"].concept(concept)
+
+
+@register.simple_tag(takes_context=True)
+def link_url(context: Context, cause: str, effect: str) -> str:
+    return context["addresses"].link(cause, effect)
+
+
+@register.simple_tag(takes_context=True)
 def term_url(context: Context, term: str) -> str:
-    return context["links"].term(term)
+    return context["addresses"].term(term)
 
 
 @register.simple_tag(takes_context=True)
 def edge_url(context: Context, cause: str, effect: str) -> str:
-    return context["links"].edge(cause, effect)
+    return context["addresses"].edge(cause, effect)
 
 
 @register.simple_tag(takes_context=True)
@@ -39,8 +52,8 @@ def sentence(context: Context, statement: Any, cause: str = "", effect: str = ""
 
 
 @register.simple_tag(takes_context=True)
-def twins(context: Context, route: str, *terms: str, **changes: object) -> SafeString:
-    """Links to a list as JSON and as CSV: its route, asked what the page was asked."""
+def downloads(context: Context, route: str, *terms: str, **changes: object) -> SafeString:
+    """Links to a list's route, as JSON and as CSV, with the page's parameters."""
     query = {**context["request"].GET.dict(), **changes}
     query = {name: value for name, value in query.items() if value != "" and name != "page"}
     addresses = (
@@ -81,7 +94,7 @@ def instead(context: Context, terms: Terms) -> SafeString:
 def respelled(context: Context, word: str, term: str) -> str:
     """This page, with a term in the place of one word of its texts."""
     query = context["request"].GET.dict()
-    for name in query.keys() & {"cause", "effect", "premise", "first", "second"}:
+    for name in query.keys() & TEXTS:
         query[name] = re.sub(whole_word(word), lambda _: term, query[name])
     return f"?{urlencode(query)}"
 
@@ -90,14 +103,8 @@ def respelled(context: Context, word: str, term: str) -> str:
 def harvest_offer() -> dict[str, object]:
     """The catalog's first corpus, and the network or the run that already has its name."""
     corpus = CORPORA[0]
-    under_way = Run.objects.filter(
-        kind=HARVEST.name, state__in=[Run.State.QUEUED, Run.State.RUNNING], cancel_requested=False
-    )
-    return {
-        "corpus": corpus,
-        "network": Network.objects.filter(name=corpus.key).first(),
-        "run": under_way.filter(arguments__name=corpus.key).first(),
-    }
+    network = Network.objects.filter(name=corpus.key).first()
+    return {"corpus": corpus, "network": network, "run": harvest_under_way(corpus.key)}
 
 
 @register.simple_tag
@@ -111,3 +118,30 @@ def figure_cell(colour: str, value: float, top: float) -> SafeString:
 def network_name(network: Network | str) -> SafeString:
     """A name that is cut short where it has no room, with the whole as its title."""
     return format_html('<span class="network-name" title="{0}">{0}</span>', network)
+
+
+@register.simple_tag(takes_context=True)
+def url_with(context: Context, page: str, **query: object) -> str:
+    """A page of this network, with a query."""
+    return reverse(page, args=[context["network"].name], query=query)
+
+
+@register.simple_tag(takes_context=True)
+def correction_url(context: Context, page: str, **query: object) -> str:
+    """The form for a correction, which comes back to this page."""
+    return url_with(context, f"networks:{page}", **query, next=context["request"].get_full_path())
+
+
+@register.simple_tag(takes_context=True)
+def with_length(context: Context, name: str, length: int) -> str:
+    """This page, with one of its lists at another length. That one is named last."""
+    query = context["request"].GET.copy()
+    query.pop(name, None)
+    query[name] = length
+    return f"?{query.urlencode()}"
+
+
+@register.filter
+def site(url: str) -> str:
+    """What stands between the scheme and the path. `urlsplit` refuses some stored URLs."""
+    return url.split("/")[2].removeprefix("www.")

@@ -12,8 +12,8 @@ from causalweb.networks.models import STARTER
 from causalweb.networks.queries import visible_to
 from explorer import parameters
 from explorer.pages import Visit, network_page
-from explorer.queries import examples, words
-from explorer.questions import Question, read_question
+from explorer.queries import examples, terms
+from explorer.queries.search import SearchQuestion, read_question
 
 
 @open_to_explorers
@@ -36,14 +36,9 @@ def start(visit: Visit) -> HttpResponse:
 
 
 @network_page
-def start_of_words(visit: Visit) -> HttpResponse:
-    return _start_of_words(visit)
-
-
-@network_page
 def search(visit: Visit) -> HttpResponse:
     """Go to the page that answers a phrase or a question, in the view that it was asked in."""
-    asked = visit.asked(parameters.SearchPage)
+    asked = visit.asked(parameters.SearchPageParameters)
     if not asked["q"]:
         return redirect("explorer:network", visit.network.name)
     among_claims = visit.network.claims and asked["view"] == "claims"
@@ -51,25 +46,28 @@ def search(visit: Visit) -> HttpResponse:
 
 
 def _start_of_words(visit: Visit) -> HttpResponse:
-    terms, edges = examples.to_look_up(visit.network)
-    context = {"terms": terms, "edges": edges, "is_starter": visit.network.name == STARTER}
+    words, edges = examples.to_look_up(visit.network)
+    context = {"terms": words, "edges": edges, "is_starter": visit.network.name == STARTER}
     return visit.render("start_of_words", context)
+
+
+start_of_words = network_page(_start_of_words)
 
 
 def _among_claims(visit: Visit, typed: str) -> str:
     claims, question = visit.claims, read_question(typed)
     if len(question.phrases) > 1 and not re.search("->|→", typed) and claims.find(typed):
-        question = Question.about(typed)  # "special needs education" asks nothing
+        question = SearchQuestion.about(typed)  # "special needs education" asks nothing
     concepts = [claims.concept(phrase) for phrase in question.phrases]
     if len(concepts) > 1:
-        return visit.links.link(*concepts)
-    return visit.links.concept(*concepts) + (question.aspect and f"#{question.aspect}")
+        return visit.addresses.link(*concepts)
+    return visit.addresses.concept(*concepts) + (question.aspect and f"#{question.aspect}")
 
 
 def _among_words(visit: Visit, typed: str) -> str:
     is_a_term = find_term(counts_of(visit.network), typed)  # which may hold an arrow, or "causes"
     match [typed] if is_a_term else read_question(typed).phrases:
         case [cause, effect]:
-            return visit.links.edge(*words.get_terms(visit.network, cause=cause, effect=effect))
+            return visit.addresses.edge(*terms.get_terms(visit.network, cause=cause, effect=effect))
         case phrases:
-            return visit.links.term(words.get_term(visit.network, phrases[0]))
+            return visit.addresses.term(terms.get_term(visit.network, phrases[0]))

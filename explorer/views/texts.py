@@ -21,25 +21,25 @@ from explorer.queries.links import link_named
 
 @network_page
 def try_text(visit: Visit) -> HttpResponse:
-    network, asked = visit.network, visit.asked(parameters.ExplainedTexts)
+    network, asked = visit.network, visit.asked(parameters.TryParameters)
     context = {**asked, "is_choice": "premise" in visit.request.GET}
-    weights, system = asked.pop("weights"), asked.pop("system")
-    if any(text for name, text in asked.items() if name != "asks_for"):
-        question = texts.question_of(**asked)
-        trials = trying.trials(network, question, weights, with_runs=visit.request.user.is_staff)
+    weights, system = asked["weights"], asked["system"]
+    if any(asked[name] for name in parameters.TEXTS):
+        item = parameters.item_of(asked)
+        trials = trying.trials(network, item, weights, with_runs=visit.request.user.is_staff)
         context["trials"] = trials
         context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)
         if visit.request.headers.get("HX-Trigger") == "models" and not context["is_working"]:
             return HttpResponseClientRefresh()  # the reasons lie outside the part that polls
         context["worker_is_up"] = context["is_working"] and worker_is_up()
-        context["system"], explanations = texts.reasons(network, question, weights, system, trials)
+        context["system"], explanations = texts.reasons(network, item, weights, system, trials)
         context["system_title"] = system_class(context["system"]).title
-        heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.links)
-        context["summary"] = texts.summary(network, question, weights)
+        heat_maps = charts.heat_maps(explanations, counts_of(network).vocabulary, visit.addresses)
+        context["summary"] = texts.summary(network, item, weights)
         context["link"] = link_named(network, asked["cause"], asked["effect"])
-        context["verdicts"] = texts.verdicts(network, question, weights)
-        context["gaps"] = texts.gaps(network, question)
-        context["parts"] = list(zip(question.pairs(), explanations, heat_maps, strict=True))
+        context["verdicts"] = texts.scores_of(network, item, weights)
+        context["gaps"] = texts.gaps(network, item)
+        context["parts"] = list(zip(item.pairs(), explanations, heat_maps, strict=True))
     return visit.render("try", context)
 
 
@@ -47,18 +47,17 @@ def try_text(visit: Visit) -> HttpResponse:
 @staff_only
 def start_trial(request: StaffRequest, network: str) -> HttpResponse:
     """Queue the text of the page's address for the slow system that the form names."""
-    found, asked = network_for(request.user, network), parse(parameters.Texts, request.GET)
-    weights = asked.pop("weights")
-    question, query = texts.question_of(**asked), request.GET.copy()
+    found, asked = network_for(request.user, network), parse(parameters.TextParameters, request.GET)
+    item, query = parameters.item_of(asked), request.GET.copy()
     if name := request.POST.get("system"):
-        trying.start_trial(name, found, question, weights, user=request.user)
+        trying.start_trial(name, found, item, asked["weights"], user=request.user)
         query["system"] = name
     return redirect(reverse("explorer:try", args=[network], query=query, fragment="models"))
 
 
 @network_page
 def extract(visit: Visit) -> HttpResponse:
-    asked = visit.asked(parameters.Paragraph)
+    asked = visit.asked(parameters.ParagraphParameters)
     statements, dropped = texts.extract(**asked)
     context = {"statements": statements, "dropped": dropped, "cue_sets": parameters.CUE_SETS}
     vocabulary = counts_of(visit.network).vocabulary

@@ -7,7 +7,7 @@ from html import unescape
 
 import pytest
 
-from explorer.addresses import Links
+from explorer.addresses import Addresses
 from tests.explorer.networks import counts_only
 
 MEGABYTE = "rain " * 200_000
@@ -57,7 +57,7 @@ def test_a_bad_body_is_refused(client, weather, body):
 )
 def test_an_odd_term_stays_text_and_keeps_its_links(client, db, term):
     counts_only("odd", {(term, "flood"): 5, ("rain", term): 4, ("rain", "mud"): 9})
-    links = Links("odd", {})
+    links = Addresses("odd", {})
     for address in (links.term(term), links.edge(term, "flood"), links.edge("rain", term)):
         page = client.get(address).text
         assert term in unescape(re.search("<h1.*</h1>", page)[0])

@@ -5,7 +5,7 @@ import pytest
 from causalweb.core.network.corrections import Kind
 from causalweb.core.pretrained.nearest import NearEdge
 from causalweb.networks.corrections import actions
-from explorer.queries import inferred
+from explorer.queries import edges as edge_queries
 from tests.explorer.networks import counts_only
 from tests.networks.corrections.health import number_of, store_health
 
@@ -77,9 +77,9 @@ def test_a_comparison_leaves_out_what_either_network_hides(client, hide, here, t
 
 def test_a_hidden_edge_is_not_offered_as_a_near_one(api, hide, monkeypatch):
     near = [NearEdge("gun", "fire", 40, 0.9), NearEdge("match", "fire", 30, 0.8)]
-    monkeypatch.setattr(inferred, "is_prepared", lambda network: True)
-    monkeypatch.setattr(inferred, "prepare", lambda network: None)
-    monkeypatch.setattr(inferred, "nearest_edges", lambda *arguments: near)
+    monkeypatch.setattr(edge_queries, "is_prepared", lambda network: True)
+    monkeypatch.setattr(edge_queries, "prepare", lambda network: None)
+    monkeypatch.setattr(edge_queries, "nearest_edges", lambda *arguments: near)
     hide()
     assert [row["cause"] for row in api("fires/edges/war/smoke/nearest")["results"]] == ["match"]
 

@@ -7,7 +7,7 @@ import pytest
 from causalweb.core.items import PairItem
 from causalweb.core.pretrained.nearest import NearEdge
 from causalweb.datasets.actions import create_dataset
-from explorer.queries import inferred
+from explorer.queries import edges as edge_queries
 from tests.explorer import networks
 from tests.explorer.test_pairs import EDGES
 from tests.pages import assert_same_rows, csv_at, page_at
@@ -131,9 +131,9 @@ def test_an_edges_json(client, weather):
 
 def test_the_nearest_edges(client, weather, monkeypatch):
     near = [NearEdge("rain", "mud", count, 1 / count) for count in range(1, 20)]
-    monkeypatch.setattr(inferred, "is_prepared", lambda network: True)
-    monkeypatch.setattr(inferred, "prepare", lambda network: None)
-    monkeypatch.setattr(inferred, "nearest_edges", lambda *arguments: near)
+    monkeypatch.setattr(edge_queries, "is_prepared", lambda network: True)
+    monkeypatch.setattr(edge_queries, "prepare", lambda network: None)
+    monkeypatch.setattr(edge_queries, "nearest_edges", lambda *arguments: near)
     part = page_at(client, "/explore/weather/edges/mud/storm/?limit=2").find("#inferred")
     rows = [[arrow(row), row["count"], row["similarity"]] for row in twin(client, part)]
     assert_same_rows(part.rows, rows)

@@ -7,7 +7,7 @@ from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.claims.overlay import Overlay
 from causalweb.networks.actions import store_network
 from causalweb.networks.claims import claims_of
-from explorer.maps.plan import MAX_CONCEPTS, Plan, Show
+from explorer.maps.plan import MAX_CONCEPTS, MapPlan, OtherArrows
 from explorer.maps.queries import map_of
 from explorer.queries.links import link_between
 from tests.claims import claim, network_with
@@ -72,7 +72,7 @@ def test_an_arrow_counts_what_its_link_page_does(health):
     plain = claims_of(health)
     corrected = replace(plain, overlay=Overlay(frozenset(range(0, 99, 4)), (("stroke", "cancer"),)))
     for claims in (plain, corrected):
-        arrows = map_of(claims, Plan(concepts, show=Show.ALL)).arrows
+        arrows = map_of(claims, MapPlan(concepts, show=OtherArrows.ALL)).arrows
         assert {arrow.relation for arrow in arrows} == set(Relation)
         for cause, relation, effect, documents in arrows:
             assert link_between(claims, cause, effect).documents[relation] == documents

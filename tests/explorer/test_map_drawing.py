@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from causalweb.core.claims import Relation
-from explorer.maps import drawing, formats
+from explorer.maps import formats, svg
 from explorer.maps.graph import (
     Arrow,
     cycles,
@@ -20,7 +20,7 @@ from explorer.maps.graph import (
     strongest_chains,
     thinned,
 )
-from explorer.maps.plan import Plan, pins_in
+from explorer.maps.plan import MapPlan, pins_in
 
 SEEDS = range(30)
 NAMES = [
@@ -108,13 +108,13 @@ def test_without_the_named_cycles_none_is_left(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_overlaps_a_box(seed):
     names, arrows = random_map(seed)
-    layout = drawing.layout_of(names, arrows)
+    layout = svg.layout_of(names, arrows)
     boxes = {name: (x, y, x + w, y + h) for name, (x, y, w, h) in layout.boxes.items()}
 
     def overlap(a, b):
         return all(a[n] < b[n + 2] - 0.01 and b[n] < a[n + 2] - 0.01 for n in (0, 1))
 
-    assert layout == drawing.layout_of(names, arrows)
+    assert layout == svg.layout_of(names, arrows)
     assert not any(overlap(*two) for two in combinations(boxes.values(), 2))
     for left, top, right, bottom in boxes.values():
         assert 0 < left < right < layout.width
@@ -132,21 +132,21 @@ def test_nothing_overlaps_a_box(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_without_a_cycle_every_arrow_points_right(seed):
     names, arrows = random_map(seed)
-    layout = drawing.layout_of(names, [arrow for arrow in arrows if arrow.cause < arrow.effect])
+    layout = svg.layout_of(names, [arrow for arrow in arrows if arrow.cause < arrow.effect])
     assert all(way[0][0] < way[-1][0] for way in layout.ways)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_svg_file_stands_alone_and_keeps_names_as_text(seed):
     names, arrows = random_map(seed)
-    text = drawing.document(names, arrows, title="<script>", note="A & B")
+    text = svg.document(names, arrows, title="<script>", note="A & B")
     nodes = ElementTree.fromstring(text).findall("{*}g[@class='node']")
     assert sorted(" ".join(node.itertext()) for node in nodes) == sorted(names)
     assert not re.search(r"var\(|href|url\(|<script", text)
 
 
 def test_relations_differ_in_line_and_in_head():
-    looks = [drawing.LOOKS[relation] for relation in Relation]
+    looks = [svg.STYLES[relation] for relation in Relation]
     assert len({look.dashes for look in looks}) == len({look.head for look in looks}) == len(looks)
 
 
@@ -174,6 +174,6 @@ def test_dagitty_names_cycles_and_roles_and_pads_what_it_would_misread():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_an_address_gives_back_its_pins_after_a_removal(seed):
     names, arrows = random_map(seed)
-    plan = Plan().adding(names, [arrow.pin for arrow in arrows]).without(names[0])
+    plan = MapPlan().adding(names, [arrow.pin for arrow in arrows]).without(names[0])
     kept = {arrow.pin for arrow in arrows if names[0] not in arrow}
     assert pins_in(dict(plan.query()).get("pins", ""), names[1:]) == kept

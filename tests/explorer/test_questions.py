@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from causalweb.networks.actions import store_network
-from explorer.questions import read_question
+from explorer.queries.search import read_question
 from tests.claims import claim, network_with
 from tests.explorer.networks import publish
 from tests.pages import page_at

@@ -24,7 +24,7 @@ _LETTERS = {
 _WIDEST_LETTER = 1.05
 
 
-class Look(NamedTuple):
+class ArrowStyle(NamedTuple):
     """`head` is a path that points right, from (-11, 0) to (0, 0)."""
 
     colour: str
@@ -33,11 +33,13 @@ class Look(NamedTuple):
     is_hollow: bool = False
 
 
-LOOKS = {
-    Relation.CAUSES: Look(_MUTED, "none", "M-11-5L-1 0-11 5Z"),
-    Relation.PREVENTS: Look("#ab2730", "7 5", "M-11 0H-5M-5-4.5H-3.5V4.5H-5Z"),
-    Relation.NEEDED: Look("#1560ac", "2 3", "M-11 0a4.5 4.5 0 0 0 9 0a4.5 4.5 0 0 0-9 0Z", True),
-    Relation.ENOUGH: Look("#a84a00", "12 3 2 3", "M-11 0L-6-5-1 0-6 5Z"),
+STYLES = {
+    Relation.CAUSES: ArrowStyle(_MUTED, "none", "M-11-5L-1 0-11 5Z"),
+    Relation.PREVENTS: ArrowStyle("#ab2730", "7 5", "M-11 0H-5M-5-4.5H-3.5V4.5H-5Z"),
+    Relation.NEEDED: ArrowStyle(
+        "#1560ac", "2 3", "M-11 0a4.5 4.5 0 0 0 9 0a4.5 4.5 0 0 0-9 0Z", True
+    ),
+    Relation.ENOUGH: ArrowStyle("#a84a00", "12 3 2 3", "M-11 0L-6-5-1 0-6 5Z"),
 }
 
 
@@ -49,7 +51,7 @@ def picture(
     node_address: Callable[[str], str],
     arrow_address: Callable[[Arrow], str],
 ) -> str:
-    """For a page. The keyboard skips the arrows, which the page also lists."""
+    """The map within a page. The keyboard skips its arrows, which the page also lists."""
     layout = layout_of(concepts, arrows)
     svg = _svg(layout.width, layout.height)
     svg.attrib |= {"role": "group", "style": f"--width: {layout.width:.0f}px"}
@@ -69,7 +71,7 @@ def picture(
 def document(concepts: Sequence[str], arrows: Sequence[Arrow], *, title: str, note: str) -> str:
     """A file that needs no other, with a legend and a note under the map."""
     layout = layout_of(concepts, arrows)
-    width = max(layout.width, 2 * MARGIN + 150 * len(LOOKS))
+    width = max(layout.width, 2 * MARGIN + 150 * len(STYLES))
     lines = _wrapped(note, int(width / 9))
     height = layout.height + 2 * MARGIN + _LINE * (len(lines) + 1)
     svg = _svg(width, height)
@@ -161,7 +163,7 @@ def _arrows(layout: Layout, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, El
 
 def _tally(arrow: Arrow, box: Box) -> Element:
     shape = Element(
-        "g", {"class": f"arrow tally {arrow.relation}"}, color=LOOKS[arrow.relation].colour
+        "g", {"class": f"arrow tally {arrow.relation}"}, color=STYLES[arrow.relation].colour
     )
     _add(
         shape, "rect", x=box.left, y=box.top, width=box.width, height=box.height, rx=7, fill=_PAPER
@@ -172,19 +174,19 @@ def _tally(arrow: Arrow, box: Box) -> Element:
 
 
 def _stroke(relation: Relation, way: list[Point], width: float) -> Element:
-    look = LOOKS[relation]
-    shape = Element("g", {"class": f"arrow {relation}", "color": look.colour})
+    style = STYLES[relation]
+    shape = Element("g", {"class": f"arrow {relation}", "color": style.colour})
     line = _path(_up_to_head(way))
     (x, y), facing = way[-1], _facing(way)
     ink: dict[str, str] = {"stroke": "currentColor"}
     # A thin line is hard to point at, so a wide one that is not seen lies under it.
     _add(shape, "path", d=line, fill="none", stroke="#000", stroke_opacity=0, stroke_width=10)
     _add(
-        shape, "path", d=line, fill="none", stroke_width=width, stroke_dasharray=look.dashes, **ink
+        shape, "path", d=line, fill="none", stroke_width=width, stroke_dasharray=style.dashes, **ink
     )
-    fill = "none" if look.is_hollow else "currentColor"
+    fill = "none" if style.is_hollow else "currentColor"
     place = f"translate({x:.1f} {y:.1f}) scale({facing} 1)"
-    _add(shape, "path", d=look.head, transform=place, fill=fill, stroke_width=1.6, **ink)
+    _add(shape, "path", d=style.head, transform=place, fill=fill, stroke_width=1.6, **ink)
     return shape
 
 
@@ -198,7 +200,7 @@ def _up_to_head(way: list[Point]) -> list[Point]:
 
 
 def _path(way: list[Point]) -> str:
-    """It leaves and meets every column level, and bends only in the gaps."""
+    """An SVG path that runs level through each column, and bends only in the gaps."""
     parts = []
     for (x, y), (to_x, to_y) in zip(way[::2], way[1::2], strict=True):
         middle = (x + to_x) / 2

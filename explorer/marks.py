@@ -11,6 +11,10 @@ from causalweb.core import text
 from causalweb.core.network.search import whole_word
 from causalweb.networks.models import Claim, Statement
 
+_MARK = '<mark class="{}">{}</mark>'
+# How many places of a phrase in its sentence are tried.
+_REPEATS = 8
+
 
 def marked(
     statement: Statement | text.Statement, lexicon: text.Lexicon, cause: str, effect: str
@@ -55,10 +59,6 @@ def _places(sentence: str, wording: list[tuple[str, str]]) -> list[tuple[int, in
     )
     choices = product(*filter(None, found))
     return list(min(choices, key=lambda places: places and max(places)[1] - min(places)[0]))
-
-
-_REPEATS = 8
-_MARK = '<mark class="{}">{}</mark>'
 
 
 def _emphasised(span: str, term: str, lexicon: text.Lexicon) -> Iterator[str]:

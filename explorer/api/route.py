@@ -1,4 +1,4 @@
-"""What every route of the explorer does before and after its own work."""
+"""The decorator that gives every route its access check, parameters, schema and CSV form."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,13 +14,13 @@ from causalweb.accounts.access import MayExplore, View
 from causalweb.networks.queries import network_for, reading
 from causalweb.web.downloads import table_download
 from causalweb.web.parameters import parse
-from explorer.api.replies import Failure
-from explorer.queries.words import UnknownTerm
+from explorer.api.replies import FailureReply
+from explorer.queries.terms import UnknownTerm
 
 Shape = type[serializers.Serializer]
 
 
-class Format(serializers.Serializer):
+class FormatParameters(serializers.Serializer):
     format = serializers.ChoiceField(
         ["json", "csv"], default="json", help_text="`csv` gives the reply's list as a table."
     )
@@ -32,7 +32,7 @@ def route(
     """Make a route of `answer(request, network, **terms, **asked)`.
 
     With `post`, what is asked may also come as the request's body, where long texts fit. `rows` is
-    the list in the reply that its CSV twin holds.
+    the list in the reply that `format=csv` gives.
     """
 
     def decorate(answer: Callable[..., Any]) -> View:
@@ -41,7 +41,7 @@ def route(
         def view(request: Request, /, network: str, **terms: str) -> HttpResponseBase:
             found = network_for(request.user, network)
             asked = parse(asks, request.data if request.method == "POST" else request.query_params)
-            as_csv = parse(Format, request.query_params)["format"] == "csv" and is_list
+            as_csv = parse(FormatParameters, request.query_params)["format"] == "csv" and is_list
             try:
                 with reading(found):
                     reply = gives(answer(request, found, **terms, **asked))
@@ -54,8 +54,8 @@ def route(
         guarded = api_view(["GET", "POST"] if post else ["GET"])(
             permission_classes([MayExplore])(view)
         )
-        shared: dict[str, Any] = {"responses": {200: gives, 400: Failure, 404: Failure}}
-        formats: list[Shape | OpenApiParameter] = [Format] if is_list else []
+        shared: dict[str, Any] = {"responses": {200: gives, 400: FailureReply, 404: FailureReply}}
+        formats: list[Shape | OpenApiParameter] = [FormatParameters] if is_list else []
         for method, described in (
             ("GET", {"parameters": [asks, *formats]}),
             ("POST", {"parameters": formats, "request": asks}),
@@ -71,7 +71,7 @@ def _failure(unknown: UnknownTerm) -> dict[str, object]:
     first = unknown.failed[0]
     missing = [word for lookup in unknown.failed for word in lookup.missing]
     failure = {"reason": first.reason, "suggestions": first.suggestions, "missing": missing}
-    return Failure({"detail": str(unknown), **failure}).data
+    return FailureReply({"detail": str(unknown), **failure}).data
 
 
 def _table(name: str, reply: Any, field: str) -> HttpResponseBase:

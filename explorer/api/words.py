@@ -1,3 +1,5 @@
+"""The routes of word pairs, and of someone's own text."""
+
 from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema
@@ -17,38 +19,38 @@ from causalweb.runs.api import RunSerializer, accepted
 from causalweb.web.parameters import parse
 from explorer import parameters
 from explorer.api import replies
-from explorer.api.routing import route
-from explorer.queries import edges, inferred, terms, texts, words
-from explorer.queries.chains import chains_between
+from explorer.api.route import route
+from explorer.queries import edges, terms, texts
+from explorer.queries.edges import chains_between
 from explorer.queries.pairs import dataset_for, rank_pairs
 
 
-@route(parameters.Search, replies.Lookup)
+@route(parameters.SearchParameters, replies.LookupReply)
 def search(request: Request, network: Network, q: str, limit: int) -> object:
     """The terms that a word may stand for. Without `q`, the commonest terms."""
     found = look_up(counts_of(network), q, limit=limit)
-    results = words.suggestions(network, found)
+    results = terms.suggestions(network, found)
     return {**vars(found), "reason": found.reason, "results": results}
 
 
-@route(parameters.Neighbours, replies.NeighbourList)
+@route(parameters.NeighbourParameters, replies.NeighbourListReply)
 def causes(request: Request, network: Network, term: str, **asked: Any) -> object:
     """A term's causes. Any inflection or letter case finds the term."""
-    return terms.side_of(network, words.get_term(network, term), Role.CAUSE, **asked)
+    return terms.side_of(network, terms.get_term(network, term), Role.CAUSE, **asked)
 
 
-@route(parameters.Neighbours, replies.NeighbourList)
+@route(parameters.NeighbourParameters, replies.NeighbourListReply)
 def effects(request: Request, network: Network, term: str, **asked: Any) -> object:
     """A term's effects. Any inflection or letter case finds the term."""
-    return terms.side_of(network, words.get_term(network, term), Role.EFFECT, **asked)
+    return terms.side_of(network, terms.get_term(network, term), Role.EFFECT, **asked)
 
 
-@route(parameters.Comparison, replies.ComparedList)
+@route(parameters.ComparisonParameters, replies.ComparedListReply)
 def compare(request: Request, network: Network, term: str, other: str, **asked: Any) -> object:
     """A term's leading causes and effects in either of two networks, with their rank in both."""
     if not other:
         raise InputError("Give other: the name of the network to compare with.")
-    both, term = (network, network_for(request.user, other)), words.get_term(network, term)
+    both, term = (network, network_for(request.user, other)), terms.get_term(network, term)
     return {
         "term": term,
         "other_term": find_term(counts_of(both[1]), term),
@@ -56,30 +58,30 @@ def compare(request: Request, network: Network, term: str, other: str, **asked: 
     }
 
 
-@route(parameters.Weighted, replies.BothWays)
+@route(parameters.WeightParameters, replies.BothWaysReply)
 def edge(request: Request, network: Network, cause: str, effect: str, weights: Weights) -> object:
     """An edge and its reverse. Two terms that were never paired have a count of 0."""
-    cause, effect = words.get_terms(network, cause=cause, effect=effect)
+    cause, effect = terms.get_terms(network, cause=cause, effect=effect)
     reverse = edges.workings(network, effect, cause, weights=weights)
     return {**vars(edges.workings(network, cause, effect, weights=weights)), "reverse": reverse}
 
 
-@route(parameters.Nearest, replies.NearEdgeList)
+@route(parameters.NearestParameters, replies.NearEdgeListReply)
 def nearest(request: Request, network: Network, cause: str, effect: str, limit: int) -> object:
     """The edges that were seen between terms like these two. The likeness is inferred by a model.
 
     The first call has the network prepared. Until that is done, `waiting` says why none is listed.
     """
-    cause, effect = words.get_terms(network, cause=cause, effect=effect)
-    return inferred.nearest(network, cause, effect, for_staff=request.user.is_staff, limit=limit)
+    cause, effect = terms.get_terms(network, cause=cause, effect=effect)
+    return edges.nearest(network, cause, effect, for_staff=request.user.is_staff, limit=limit)
 
 
-@route(parameters.StatementList, replies.StoredStatementList)
+@route(parameters.StatementListParameters, replies.StoredStatementListReply)
 def statements(
     request: Request, network: Network, stance: str, q: str, limit: int, offset: int, **ends: str
 ) -> object:
     """The statements behind an edge, shortest first, or those that deny or ask it."""
-    cause, effect = words.get_terms(network, **ends)
+    cause, effect = terms.get_terms(network, **ends)
     listed = edges.listed_statements(network, cause, effect, stance=stance, q=q)
     return {
         "count": listed.count(),
@@ -88,36 +90,35 @@ def statements(
     }
 
 
-@route(parameters.OneRanking, replies.RankedPairList)
+@route(parameters.RankingListParameters, replies.RankedPairListReply)
 def pairs(request: Request, network: Network, rank: str, dataset: str, **asked: Any) -> object:
     """The pairs that lean furthest towards necessity, or towards sufficiency."""
     ranking = rank_pairs(network, dataset=dataset_for(request.user, dataset), **asked)
     return {"floor": ranking.floor, "pos": ranking.pos, "results": ranking.lists[rank]}
 
 
-@route(parameters.Chains, replies.ChainList)
+@route(parameters.ChainParameters, replies.ChainListReply)
 def chains(request: Request, network: Network, **asked: Any) -> object:
     """The strongest paths of one, two and three links: up to `limit` of each length."""
     return chains_between(network, **asked)
 
 
-@route(parameters.Texts, replies.VerdictList, post=True)
+@route(parameters.TextParameters, replies.ScoresReply, post=True)
 def scores(request: Request, network: Network, weights: Weights, **asked: Any) -> object:
     """Every system's score for two texts, or for a premise and two alternatives."""
-    question = texts.question_of(**asked)
-    verdicts = texts.verdicts(network, question, weights)
+    question = parameters.item_of(asked)
+    verdicts = texts.scores_of(network, question, weights)
     summary = texts.summary(network, question, weights)
     return {**vars(texts.gaps(network, question)), "summary": summary, "results": verdicts}
 
 
-@route(parameters.TermPairs, replies.TermPairList, post=True)
+@route(parameters.ExplanationParameters, replies.TermPairListReply, post=True)
 def explanation(
     request: Request, network: Network, weights: Weights, system: str, **asked: Any
 ) -> object:
     """The pairs of terms behind one system's scores. `limit` applies to each alternative."""
-    start = asked.pop("offset")
-    wanted = slice(start, start + asked.pop("limit"))
-    question = texts.question_of(**asked)
+    wanted = slice(asked["offset"], asked["offset"] + asked["limit"])
+    question = parameters.item_of(asked)
     parts = texts.explain(network, question, weights, system)
     return {
         **vars(texts.gaps(network, question)),
@@ -132,17 +133,19 @@ def explanation(
     }
 
 
-@extend_schema(request=parameters.SlowTexts, responses={202: RunSerializer}, tags=["explorer"])
+@extend_schema(
+    request=parameters.SlowTextParameters, responses={202: RunSerializer}, tags=["explorer"]
+)
 @api_view(["POST"])
 def slow_scores(request: Request, network: str) -> Response:
     """Queue texts for a slow system. The run's `result` has `scores` and `explanations`."""
-    user, asked = cast(User, request.user), parse(parameters.SlowTexts, request.data)
-    system, weights = asked.pop("system"), asked.pop("weights")
-    question = texts.question_of(**asked)
+    user, asked = cast(User, request.user), parse(parameters.SlowTextParameters, request.data)
+    system, weights = asked["system"], asked["weights"]
+    question = parameters.item_of(asked)
     return accepted(start_trial(system, network_for(user, network), question, weights, user=user))
 
 
-@route(parameters.Paragraph, replies.ExtractedStatementList, post=True)
+@route(parameters.ParagraphParameters, replies.ExtractedStatementListReply, post=True)
 def extract(request: Request, network: Network, **asked: Any) -> object:
     """The statements that a harvest would take from a text. Nothing is stored."""
     found, dropped = texts.extract(**asked)
