@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError
 
 from causalweb import __version__
 from causalweb.core.errors import CausalwebError
-from causalweb.web.checks import refuse_bad_settings
+from causalweb.environment import refuse_bad_settings
 from causalweb.web.space import NO_SPACE, is_lack_of_space
 
 OUR_PACKAGES = ("annotate", "causalweb", "explorer")

@@ -1,5 +1,6 @@
-"""Reads settings from environment variables."""
+"""Reads settings from environment variables, and reports the bad ones."""
 
+import difflib
 import os
 import re
 import secrets
@@ -11,8 +12,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.conf import settings
+from django.core import checks
 
-from causalweb.core.errors import quoted
+from causalweb.core.errors import InputError, quoted
 
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -100,3 +103,30 @@ def _kept_secret(path: Path) -> str:
             with suppress(FileExistsError):
                 path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+def check_variables(**kwargs: Any) -> list[checks.CheckMessage]:
+    found: list[checks.CheckMessage] = [
+        checks.Error(problem, hint=hint, id="causalweb.E001")
+        for problem, hint in settings.ENVIRONMENT.problems
+    ]
+    known = settings.ENVIRONMENT.names
+    for name in sorted(os.environ.keys() - known):
+        if meant := difflib.get_close_matches(name, known, n=1, cutoff=0.9):
+            problem, hint = f"{name} is not a setting.", f"Did you mean {meant[0]}?"
+            found.append(checks.Warning(problem, hint=hint, id="causalweb.W001"))
+    return found
+
+
+def check_deployment(**kwargs: Any) -> list[checks.CheckMessage]:
+    if settings.PUBLIC_URL.startswith("https:"):
+        return []
+    problem = f"Links and tokens would travel in the clear, to {settings.PUBLIC_URL}."
+    hint = "Put a proxy with TLS in front, and set CAUSALWEB_URL to its https:// address."
+    return [checks.Warning(problem, hint=hint, id="causalweb.W002")]
+
+
+def refuse_bad_settings() -> None:
+    """Nothing may run on a default that stands in for a bad value."""
+    if problems := settings.ENVIRONMENT.problems:
+        raise InputError("\n".join(f"{problem} {hint}" for problem, hint in problems))

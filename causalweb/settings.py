@@ -91,7 +91,7 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
-                "causalweb.web.templatetags.web",
+                "causalweb.web.tags",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
             ],

@@ -3,9 +3,14 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from causalweb.accounts.views import signin
-from causalweb.web.views import SchemaView
+from causalweb.web.views import SchemaView, healthz, plotly_js
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="web/api.html")
+
+web = [
+    path("healthz", healthz, name="healthz"),
+    path("assets/plotly-<version>.min.js", plotly_js, name="plotly"),
+]
 
 api: list[URLPattern | URLResolver] = [
     path("schema/", SchemaView.as_view(), name="schema"),
@@ -22,7 +27,7 @@ api: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("", include("causalweb.web.urls")),
+    path("", include((web, "web"))),
     path("", include("explorer.urls")),
     path("account/", include("causalweb.accounts.urls")),
     path("runs/", include("causalweb.runs.urls")),

@@ -7,7 +7,8 @@ from tests.conftest import REPOSITORY
 
 # Ours by their prefix, wherever they stand, and any other by the call that reads it.
 VARIABLE = re.compile(
-    r"""\b(CAUSALWEB_[A-Z_]*[A-Z])\b|(?:environ(?:ment)?(?:\.\w+\(|\[)|getenv\()\s*["'](\w+)["']"""
+    r"""\b(CAUSALWEB_[A-Z_]*[A-Z])\b"""
+    r"""|(?:(?:os\.environ|environment)(?:\.\w+\(|\[)|getenv\()\s*["'](\w+)["']"""
 )
 
 

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
@@ -7,10 +8,17 @@ from django.views.decorators.http import require_POST
 
 from causalweb.accounts import actions, queries, staff
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.accounts.forms import ApiTokenForm
+from causalweb.accounts.models import ApiToken
 from causalweb.accounts.serializers import NewStaffSerializer
 from causalweb.core.errors import Conflict, InputError
 from causalweb.web.parameters import parse
+
+
+class ApiTokenForm(forms.ModelForm):
+    class Meta:
+        model = ApiToken
+        fields = ["name"]
+        labels = {"name": "What the token is for"}
 
 
 def signin(request: HttpRequest) -> HttpResponse:

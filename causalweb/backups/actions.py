@@ -59,7 +59,7 @@ def back_up_automatically(stem: str) -> Path:
 
 
 def back_up_before_migrating(plan: Sequence[object], **signal: Any) -> None:
-    """Hears `pre_migrate`. If the backup fails, so does the migration, before it has begun."""
+    """Called on `pre_migrate`. If the backup fails, so does the migration, before it has begun."""
     is_embedded = connection.settings_dict["ENGINE"] == "causalweb.embedded"
     if is_embedded and plan and tables.applied_migrations(connection):
         path = back_up_automatically("before-upgrade")

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from causalweb import __version__
 from causalweb.core.errors import InputError
-from causalweb.web.releases import newer_release
+from causalweb.web.setup import newer_release
 
 FORMAT = "causalweb backup"
 VERSION = 1
@@ -22,7 +22,7 @@ _MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
-class Table:
+class StoredTable:
     name: str
     columns: list[str]
     rows: int
@@ -34,7 +34,7 @@ class Manifest:
     release: str
     made_at: str
     migrations: list[tuple[str, str]]
-    tables: list[Table]
+    tables: list[StoredTable]
 
 
 class Archive:
@@ -72,7 +72,7 @@ class Archive:
         migrations = [(app, name) for app, name in document["migrations"]]
         if newer := newer_release(migrations, [document["release"]]):
             raise self._too_new(newer)
-        tables = [Table(**table) for table in document["tables"]]
+        tables = [StoredTable(**table) for table in document["tables"]]
         return Manifest(document["release"], document["made_at"], migrations, tables)
 
     def _too_new(self, release: str) -> InputError:

@@ -9,7 +9,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from causalweb.backups.archive import Table
+from causalweb.backups.archive import StoredTable
 
 # A session's key signs its holder in, so it stays out of a file that gets copied around.
 LEFT_OUT = {"django_session"}
@@ -41,7 +41,7 @@ def prepare_for_copying(connection: BaseDatabaseWrapper) -> None:
         )
 
 
-def copy_out(connection: BaseDatabaseWrapper, model: type[Model], rows: IO[bytes]) -> Table:
+def copy_out(connection: BaseDatabaseWrapper, model: type[Model], rows: IO[bytes]) -> StoredTable:
     name, columns = model._meta.db_table, columns_of(model)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         cursor.copy_expert(f"COPY {_target(connection, name, columns)} TO STDOUT", rows)
@@ -50,11 +50,11 @@ def copy_out(connection: BaseDatabaseWrapper, model: type[Model], rows: IO[bytes
             query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
             cursor.execute(query, [name, serial.column])
             [last_id] = cursor.fetchone()
-    return Table(name, columns, count, last_id)
+    return StoredTable(name, columns, count, last_id)
 
 
 def copy_in(
-    connection: BaseDatabaseWrapper, model: type[Model], table: Table, rows: IO[bytes]
+    connection: BaseDatabaseWrapper, model: type[Model], table: StoredTable, rows: IO[bytes]
 ) -> None:
     target = _target(connection, table.name, table.columns)
     with connection.cursor() as cursor, connection.wrap_database_errors:

@@ -1,10 +1,12 @@
-"""This process's share in the embedded Postgres of one home folder."""
+"""The embedded Postgres of one home folder: makes it, starts it, shares it and stops it."""
 
 import atexit
 import enum
 import functools
 import os
 import re
+import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -13,11 +15,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from causalweb.core.errors import CausalwebError
-from causalweb.embedded import locks, postmaster
+from causalweb.embedded import locks
 from causalweb.embedded.binaries import find_binaries
-from causalweb.embedded.creation import USER, create_cluster
-from causalweb.embedded.files import PORT, SOCKET_NAME, ClusterFiles
+from causalweb.embedded.home import PORT, SOCKET_NAME, ClusterFiles
 from causalweb.embedded.owner import Owner
 
 RETRY_SECONDS = 10  # a killed Postgres's children hold its memory for a moment
@@ -25,8 +28,21 @@ PATIENCE_SECONDS = 300  # for recovery after a crash, or the last checkpoint, in
 LONGEST_SOCKET_PATH = 103  # bytes, on macOS; Linux allows four more
 LONGEST_LOG = 1_000_000  # bytes; a longer one is set aside at the next start
 
+USER = DATABASE = "causalweb"
 
-class State(enum.IntEnum):
+INITDB_OPTIONS = (
+    f"--username={USER}",
+    "--auth-local=trust",  # whoever can reach the socket can read the files beside it
+    "--auth-host=reject",
+    "--encoding=UTF8",
+    "--locale=C",  # byte order survives an upgrade of the system; a language's order does not
+    f"--lc-ctype={'en_US' if sys.platform == 'darwin' else 'C'}.UTF-8",  # so that É lowers to é
+)
+
+_PID_FILE = "postmaster.pid"
+
+
+class Readiness(enum.IntEnum):
     """The exit codes of pg_isready."""
 
     READY = 0
@@ -35,6 +51,8 @@ class State(enum.IntEnum):
 
 
 class Cluster:
+    """This process's share in the cluster. The last process to leave stops it."""
+
     def __init__(self, home: Path) -> None:
         self.files = ClusterFiles(home)
         self._share: int | None = None
@@ -75,15 +93,15 @@ class Cluster:
         self.join()
         with locks.exclusive(self.files.control_lock):
             if not self.files.data.exists():
-                create_cluster(self.files.data, self.binaries, Owner.of(self.files.data))
+                _create_cluster(self.files.data, self.binaries, Owner.of(self.files.data))
             began = time.monotonic()
-            while (state := self._state()) is not State.READY:
+            while (state := self._state()) is not Readiness.READY:
                 waited = time.monotonic() - began
-                stopped = state is State.DOWN and not self._keeper_is_alive()
+                stopped = state is Readiness.DOWN and not self._keeper_is_alive()
                 if waited > (RETRY_SECONDS if stopped else PATIENCE_SECONDS):
                     raise self._failure()
                 if stopped:
-                    postmaster.clear_stale_locks(self.files.data)
+                    _clear_stale_locks(self.files.data)
                     self._launch_keeper()
                 time.sleep(0.05)
 
@@ -101,11 +119,11 @@ class Cluster:
             self._shortcut = tempfile.TemporaryDirectory(prefix="causalweb-", dir="/tmp")
             Path(self._shortcut.name, "data").symlink_to(self.files.data)
 
-    def _state(self) -> State:
+    def _state(self) -> Readiness:
         address = self.address()
         probe = [str(self.binaries / "pg_isready"), "-q", "-d", "postgres", "-U", USER]
         code = subprocess.run([*probe, "-h", address["host"], "-p", address["port"]]).returncode
-        return State(code) if code in set(State) else State.DOWN
+        return Readiness(code) if code in set(Readiness) else Readiness.DOWN
 
     def _keeper_is_alive(self) -> bool:
         return self._keeper is not None and self._keeper.poll() is None
@@ -135,12 +153,12 @@ class Cluster:
         )
 
     def _stop(self) -> None:
-        process = postmaster.find(self.files.data)
+        process = _find_postmaster(self.files.data)
         # Unless it answers on our socket, it may be another Postgres that was given an old id.
         with socket.socket(socket.AF_UNIX) as probe:
             if not process or probe.connect_ex(f"{self.address()['host']}/{SOCKET_NAME}"):
                 return
-        postmaster.stop(process, seconds=PATIENCE_SECONDS)
+        _stop_postmaster(process, seconds=PATIENCE_SECONDS)
         if self._keeper:
             with suppress(subprocess.TimeoutExpired):
                 self._keeper.wait(1)
@@ -149,3 +167,65 @@ class Cluster:
 @functools.cache
 def cluster_in(home: Path) -> Cluster:
     return Cluster(home)
+
+
+def _find_postmaster(data: Path) -> psutil.Process | None:
+    """Postgres's main process as its lock file names it, if it is alive and is a Postgres."""
+    with suppress(FileNotFoundError, ValueError, IndexError, psutil.NoSuchProcess):
+        process = psutil.Process(int((data / _PID_FILE).read_bytes().split()[0]))
+        if _is_alive(process) and process.name() in ("postgres", "postmaster"):
+            return process
+    return None
+
+
+def _clear_stale_locks(data: Path) -> None:
+    """Postgres takes any process with its old id for itself, and then refuses to start.
+
+    That happens after a reboot, and in a container where nothing reaps the dead.
+    """
+    if _find_postmaster(data) is None:
+        for name in (_PID_FILE, f"{SOCKET_NAME}.lock"):
+            (data / name).unlink(missing_ok=True)
+
+
+def _stop_postmaster(process: psutil.Process, *, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    with suppress(psutil.NoSuchProcess):
+        process.send_signal(signal.SIGINT)  # Postgres's "fast" shutdown
+        while _is_alive(process) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    return process.status() != psutil.STATUS_ZOMBIE
+
+
+def _create_cluster(data: Path, binaries: Path, owner: Owner) -> None:
+    """Build the cluster aside, so that `data` is whole if it exists at all."""
+    prefix = f"{data.name}-draft-"
+    for abandoned in data.parent.glob(f"{prefix}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = Path(tempfile.mkdtemp(prefix=prefix, dir=data.parent))
+    try:
+        os.chown(draft, owner.uid, owner.gid)
+        _initialise(draft, binaries, owner)
+        draft.rename(data)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _initialise(folder: Path, binaries: Path, owner: Owner) -> None:
+    with owner.way_into(folder) as (path, descriptors):
+
+        def run(program: str, *arguments: str, feed: str = "") -> None:
+            result = owner.run(binaries / program, *arguments, feed=feed, pass_fds=descriptors)
+            if result.returncode:
+                raise CausalwebError(
+                    f"Postgres could not make a database in {folder.parent} "
+                    f"({result.stderr.strip()}). Set CAUSALWEB_HOME to a folder on a local disk "
+                    "with free space, or set DATABASE_URL."
+                )
+
+        run("initdb", "-D", path, *INITDB_OPTIONS)
+        single_user = ("--single", "-D", path, "--exit_on_error=on", "postgres")
+        run("postgres", *single_user, feed=f"CREATE DATABASE {DATABASE}\n")

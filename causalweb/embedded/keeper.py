@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from causalweb.embedded import locks
-from causalweb.embedded.files import PORT, ClusterFiles
+from causalweb.embedded.home import PORT, ClusterFiles
 from causalweb.embedded.owner import Owner
 
 WATCH_SECONDS = 0.5

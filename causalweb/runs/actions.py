@@ -10,7 +10,7 @@ from causalweb.core.errors import Conflict
 from causalweb.runs.holds import references, referred_to
 from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
-from causalweb.web.locks import Lock, held_keys
+from causalweb.runs.queries import LOST_MESSAGE, lost_runs
 
 
 @transaction.atomic
@@ -37,6 +37,7 @@ def run_again(run: Run, *, user: User) -> Run:
 @transaction.atomic
 def cancel(run: Run) -> None:
     """A queued run ends at once, and a running one when it next reports its progress."""
+    mark_lost()
     row = Run.objects.filter(pk=run.pk)
     row.filter(state=Run.State.QUEUED).update(state=Run.State.CANCELLED, ended_at=timezone.now())
     row.filter(state=Run.State.RUNNING).update(cancel_requested=True)
@@ -45,11 +46,4 @@ def cancel(run: Run) -> None:
 
 def mark_lost() -> None:
     """End the runs whose process has died."""
-    running = Run.objects.filter(state=Run.State.RUNNING)
-    # Read the runs before the locks, or one that begins in between would look lost.
-    if began := set(running.values_list("pk", flat=True)):
-        running.filter(pk__in=began - held_keys(Lock.RUN)).update(
-            state=Run.State.LOST,
-            error="Its process stopped before it had finished. Nothing of it was stored.",
-            ended_at=timezone.now(),
-        )
+    lost_runs().update(state=Run.State.LOST, error=LOST_MESSAGE, ended_at=timezone.now())

@@ -1,6 +1,5 @@
-from typing import cast
+from typing import Any, cast
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status, viewsets
 from rest_framework.decorators import action
@@ -9,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from causalweb.accounts.models import User
-from causalweb.runs import actions
+from causalweb.runs import actions, queries
 from causalweb.runs.models import Run
 
 
@@ -18,7 +17,7 @@ class RunSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Run
-        exclude = ["arguments"]
+        exclude = ["arguments", "uses"]
 
 
 def accepted(run: Run) -> Response:
@@ -32,14 +31,20 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
     queryset = Run.objects.select_related("started_by")
     serializer_class = RunSerializer
 
-    def get_queryset(self) -> QuerySet[Run]:
-        actions.mark_lost()
-        return super().get_queryset()
+    def get_object(self) -> Run:
+        run = super().get_object()
+        queries.show_losses([run])
+        return run
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        queries.show_losses(page or [])
+        return page
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Stop a run. Nothing of it is stored."""
+        """Stop a run. It will have no result."""
         run = self.get_object()
         actions.cancel(run)
         return Response(RunSerializer(run).data)

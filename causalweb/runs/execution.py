@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 class Cancelled(CausalwebError):
-    pass
+    """Raised in a run's work, when it reports its progress after a request to cancel it."""
 
 
 def execute_next(kinds: Collection[str]) -> Run | None:
@@ -93,9 +93,9 @@ def _ending(error: BaseException) -> tuple[Run.State, str]:
     if is_lack_of_space(error):
         return Run.State.FAILED, NO_SPACE
     if isinstance(error, OperationalError | InterfaceError):
-        return Run.State.FAILED, "The database failed under it. Nothing of it was stored."
+        return Run.State.FAILED, "The database failed under it, so it has no result."
     if isinstance(error, MemoryError):
-        return Run.State.FAILED, "It ran out of memory. Nothing of it was stored."
+        return Run.State.FAILED, "It ran out of memory, so it has no result."
     if isinstance(error, Exception):
         return Run.State.FAILED, f"An unexpected {type(error).__name__}. The worker's log has more."
     return Run.State.CANCELLED, "The command was stopped."

@@ -12,6 +12,7 @@ from django.db.models import Model, ProtectedError
 
 from causalweb.core.errors import Conflict, quoted
 from causalweb.runs.models import Run
+from causalweb.runs.queries import lost_runs
 
 _MOST_NAMED = 3
 
@@ -34,6 +35,7 @@ def references(things: Iterable[Model | None]) -> list[str]:
 
 
 def referred_to(run: Run) -> list[Model]:
+    """The rows in `run.uses`, or a Conflict if one has been deleted."""
     things = []
     for reference in run.uses:
         label, _, pk = reference.partition(":")
@@ -50,7 +52,8 @@ def delete_unless_used(thing: Model) -> None:
         with transaction.atomic():
             list(type(thing)._default_manager.select_for_update().filter(pk=thing.pk).only("pk"))
             active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
-            if runs := active.filter(uses__contains=[_reference(thing)]):
+            using = active.filter(uses__contains=[_reference(thing)])
+            if runs := using.exclude(pk__in=lost_runs()):
                 raise _in_use(thing, runs)
             thing.delete()
     except ProtectedError as error:

@@ -12,8 +12,8 @@ from causalweb.runs.models import Run
 class RunKind:
     """`work` reads the run's arguments and returns its result, both as JSON.
 
-    It runs in one transaction, so nothing that it writes is seen unless it finishes. Long runs
-    have a queue of their own, and short ones never wait behind them.
+    It runs in one transaction, so what it writes on Django's connection is seen only if it
+    finishes. Long runs have a queue of their own, and short ones never wait behind them.
     """
 
     name: str

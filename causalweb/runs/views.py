@@ -1,5 +1,5 @@
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -12,9 +12,10 @@ from causalweb.web.pagination import page_of
 
 @staff_only
 def index(request: StaffRequest) -> HttpResponse:
-    actions.mark_lost()
     runs = Run.objects.select_related("started_by").defer("log", "result", "arguments")
-    context = {"page": page_of(request, runs), "worker_is_up": queries.worker_is_up()}
+    page = page_of(request, runs)
+    queries.show_losses(page)
+    context = {"page": page, "worker_is_up": queries.worker_is_up()}
     return render(request, "runs/index.html", context)
 
 
@@ -22,8 +23,7 @@ def index(request: StaffRequest) -> HttpResponse:
 @staff_only
 def detail(request: StaffRequest, run_id: int) -> HttpResponse:
     """The page polls itself while the run is active, and moves on to the result when it is done."""
-    actions.mark_lost()
-    run = get_object_or_404(Run, pk=run_id)
+    run = queries.get_run(run_id)
     result_url = queries.result_url(run)
     if result_url and "HX-Request" in request.headers:
         return HttpResponseClientRedirect(result_url)
@@ -34,7 +34,7 @@ def detail(request: StaffRequest, run_id: int) -> HttpResponse:
 @require_POST
 @staff_only
 def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
-    run = get_object_or_404(Run, pk=run_id)
+    run = queries.get_run(run_id)
     actions.cancel(run)
     return redirect(run)
 
@@ -42,4 +42,4 @@ def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
 @require_POST
 @staff_only
 def again(request: StaffRequest, run_id: int) -> HttpResponse:
-    return redirect(actions.run_again(get_object_or_404(Run, pk=run_id), user=request.user))
+    return redirect(actions.run_again(queries.get_run(run_id), user=request.user))

@@ -11,7 +11,7 @@ from causalweb.core.errors import InputError, quoted
 from causalweb.core.tables import Choices, Shape
 from causalweb.web.parameters import parse
 
-# What a menu sends while it still asks.
+# The value of a menu in which nothing has been chosen yet.
 UNCHOSEN = "?"
 
 
@@ -36,7 +36,7 @@ class CountingSerializer(serializers.Serializer):
 
 
 class AccountSerializer(serializers.Serializer):
-    """What was read."""
+    """How a file was read: its format, the columns that were used and what was left out."""
 
     format = serializers.CharField()
     sheet = serializers.CharField(allow_null=True)

@@ -1,3 +1,5 @@
+"""Replies that a browser saves as a file."""
+
 import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO

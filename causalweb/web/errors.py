@@ -19,7 +19,7 @@ from rest_framework.views import exception_handler
 
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.parameters import in_words
-from causalweb.web.releases import NewerDatabase
+from causalweb.web.setup import NewerDatabase
 from causalweb.web.space import NO_SPACE, is_lack_of_space
 
 logger = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """What fails outside a view comes here, such as storing an upload or a session."""
+    """The reply to a crash, or to a failure outside a view, as in storing an upload."""
     message = "Something went wrong on our side. The server's log has details."
     return _outage(request, sys.exception()) or plain_failure(request, 500, message)
 

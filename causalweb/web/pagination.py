@@ -1,3 +1,5 @@
+"""Splits a long list into pages, for the API and for templates."""
+
 from collections.abc import Sequence
 
 from django.core.paginator import Page, Paginator

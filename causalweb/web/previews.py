@@ -30,7 +30,7 @@ class Option(NamedTuple):
 
 
 class Control(NamedTuple):
-    """The menu or the ticks for a role. It `is_open` until it shows a choice."""
+    """The menu or the checkboxes for a role. `is_open` means that the user must still choose."""
 
     role: Role
     options: list[Option]
@@ -38,7 +38,7 @@ class Control(NamedTuple):
 
 
 class PreviewPage(View):
-    """The controls and the button are one form, so what is used is what the controls show."""
+    """A preview of an upload. Its controls and button are one form, so it submits what it shows."""
 
     template: str
     shapes: Sequence[Shape]
@@ -112,7 +112,7 @@ class PreviewPage(View):
 
 
 def _controls(match: Match) -> list[Control]:
-    """None while the shape is in doubt, or sending them would settle it unasked."""
+    """There are no controls while the shape is in doubt, since sending them would choose one."""
     if "shape" in match.doubts:
         return []
     titles, controls = match.table.titles, []

@@ -3,7 +3,7 @@
 import errno
 
 NO_SPACE = (
-    "There is no space left on the disk, so nothing of this was stored. Earlier data is whole. "
+    "There is no space left on the disk, so this was not completed. Earlier data is whole. "
     "Free some space and try again."
 )
 

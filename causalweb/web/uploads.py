@@ -30,7 +30,7 @@ def keep(files: Iterable[UploadedFile]) -> str:
 
 @contextmanager
 def kept_unless_refused(files: Iterable[UploadedFile]) -> Iterator[str]:
-    """For a route, whose caller cannot come back to an upload that was refused."""
+    """Keep the files, but discard them on a refusal: a script has no preview to return to."""
     key = keep(files)
     try:
         yield key

@@ -6,8 +6,7 @@ from django.db import ProgrammingError, connection
 
 from causalweb.accounts.models import User
 from causalweb.backups.restoring import restore
-from causalweb.web.releases import NewerDatabase
-from causalweb.web.setup import prepare
+from causalweb.web.setup import NewerDatabase, prepare
 from tests.databases import contents, scratch_database, sql
 
 

@@ -109,8 +109,26 @@ def test_a_cancelled_run_never_begins_and_can_be_run_again(kind, drain, staff_cl
 
 
 def test_a_running_run_that_no_process_holds_is_lost(staff_client):
-    Run.objects.create(kind="any", title="Orphan", state="running")
-    assert "Worker lost" in staff_client.get("/runs/").text
+    run = Run.objects.create(kind="any", title="Orphan", state="running")
+    for page in ("/runs/", run.get_absolute_url()):
+        assert "Worker lost" in staff_client.get(page).text
+    assert staff_client.get("/api/v1/runs/").json()["results"][0]["state"] == "lost"
+    assert "has no result" in staff_client.get(f"/api/v1/runs/{run.pk}/").json()["error"]
+    assert Run.objects.get().state == "running"  # showing it wrote nothing
+
+    actions.mark_lost()
+    assert Run.objects.get().state == "lost"
+
+
+@pytest.mark.parametrize(
+    ("action", "states"), [("cancel", ["lost"]), ("again", ["queued", "lost"])]
+)
+def test_a_lost_run_needs_no_worker_to_be_cancelled_or_run_again(
+    kind, staff_client, action, states
+):
+    run = Run.objects.create(kind=kind(double).name, title="Orphan", state="running")
+    staff_client.post(f"/api/v1/runs/{run.pk}/{action}/")
+    assert [run["state"] for run in staff_client.get("/api/v1/runs/").json()["results"]] == states
 
 
 def test_a_short_run_does_not_wait_behind_a_long_one(kind):

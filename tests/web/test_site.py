@@ -8,7 +8,7 @@ from django.db import OperationalError
 from causalweb.core.errors import NotFound
 from causalweb.web import setup, uploads
 from causalweb.web.downloads import table_download
-from causalweb.web.templatetags.web import plotly_url
+from causalweb.web.tags import plotly_url
 
 
 def test_healthz_follows_the_database(client, db, monkeypatch):

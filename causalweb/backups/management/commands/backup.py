@@ -9,7 +9,7 @@ from causalweb.web import commands
 
 class Command(commands.Command):
     help = "Write the whole database to one file. The server may keep running."
-    needs_database = False  # as it is: a backup must be possible before an upgrade
+    needs_database = False  # which would upgrade it, and a backup must be possible before that
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

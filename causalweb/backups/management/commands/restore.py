@@ -9,7 +9,7 @@ from causalweb.web import commands
 
 class Command(commands.Command):
     help = "Restore a backup into a new home or an empty database. An older release's is upgraded."
-    needs_database = False  # it must find the database empty
+    needs_database = False  # which would fill it, and a restore needs it empty
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="A file that `causalweb backup` wrote.")

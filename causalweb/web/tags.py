@@ -1,3 +1,5 @@
+"""The tags and filters that every template has."""
+
 from functools import cache
 from importlib import metadata
 from typing import Any
