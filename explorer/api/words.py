@@ -106,10 +106,10 @@ def chains(request: Request, network: Network, **asked: Any) -> object:
 @route(parameters.TextParameters, replies.ScoresReply, post=True)
 def scores(request: Request, network: Network, weights: Weights, **asked: Any) -> object:
     """Every system's score for two texts, or for a premise and two alternatives."""
-    question = parameters.item_of(asked)
-    verdicts = texts.scores_of(network, question, weights)
-    summary = texts.summary(network, question, weights)
-    return {**vars(texts.gaps(network, question)), "summary": summary, "results": verdicts}
+    item = parameters.item_of(asked)
+    verdicts = texts.scores_of(network, item, weights)
+    summary = texts.summary(network, item, weights)
+    return {**vars(texts.gaps(network, item)), "summary": summary, "results": verdicts}
 
 
 @route(parameters.ExplanationParameters, replies.TermPairListReply, post=True)
@@ -118,10 +118,10 @@ def explanation(
 ) -> object:
     """The pairs of terms behind one system's scores. `limit` applies to each alternative."""
     wanted = slice(asked["offset"], asked["offset"] + asked["limit"])
-    question = parameters.item_of(asked)
-    parts = texts.explain(network, question, weights, system)
+    item = parameters.item_of(asked)
+    parts = texts.explain(network, item, weights, system)
     return {
-        **vars(texts.gaps(network, question)),
+        **vars(texts.gaps(network, item)),
         "counts": [part.size for part in parts],
         "totals": [part.scores.sum() for part in parts],
         "has_more": any(part.size > wanted.stop for part in parts),
@@ -140,9 +140,8 @@ def explanation(
 def slow_scores(request: Request, network: str) -> Response:
     """Queue texts for a slow system. The run's `result` has `scores` and `explanations`."""
     user, asked = cast(User, request.user), parse(parameters.SlowTextParameters, request.data)
-    system, weights = asked["system"], asked["weights"]
-    question = parameters.item_of(asked)
-    return accepted(start_trial(system, network_for(user, network), question, weights, user=user))
+    system, weights, item = asked["system"], asked["weights"], parameters.item_of(asked)
+    return accepted(start_trial(system, network_for(user, network), item, weights, user=user))
 
 
 @route(parameters.ParagraphParameters, replies.ExtractedStatementListReply, post=True)

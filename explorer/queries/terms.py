@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypedDict, Unpack
 
 import numpy as np
 
@@ -97,6 +98,13 @@ def _in_words(network: Network, lookup: Lookup) -> str:
     return f"{message} Try {', '.join(lookup.suggestions)}." if lookup.suggestions else message
 
 
+class ListOptions(TypedDict):
+    weights: Weights
+    floor: Floor | None
+    sort: str
+    limit: int
+
+
 @dataclass(frozen=True)
 class NeighbourEdge(Edge):
     """An edge seen from one end. `term` is the other end, and `floor` that of its `tier`."""
@@ -174,17 +182,8 @@ class _Listing:
         return [self.edges.network.vocabulary[term_id] for term_id in ids[:limit]]
 
 
-def side_of(
-    network: Network,
-    term: str,
-    role: Role,
-    *,
-    weights: Weights,
-    floor: Floor | None,
-    sort: str,
-    limit: int,
-) -> NeighbourList:
-    listing = _listing(network, term, role, weights, floor, sort, limit)
+def side_of(network: Network, term: str, role: Role, **asked: Unpack[ListOptions]) -> NeighbourList:
+    listing, floor, limit = _listing(network, term, role, asked), asked["floor"], asked["limit"]
     results: list[NeighbourEdge] = []
     for number, (applied, edges) in enumerate(listing.tiers, 1):
         results += [
@@ -206,22 +205,13 @@ def side_of(
 
 
 def compare(
-    networks: tuple[Network, Network],
-    term: str,
-    role: Role,
-    *,
-    weights: Weights,
-    floor: Floor | None,
-    sort: str,
-    limit: int,
+    networks: tuple[Network, Network], term: str, role: Role, **asked: Unpack[ListOptions]
 ) -> ComparedList:
     """The first `limit` neighbours in either network, with where each stands in both."""
     if networks[0] == networks[1]:
         raise InputError(f"Cannot compare {networks[0]} with itself. Choose another network.")
-    listings = [
-        _listing(n, whole_term(counts_of(n), term), role, weights, floor, sort, MAX_ROWS)
-        for n in networks
-    ]
+    limit, asked["limit"] = asked["limit"], MAX_ROWS
+    listings = [_listing(n, whole_term(counts_of(n), term), role, asked) for n in networks]
 
     # A row for an edge that one network hides would say that it had never seen it.
     left_out = {*listings[0].hidden, *listings[1].hidden}
@@ -247,26 +237,19 @@ def compare(
     return ComparedList(rows, has_more=len(rows) < len(leading(MAX_ROWS)))
 
 
-def _listing(
-    network: Network,
-    term: str,
-    role: Role,
-    weights: Weights,
-    floor: Floor | None,
-    sort: str,
-    limit: int,
-) -> _Listing:
+def _listing(network: Network, term: str, role: Role, asked: ListOptions) -> _Listing:
     """A short list keeps to the best attested, and a longer one is filled from lower tiers."""
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
-    edges = neighbours(counts_of(network), term, own_role, weights)
+    edges = neighbours(counts_of(network), term, own_role, asked["weights"])
     is_hidden = is_among(edges, hidden_edges(network))
     edges, hidden = edges[~is_hidden], [getattr(edge, role) for edge in edges[is_hidden]]
+    floor = asked["floor"]
     listable = floor.admit(edges) if floor else without_peoples(edges, term)
     reached, rows = [], 0
     for applied, added in tiers(listable, floor, keep=_BEST_ATTESTED):
-        reached.append((applied, ranked(added, Figure(sort))))
+        reached.append((applied, ranked(added, Figure(asked["sort"]))))
         rows += len(added)
-        if limit <= max(rows, _BEST_ATTESTED):
+        if asked["limit"] <= max(rows, _BEST_ATTESTED):
             break
     return _Listing(edges, hidden, len(listable), reached)
 

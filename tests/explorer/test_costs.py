@@ -4,9 +4,11 @@ from itertools import product
 
 import pytest
 
+from causalweb.core.network.corrections import Kind
 from causalweb.core.systems import create_system, text_systems
 from causalweb.networks.actions import store_network
 from causalweb.networks.claims import claims_of
+from causalweb.networks.corrections.actions import correct
 from causalweb.networks.queries import resources_of
 from explorer.queries.links import link_between
 from tests.claims import claim, network_with
@@ -79,3 +81,31 @@ def test_a_maps_sources_take_a_few_queries(client, hub, django_assert_max_num_qu
     with django_assert_max_num_queries(6):
         table = client.get("/explore/hub/map/map.csv", {"node": ["flood", *WORDS[:39]]})
     assert table.getvalue().count(b"\n") == 1 + 2 * 39
+
+
+def test_the_verdicts_of_a_long_list_count_the_rivals_of_a_joined_effect(api, db, staff):
+    effects = [
+        "flood",
+        "famine",
+        "drought",
+        "fire",
+        "erosion",
+        "inflation",
+        "unemployment",
+        "pollution",
+        "war",
+        "noise",
+    ]
+    pairs = [("neglect", effect) for effect in effects]
+    pairs += [(cause, "blaze") for cause in ("lightning", "arson", "heat", "friction", "spark")]
+    said = [claim(*pair, f"{pair} {n}", hedged=True) for pair in pairs for n in range(2)]
+    network = publish(store_network(network_with(said), "n"))
+
+    def not_necessary():
+        rows = api("n/concepts/neglect/effects")["results"]
+        assert len(rows) == len(effects)
+        return [row["concept"] for row in rows if row["necessary"] == "no"]
+
+    assert not_necessary() == []
+    correct(network, Kind.JOIN, concept="blaze", read_as="fire", reason="The same.", user=staff)
+    assert not_necessary() == ["fire"]
