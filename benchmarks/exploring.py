@@ -114,11 +114,11 @@ def of_word_pairs(name: str) -> Pages:
 
 
 def measure(name: str, requests: int, pages: list[str]) -> None:
-    from causalweb.runs.management.webserver import warm_up
     from django.test import Client
 
     from causalweb.accounts.models import User
     from causalweb.networks.queries import get_network
+    from causalweb.server.pages import warm_up
 
     warm_up()
     client = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
