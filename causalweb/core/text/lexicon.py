@@ -22,7 +22,7 @@ from causalweb.core.text.wordnet import WordNet, wordnet
 
 T = TypeVar("T")
 
-_REMEMBERED = 2**18
+_REMEMBERED, _REMEMBERED_IN_A_VIEW = 2**18, 2**13
 # WordNet spells "café" and "naïve" without their accents.
 _UNACCENTED = str.maketrans("àáâäçèéêëíîïñóôöúûü", "aaaaceeeeiiinooouuu")
 # What could be a term of some field: "microplastic", "h5n1", "sars-cov-2".
@@ -63,11 +63,13 @@ class Lexicon:
         self._listed = choices.terms if vocabulary is None else vocabulary
         spaces = max((term.count(" ") for term in self._listed), default=0)
         self._longest_phrase = min(spaces + 1, LONGEST_PHRASE)
-        self.chunk_terms = _Memo(self._read_terms).__getitem__
-        self._chunk_losses = _Memo(self._read_losses).__getitem__
-        self._bases = _Memo(lambda word: tuple(wordnet.bases(word.lower()))).__getitem__
-        self._parts = _Memo(wordnet.parts_of_speech)
-        self._look_up = _Memo(self._read_word).__getitem__
+        # A process may keep the views of many networks, and only a harvest reads much text.
+        most = _REMEMBERED if vocabulary is None else _REMEMBERED_IN_A_VIEW
+        self.chunk_terms = _Memo(self._read_terms, most).__getitem__
+        self._chunk_losses = _Memo(self._read_losses, most).__getitem__
+        self._bases = _Memo(lambda word: tuple(wordnet.bases(word.lower())), most).__getitem__
+        self._parts = _Memo(wordnet.parts_of_speech, most)
+        self._look_up = _Memo(self._read_word, most).__getitem__
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
@@ -200,12 +202,12 @@ class Lexicon:
 class _Memo(dict[str, T]):
     """A cache of a function of chunks. Unlike `lru_cache`, it does not keep very long keys."""
 
-    def __init__(self, read: Callable[[str], T]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[str], T], most: int) -> None:
+        self._read, self._most = read, most
 
     def __missing__(self, chunk: str) -> T:
         reading = self._read(chunk)
-        if len(self) >= _REMEMBERED:
+        if len(self) >= self._most:
             self.clear()
         if len(chunk) <= LONGEST_CHUNK:
             self[chunk] = reading
