@@ -24,17 +24,17 @@ def is_prepared(network: Network) -> bool:
     return _path(network).exists()
 
 
-def prepare(network: Network, progress: Progress = silent) -> TermSpace:
+def prepare(network: Network, progress: Progress = silent, encoder: str = "") -> TermSpace:
     """The network's space, which is made first if need be. Of two who ask at once, one waits."""
-    path = _path(network)
+    encoder = encoder or chosen_models().encoder
+    path = _path(network, encoder)
     lock = FileLock(path.with_suffix(".lock"), timeout=1)
     while not path.exists():
         progress(f"Preparing {network}")
         with suppress(Timeout), lock:
             if not path.exists():
-                encoder = load_encoder(chosen_models().encoder)
                 draft = path.with_suffix(".draft")
-                prepare_space(counts_of(network), encoder, progress).save(draft)
+                prepare_space(counts_of(network), load_encoder(encoder), progress).save(draft)
                 draft.replace(path)
     return _read(path)
 
@@ -44,9 +44,9 @@ def forget_space(network: Network) -> None:
         shutil.rmtree(_path(network).parent, ignore_errors=True)
 
 
-def _path(network: Network) -> Path:
-    encoder = hashlib.sha256(chosen_models().encoder.encode()).hexdigest()[:16]
-    return settings.HOME / "prepared" / network.digest / f"{encoder}-v{TermSpace.VERSION}.npz"
+def _path(network: Network, encoder: str = "") -> Path:
+    stem = hashlib.sha256((encoder or chosen_models().encoder).encode()).hexdigest()[:16]
+    return settings.HOME / "prepared" / network.digest / f"{stem}-v{TermSpace.VERSION}.npz"
 
 
 def _bytes(space: TermSpace) -> int:
