@@ -2,6 +2,9 @@
 
 import csv
 import json
+import os
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from importlib import import_module
@@ -84,6 +87,20 @@ def test_the_migration_fills_in_what_storing_does():
         apps, connection.schema_editor()
     )
     assert rows() == expected
+
+
+def test_a_lineage_is_the_same_in_every_process_and_in_old_rows():
+    code = "from causalweb.core.claims.concepts import *; print(lineage_of('scratching'), end='')"
+    found = {
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed}, text=True
+        )
+        for seed in "1234"
+    }
+    stored("itch", [claim("scratching", "scar")])
+    Claim.objects.update(cause_lineage="0 scrape ")
+    import_module("causalweb.networks.migrations.0005_one_synonym").fill(apps, None)
+    assert found == {Claim.objects.get().cause_lineage}
 
 
 def test_deleting_takes_the_links_along_without_reading_them(django_assert_max_num_queries):

@@ -181,4 +181,5 @@ TIMES = _NOUNS["time"]
 ABSTRACTIONS = (_NOUNS["abstraction"] | TIMES) - EVENTS
 
 COMPOUNDS = _NOUNS["compound"]
-SYNONYMS = dict(entry.split("=") for entry in _NOUNS["synonym"])
+# In order, so that every process takes the same one for a word that has two.
+SYNONYMS = dict(entry.split("=") for entry in sorted(_NOUNS["synonym"]))
