@@ -1,5 +1,6 @@
 import gzip
 
+import psycopg2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
@@ -8,6 +9,7 @@ from django.db import OperationalError
 from causalweb.core.errors import NotFound
 from causalweb.web import setup, uploads
 from causalweb.web.downloads import table_download
+from causalweb.web.space import is_lack_of_space
 from causalweb.web.tags import plotly_url
 
 
@@ -19,6 +21,14 @@ def test_healthz_follows_the_database(client, db, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("django.db.connection.cursor", refuse)
         assert client.get("/healthz").status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("said", "is_full"),
+    [("No space left on device", True), ("could not write init file", True), ("refused", False)],
+)
+def test_a_connection_that_fails_on_a_full_disk_is_told_from_others(said, is_full):
+    assert is_lack_of_space(psycopg2.OperationalError(f"FATAL: {said}")) == is_full
 
 
 def test_pages_allow_no_inline_or_foreign_script(client):
