@@ -45,6 +45,8 @@ def costly_requests(lab: Lab) -> dict[str, Request]:
             None,
             "",
         ),
+        "icon": ("/static/icon.svg", None, ""),
+        "healthz": ("/healthz", None, ""),
         "made-up-token": ("/api/v1/studies/study/next/", None, "new"),
     }
 

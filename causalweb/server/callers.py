@@ -111,6 +111,10 @@ class Turns:
         self._queues: dict[Hashable, asyncio.Semaphore] = {}
         self._sizes: Counter[Hashable] = Counter()
 
+    def size(self, key: Hashable) -> int:
+        """The requests that wait, and those that are worked on."""
+        return self._sizes[key]
+
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator[None]:
         if self._sizes[key] >= MOST_WAITING:

@@ -42,6 +42,7 @@ AT_ONCE_FOR_A_CALLER = 3
 
 _IN_MEMORY_BYTES = 2**20  # a longer body goes to a temporary file
 _PAUSE_SECONDS = 0.1  # before a refusal, so that a client that asks again at once takes no core
+_PACE_BYTES_A_SECOND = 20 * 10**6
 _GRACE_SECONDS = 2
 
 
@@ -135,7 +136,10 @@ class Gateway:
                     if not request.transport:
                         raise Refusal(400, "The client has left.")
                     with self._connections.spare_descriptor():
-                        return await _in_thread(pool, _stored, pool.respond(environ, body))
+                        reply = await _in_thread(pool, _stored, pool.respond(environ, body))
+                    if pool is not self._judges and pool.turns.size(queue) > 1:
+                        await _pace(reply)
+                    return reply
 
     async def _pool_and_queue(self, caller: Caller, is_static: bool) -> tuple[Pool, Hashable]:
         if caller.view == "web:healthz":
@@ -237,6 +241,11 @@ def _environ(request: web.BaseRequest) -> Environ:
 
 async def _in_thread(pool: Pool, function: Callable[..., Any], *arguments: Any) -> Any:
     return await asyncio.get_running_loop().run_in_executor(pool.threads, function, *arguments)
+
+
+async def _pace(reply: WholeReply) -> None:
+    """Passing replies on takes this interpreter too, so one caller's stream of them is slowed."""
+    await asyncio.sleep(min(0.005 + reply.body.tell() / _PACE_BYTES_A_SECOND, _PAUSE_SECONDS))
 
 
 def _stored(parts: ReplyParts) -> WholeReply:

@@ -4,6 +4,7 @@ import signal
 import socket
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from importlib import resources
 from urllib.parse import urlsplit
 
 import pytest
@@ -54,6 +55,22 @@ def test_a_server_answers_and_keeps_answering_through_faults(python):
     server.terminate()
     assert server.wait(30) == 0
     assert not living([postgres, *started])
+
+
+def test_long_bodies_and_replies_pass_through_the_page_process(python):
+    _, address, _ = serve(python, "--no-worker")
+    with closing(HTTPConnection(urlsplit(address).netloc, timeout=60)) as connection:
+
+        def ask(*request):
+            connection.request(*request, headers={"Content-Type": "application/json"})
+            reply = connection.getresponse()
+            return reply.status, reply.read()
+
+        text = " " * 2_000_000 + json.dumps({"text": "Rain causes floods."})
+        assert ask("POST", "/api/v1/staff/", text)[0] == 401  # a view that reads none of it
+        assert b"flood" in ask("POST", "/api/v1/networks/practice/extract/", text)[1]
+        script = resources.files("plotly") / "package_data" / "plotly.min.js"
+        assert ask("GET", "/assets/plotly-1.min.js") == (200, script.read_bytes())
 
 
 def test_ctrl_c_stops_everything_quietly(python):
