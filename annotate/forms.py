@@ -1,4 +1,4 @@
-"""A study's settings as a form. Whether they are sound together is for `rules` to say."""
+"""A study's settings as a form. `rules` checks that they are sound together."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -8,7 +8,6 @@ from django import forms
 
 from annotate import queries, rules
 from annotate.models import Study
-from annotate.questions import DETAILS
 from annotate.scores import is_slow
 from causalweb.core.errors import InputError
 from causalweb.core.items import Kind
@@ -49,7 +48,7 @@ _WORDS = {
 
 
 class StudyForm(forms.ModelForm):
-    """Its instance gives the question and the initial values, and is never saved."""
+    """Its instance gives the questions and the initial values, and is never saved."""
 
     systems = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
     optional_details = forms.MultipleChoiceField(
@@ -82,7 +81,7 @@ class StudyForm(forms.ModelForm):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What the researcher could set. Browsers send a line break as two characters."""
+        """The values of the fields that can be edited, with a browser's CRLF made a newline."""
         if not self.is_valid():
             raise InputError(
                 in_words({_WORDS[name][0]: list(e) for name, e in self.errors.items()})
@@ -100,7 +99,7 @@ class StudyForm(forms.ModelForm):
             for info in available(study.dataset)
         }
         fields["systems"].choices = list(({name: name for name in study.systems} | systems).items())
-        fields["optional_details"].choices = [(d, DETAILS[d]) for d in study.asks.optional_details]
+        fields["optional_details"].choices = [(q.name, q.prompt) for q in study.optional_questions]
         fields["gold_dataset"].queryset = Dataset.objects.filter(
             kind=study.dataset.kind, labelled__gt=0
         )
@@ -109,12 +108,13 @@ class StudyForm(forms.ModelForm):
 
 
 def _needless(study: Study) -> Iterator[str]:
-    question = study.asks
-    if question.kind != Kind.DIRECTION:
+    """The settings that would change nothing in this study."""
+    scheme = study.question.scheme
+    if study.dataset.kind != Kind.DIRECTION:
         yield "show_sentence"
-    if not question.optional_details:
+    if not study.optional_questions:
         yield "optional_details"
-    if not question.shuffled:
+    if not scheme.shuffled:
         yield "shuffle_options"
-    if not question.graded:
+    if not scheme.graded:
         yield from _GROUPS["Training and checks"]

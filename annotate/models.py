@@ -1,3 +1,5 @@
+from enum import StrEnum
+
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -5,8 +7,10 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
-from annotate.questions import QUESTIONS, RATINGS, UNKNOWN, Question
+from annotate.questions import Scheme, scheme_of
+from causalweb.core.errors import Conflict
 from causalweb.datasets.models import Dataset, Item
 from causalweb.networks.models import Network
 from causalweb.runs.models import Run
@@ -17,7 +21,7 @@ MAX_COMMENT_LENGTH = 5000
 _POSITIVE = [MinValueValidator(1)]
 
 
-class State(models.TextChoices):
+class StudyState(models.TextChoices):
     DRAFT = "draft"
     OPEN = "open"
     PAUSED = "paused"
@@ -31,28 +35,42 @@ class Reveal(models.TextChoices):
     NEVER = "never", "Never"
 
 
-class Level(models.TextChoices):
-    NOMINAL = "nominal"
-    ORDINAL = "ordinal"
-    INTERVAL = "interval"
-
-
-class Role(models.TextChoices):
+class TaskRole(models.TextChoices):
     ITEM = "item"
     TRAINING = "training"
     CHECK = "check"
 
 
-class Study(models.Model):
-    """One question about the items of one dataset.
+class Stage(StrEnum):
+    """Where a judge stands in a study."""
 
-    Ratings from elsewhere are a closed study whose question is `RATINGS`. It has labels of its own,
-    on the scale that `level` names, and no assignments. Its network is the `starter` of its day.
-    """
+    CONSENT = "consent"
+    WAITING = "waiting"
+    JUDGING = "judging"
+    REVIEWING = "reviewing"
+    CLOSED = "closed"
+    STOPPED = "stopped"
+
+    def refusal(self) -> Conflict:
+        """Why a judge at this stage cannot do what they asked."""
+        return Conflict(_REFUSALS[self])
+
+
+_REFUSALS = {
+    Stage.CONSENT: "Consent comes first. Read and accept the study's consent page.",
+    Stage.WAITING: "The study is not open at the moment. Try again later.",
+    Stage.REVIEWING: "You have seen the systems' scores, so your answers are final.",
+    Stage.CLOSED: "The study is closed, and takes no more answers.",
+    Stage.STOPPED: "Your part in this study has ended.",
+}
+
+
+class Study(models.Model):
+    """Questions about the items of one dataset, and the settings under which judges answer them."""
 
     slug = models.CharField(max_length=100, unique=True)
     title = models.CharField(max_length=200)
-    state = models.CharField(max_length=6, choices=State, default=State.DRAFT)
+    state = models.CharField(max_length=6, choices=StudyState, default=StudyState.DRAFT)
     is_practice = models.BooleanField(default=False, help_text="Any visitor may judge it.")
     preview_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -60,8 +78,6 @@ class Study(models.Model):
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
     size = models.PositiveIntegerField(default=0, help_text="Items, without training and checks.")
     preset = models.CharField(max_length=20, blank=True)
-    question = models.CharField(max_length=20, choices=[(q, q) for q in (*QUESTIONS, RATINGS)])
-    level = models.CharField(max_length=8, choices=Level, default=Level.NOMINAL)
     optional_details = ArrayField(models.CharField(max_length=20), default=list, blank=True)
     show_sentence = models.BooleanField(default=True)
     instructions = models.TextField(blank=True, max_length=20_000)
@@ -111,36 +127,77 @@ class Study(models.Model):
         return reverse("annotate:study", args=[self.slug])
 
     @property
-    def is_imported(self) -> bool:
-        return self.question == RATINGS
-
-    @property
     def is_explorable(self) -> bool:
         """Whether its network's pages are open to people without an account, as judges are."""
         return bool(self.network and self.network.published and not settings.PRIVATE)
 
-    @property
-    def asks(self) -> Question:
-        """The question itself, which imported ratings do not have."""
-        return QUESTIONS[self.question]
+    @cached_property
+    def questions(self) -> list["Question"]:
+        """All of them, in order. A study that is not stored yet is given its list."""
+        return list(self.question_set.all())
 
     @property
-    def offers_unknown(self) -> bool:
-        """Whether "don't know" is among its answers."""
-        return not self.is_imported and UNKNOWN in self.asks.options
+    def question(self) -> "Question":
+        """The first, whose answer is a judgment's `answer`, and which the findings are about."""
+        return self.questions[0]
 
     @property
-    def details(self) -> tuple[str, ...]:
-        """The names of the details that every judgment has."""
-        return () if self.is_imported else (*self.asks.details, *self.optional_details)
+    def follow_ups(self) -> list["Question"]:
+        """The other questions that are asked, whose answers are a judgment's `details`."""
+        others = {each.name: each for each in self.questions[1:]}
+        always = [each for each in others.values() if not each.scheme.on_request]
+        return [*always, *(others[name] for name in self.optional_details)]
+
+    @property
+    def optional_questions(self) -> list["Question"]:
+        """Those that `optional_details` may name."""
+        return [each for each in self.questions[1:] if each.scheme.on_request]
+
+    @property
+    def can_be_judged(self) -> bool:
+        """Whether a judge's page can show its questions."""
+        return all(each.scheme.widget for each in self.questions)
+
+
+class Question(models.Model):
+    """Something that a study asks about each item. The prompt may quote the item's parts.
+
+    `type` names a module of `annotate.questions`, whose scheme has the `settings` as its fields.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE, db_index=False)
+    position = models.PositiveSmallIntegerField(help_text="From 0.")
+    name = models.SlugField(db_index=False)
+    type = models.CharField(max_length=50)
+    prompt = models.TextField(blank=True)
+    settings = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(name="question_position", fields=["study", "position"]),
+            models.UniqueConstraint(name="question_name", fields=["study", "name"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return scheme_of(self.type, self.settings)
+
+    @property
+    def field(self) -> str:
+        """The name of its control in the judge's form."""
+        return f"details.{self.name}" if self.position else "answer"
 
 
 class Task(models.Model):
-    """An item in a study. Its last three fields are the pool's: see `assigning.pool`."""
+    """An item in a study. `annotate.pool` keeps its last three fields."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks", db_index=False)
     item = models.ForeignKey(Item, models.PROTECT, related_name="+")
-    role = models.CharField(max_length=8, choices=Role, default=Role.ITEM)
+    role = models.CharField(max_length=8, choices=TaskRole, default=TaskRole.ITEM)
     position = models.PositiveIntegerField(help_text="From 0, in each role.")
 
     free = models.PositiveSmallIntegerField(default=0, help_text="Places that nobody holds.")
@@ -178,6 +235,9 @@ class Judge(models.Model):
     finished_at = models.DateTimeField(null=True, blank=True)
     excluded = models.BooleanField(default=False)
     exclusion_reason = models.CharField(max_length=500, blank=True)
+    expires_at = models.DateTimeField(
+        null=True, blank=True, help_text="Only a visitor to a practice study has one."
+    )
 
     # Running counts, so that choosing the next item never has to count rows.
     served = models.PositiveIntegerField(default=0, help_text="Assignments of any role.")
@@ -211,6 +271,25 @@ class Judge(models.Model):
     def has_link(self) -> bool:
         return self.token_hash is not None
 
+    @property
+    def stage(self) -> Stage:
+        study = self.study
+        if self.excluded:
+            return Stage.STOPPED
+        if study.reveal == Reveal.END and self.saw_scores_at:
+            return Stage.REVIEWING
+        if study.state == StudyState.CLOSED:
+            return Stage.CLOSED
+        if study.consent and not self.consented_at:
+            return Stage.CONSENT
+        return Stage.JUDGING if study.state == StudyState.OPEN else Stage.WAITING
+
+    @property
+    def completion_code(self) -> str:
+        """Empty until it is earned, by answering until nothing is left or the study closes."""
+        is_over = self.finished_at or self.study.state == StudyState.CLOSED
+        return self.study.completion_code if is_over and self.answered and not self.excluded else ""
+
 
 class Assignment(models.Model):
     """A task as it was put to a judge. Until it is answered or skipped, it is a lease."""
@@ -242,6 +321,14 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"Assignment {self.pk}"
+
+    @property
+    def shows_scores(self) -> bool:
+        """Never before `saw_scores_at` is stored, since that makes later answers not blind."""
+        judge = self.judge
+        if judge.excluded or not judge.saw_scores_at or self.task.role == TaskRole.TRAINING:
+            return False
+        return judge.study.reveal == Reveal.BEFORE or self.status == self.Status.ANSWERED
 
 
 class Judgment(models.Model):

@@ -1,18 +1,27 @@
+"""Reads: studies, judges and judgments, and how far a study has come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
+from statistics import median
+from urllib.parse import urlsplit
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.conf import settings
+from django.db.models import Aggregate, Count, F, FloatField, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from annotate import rows
-from annotate.models import Assignment, Judge, Judgment, Role, State, Study
+from annotate.models import Assignment, Judge, Judgment, Reveal, Study, StudyState, Task, TaskRole
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
+from causalweb.datasets.models import Item
 
-DEAD_LINK = "This link does not work. It may be cut short, or revoked: ask whoever sent it."
+DEAD_LINK = "This link does not work. It may be cut short, expired or revoked: ask its sender."
 
 # The one definition of the judgments that count, for progress, findings and exports alike.
 # A filter of the findings lets excluded judges back in, so that part has its own name.
-WANTED = Q(task__role=Role.ITEM, surplus=False)
+WANTED = Q(task__role=TaskRole.ITEM, surplus=False)
 COUNTS = WANTED & Q(is_current=True, judge__excluded=False)
 
 
@@ -41,7 +50,7 @@ def get_practice_study(slug: str) -> Study:
 
 
 def practice_studies() -> QuerySet[Study]:
-    return studies().filter(is_practice=True, state=State.OPEN).order_by("pk")
+    return studies().filter(is_practice=True, state=StudyState.OPEN).order_by("pk")
 
 
 def has_answers(study: Study) -> bool:
@@ -54,8 +63,16 @@ def get_judge(study: Study, number: int) -> Judge:
     raise NotFound(f"The study has no judge number {number}.")
 
 
-def judge_with_token(token: str) -> Judge | None:
-    return rows.JUDGE.first(token_hash=hashed(token))
+def judge_with_token(token: str, *, briefly: bool = False) -> Judge | None:
+    """With their study. `briefly` reads only who they are, for an action that reads the rest."""
+    found = Judge.objects.select_related("study")
+    if briefly:
+        found = found.only("expires_at", "study__slug")
+    try:
+        judge = found.get(token_hash=hashed(token))
+    except Judge.DoesNotExist:
+        return None
+    return None if judge.expires_at and judge.expires_at <= timezone.now() else judge
 
 
 def assignments_of(judge: Judge) -> QuerySet[Assignment]:
@@ -66,8 +83,10 @@ def assignments_of(judge: Judge) -> QuerySet[Assignment]:
 
 def get_assignment(judge: Judge, **lookup: int) -> Assignment:
     """One of the judge's own assignments, by `id` or by `number`."""
-    if not (assignment := rows.ASSIGNMENT.first(judge_id=judge.pk, **lookup)):
-        raise NotFound("You have no such assignment. Ask for your next item.")
+    try:
+        assignment = Assignment.objects.select_related("task").get(judge=judge, **lookup)
+    except Assignment.DoesNotExist:
+        raise NotFound("You have no such assignment. Ask for your next item.") from None
     assignment.judge = judge
     return assignment
 
@@ -80,11 +99,11 @@ def current_judgment(assignment: Assignment) -> Judgment | None:
 
 def current_judgments(study: Study) -> QuerySet[Judgment]:
     """Each judge's present answer to each item, whether it counts or not."""
-    return Judgment.objects.filter(task__study=study, task__role=Role.ITEM, is_current=True)
+    return Judgment.objects.filter(task__study=study, task__role=TaskRole.ITEM, is_current=True)
 
 
 def counted_judgments(study: Study) -> QuerySet[Judgment]:
-    """Those that count, but for the expert's, who fills a place and stands apart in the results."""
+    """Those that count, without the expert's: they fill places, but are reported apart."""
     return Judgment.objects.filter(COUNTS, task__study=study, judge__is_expert=False)
 
 
@@ -100,3 +119,121 @@ def free_slug(stem: str) -> str:
     """A name to suggest for a new study."""
     taken = set(Study.objects.filter(slug__startswith=stem[:70]).values_list("slug", flat=True))
     return next(slug for n in count(1) if (slug := f"{stem[:70]}-{n}") not in taken)
+
+
+_SKIPPED = Q(status=Assignment.Status.SKIPPED)
+_NOTED = _SKIPPED | Q(flagged=True) | ~Q(comment="")
+
+
+class Median(Aggregate):
+    name = "Median"
+    template = "percentile_cont(0.5) WITHIN GROUP (ORDER BY %(expressions)s)"
+    output_field = FloatField()
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A study's progress. `wanted` and `complete` are None where every judge gets every item."""
+
+    answers: int
+    wanted: int | None
+    complete: int | None
+    median_seconds: float | None
+    flagged: int
+
+
+@dataclass(frozen=True)
+class JudgeProgress:
+    judge: Judge
+    skipped: int
+    failed_checks: int
+    median_seconds: float | None
+    last_answer_at: datetime | None
+
+    @property
+    def status(self) -> str:
+        if self.judge.excluded:
+            return "excluded"
+        if self.judge.finished_at:
+            return "finished"
+        return "started" if self.judge.served or self.last_answer_at else "invited"
+
+
+@dataclass(frozen=True)
+class ItemProgress:
+    """An item's answers that count, and as `notes` its skips, flags and comments."""
+
+    item: Item
+    answers: list[Judgment]
+    notes: list[Assignment]
+
+    @property
+    def median_seconds(self) -> float | None:
+        times = [each.seconds for each in self.answers if each.seconds is not None]
+        return median(times) if times else None
+
+
+def totals(study: Study) -> Totals:
+    counted = Judgment.objects.filter(COUNTS, task__study=study)
+    figures = counted.aggregate(answers=Count("pk"), median_seconds=Median("seconds"))
+    flagged = study.assignments.filter(flagged=True).values("task").distinct().count()
+    if study.per_item is None:
+        return Totals(wanted=None, complete=None, flagged=flagged, **figures)
+    complete = counted.values("task").annotate(n=Count("pk")).filter(n__gte=study.per_item).count()
+    return Totals(wanted=study.size * study.per_item, complete=complete, flagged=flagged, **figures)
+
+
+def by_judge(judges: Sequence[Judge]) -> list[JudgeProgress]:
+    given = Judgment.objects.filter(judge__in=judges).values_list("judge")
+    times = dict(given.filter(task__role=TaskRole.ITEM, revision=1).annotate(Median("seconds")))
+    last = dict(given.annotate(Max("created_at")))
+    checks = given.filter(is_current=True, task__role=TaskRole.CHECK)
+    failed = dict(checks.exclude(answer=F("task__item__label")).annotate(Count("pk")))
+    served = Assignment.objects.filter(_SKIPPED, judge__in=judges).values_list("judge")
+    skipped = dict(served.annotate(Count("pk")))
+    return [
+        JudgeProgress(j, skipped.get(j.pk, 0), failed.get(j.pk, 0), times.get(j.pk), last.get(j.pk))
+        for j in judges
+    ]
+
+
+def item_tasks(study: Study, *, noted: bool = False) -> QuerySet[Task]:
+    """The study's items in order, or only those that were skipped, flagged or commented on."""
+    found = study.tasks.filter(role=TaskRole.ITEM).select_related("item").order_by("position")
+    return found.filter(pk__in=study.assignments.filter(_NOTED).values("task")) if noted else found
+
+
+def by_item(tasks: Sequence[Task]) -> list[ItemProgress]:
+    rows = {task.pk: ItemProgress(task.item, [], []) for task in tasks}
+    answers = Judgment.objects.filter(COUNTS, task__in=rows).select_related("judge")
+    for judgment in answers.order_by("judge__number"):
+        rows[judgment.task_id].answers.append(judgment)
+    notes = Assignment.objects.filter(_NOTED, task__in=rows).select_related("judge")
+    for assignment in notes.order_by("judge__number"):
+        rows[assignment.task_id].notes.append(assignment)
+    return list(rows.values())
+
+
+def warnings(study: Study) -> list[str]:
+    """What could spoil the study, though it is allowed."""
+    if not study.network and study.scores.exists():
+        return [
+            "The study's network is not in this installation. The scores of the judged items are "
+            "kept. To have the network too, import it, and then the study's archive again."
+        ]
+    if study.is_practice or study.state == StudyState.CLOSED:
+        return []
+    found = []
+    if study.is_explorable and study.reveal != Reveal.BEFORE:
+        found.append(
+            f"Anyone can explore the network {study.network}, so a judge could look scores up. To "
+            "prevent that, use an unpublished network, or serve with CAUSALWEB_PRIVATE=1."
+        )
+    judges = study.judges.filter(excluded=False).count()
+    if 0 < judges < (study.per_item or 0) and not study.shared_token_hash:
+        found.append(f"Each item wants {study.per_item} answers, but only {judges} can judge it.")
+    return found
+
+
+def links_are_local() -> bool:
+    return urlsplit(settings.PUBLIC_URL).hostname in ("localhost", "127.0.0.1", "::1")

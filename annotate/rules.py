@@ -1,4 +1,6 @@
-"""What makes a study's settings sound, however they were given."""
+"""What makes a study's settings and a judge's answers sound, however they were given."""
+
+from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
 
@@ -23,11 +25,12 @@ def check_study(study: Study) -> None:
     check_name(study.slug)
     try:
         study.clean_fields()
+        for question in study.questions:
+            question.clean_fields(exclude=["study"])
     except ValidationError as error:
         raise InputError(in_words(error.message_dict)) from error
-    if not study.is_imported:
-        _check_question(study)
-        _check_gold(study)
+    _check_questions(study)
+    _check_gold(study)
 
 
 def check_systems(study: Study) -> None:
@@ -46,21 +49,34 @@ def check_systems(study: Study) -> None:
         )
 
 
-def check_has_judging(study: Study) -> None:
-    if study.is_imported:
+def check_can_be_judged(study: Study) -> None:
+    if not study.can_be_judged:
         raise Conflict(f"{quoted(study.slug)} holds ratings from elsewhere: nobody judges it here.")
 
 
-def _check_question(study: Study) -> None:
-    question, dataset = study.asks, study.dataset
-    if question.kind != dataset.kind:
-        raise InputError(
-            f"The question {quoted(question.title)} is about {question.kind} items, but {dataset} "
-            f"holds {dataset.kind} items. Choose another preset or dataset."
-        )
-    details = study.optional_details
-    if len(set(details) & set(question.optional_details)) < len(details):
-        offered = ", ".join(question.optional_details) or "none"
+def clean_answers(
+    study: Study, answer: object, details: Mapping[str, object]
+) -> tuple[str, dict[str, str]]:
+    """The answer and its details as they are stored. Every question that is asked needs one."""
+    first = study.question.scheme.clean(answer, "The answer")
+    asked = {question.name: question.scheme for question in study.follow_ups}
+    if unasked := details.keys() - asked.keys():
+        raise InputError(f"The detail {quoted(min(unasked))} was not asked for. Leave it out.")
+    return first, {
+        name: scheme.clean(details.get(name), f"The detail {quoted(name)}")
+        for name, scheme in asked.items()
+    }
+
+
+def _check_questions(study: Study) -> None:
+    names = [question.name for question in study.questions]
+    if not names or len(set(names)) < len(names):
+        raise InputError("A study needs a question, and each of its questions a name of its own.")
+    for question in study.questions:
+        question.scheme.check()
+    details, optional = study.optional_details, [each.name for each in study.optional_questions]
+    if len(set(details) & set(optional)) < len(details):
+        offered = ", ".join(optional) or "none"
         raise InputError(f"This question's optional details are {offered}, each at most once.")
 
 
@@ -68,7 +84,7 @@ def _check_gold(study: Study) -> None:
     if not (wanted := study.training + study.checks):
         return
     source = study.gold_dataset or study.dataset
-    if not study.asks.graded:
+    if not study.question.scheme.graded:
         raise InputError("This question has no right answers, so it takes no training or checks.")
     if source.kind != study.dataset.kind:
         raise InputError(

@@ -1,12 +1,14 @@
-"""What pages and the API take. `api.replies` has what the API gives."""
+"""What the pages and routes of studies take, and then what the routes give."""
 
 import math
 
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotate import rules
-from annotate.models import MAX_COMMENT_LENGTH, MAX_JUDGE_NAME_LENGTH, State, Study
-from annotate.presets import PRESETS
+from annotate.models import MAX_COMMENT_LENGTH, MAX_JUDGE_NAME_LENGTH, Study, StudyState
+from annotate.presets import PRESETS, Preset
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.networks.models import Network
@@ -20,6 +22,14 @@ class DatasetField(serializers.CharField):
     def run_validation(self, data: object = serializers.empty) -> Dataset | None:
         name = super().run_validation(data)
         return name and get_dataset(name)
+
+
+@extend_schema_field(OpenApiTypes.ANY)
+class AnswerField(serializers.Field):
+    """An answer as it was sent. The type of its question checks it."""
+
+    def to_internal_value(self, data: object) -> object:
+        return data
 
 
 class StudySettingsSerializer(serializers.ModelSerializer):
@@ -46,7 +56,9 @@ class NewStudySerializer(StudySettingsSerializer):
 
 
 class StateChangeSerializer(serializers.Serializer):
-    state = serializers.ChoiceField([State.OPEN.value, State.PAUSED.value, State.CLOSED.value])
+    state = serializers.ChoiceField(
+        [StudyState.OPEN.value, StudyState.PAUSED.value, StudyState.CLOSED.value]
+    )
 
 
 class ArchiveSerializer(serializers.Serializer):
@@ -84,9 +96,9 @@ class NoteSerializer(AssignmentSerializer):
     comment = serializers.CharField(default="", allow_blank=True, max_length=MAX_COMMENT_LENGTH)
 
 
-class AnswerSerializer(AssignmentSerializer):
-    answer = serializers.CharField(help_text="The `value` of one of the choices.")
-    details = serializers.DictField(child=serializers.CharField(), required=False)
+class AnswerFormSerializer(AssignmentSerializer):
+    """What comes with an answer, beside what the questions' widgets send."""
+
     revision = serializers.IntegerField(
         required=False, allow_null=True, help_text="The current one, to change an answer."
     )
@@ -97,9 +109,182 @@ class AnswerSerializer(AssignmentSerializer):
         max_value=_LONGEST_PAUSE,
         help_text="The time that the judge took. Without it, the time since the item was served.",
     )
+
+    def validate_seconds(self, seconds: float | None) -> float | None:
+        return None if seconds is None or math.isnan(seconds) else seconds
+
+
+class AnswerSerializer(AnswerFormSerializer):
+    """A judge's answers about one item."""
+
+    answer = AnswerField(help_text="To the first question: the `value` of one of the choices.")
+    details = serializers.DictField(
+        child=AnswerField(),
+        required=False,
+        help_text="The answers to the other questions, by name.",
+    )
     with_next = serializers.BooleanField(
         default=False, help_text="Give the next item in the reply, which saves asking for it."
     )
 
-    def validate_seconds(self, seconds: float | None) -> float | None:
-        return None if seconds is None or math.isnan(seconds) else seconds
+
+class StudySerializer(StudySettingsSerializer):
+    dataset = serializers.CharField()
+    question = serializers.CharField(help_text="The name of the first question.")
+
+    class Meta(StudySettingsSerializer.Meta):
+        fields = [
+            *("slug", "state", "dataset", "size", "preset", "question", "is_practice"),
+            *(*rules.SETTINGS, "scoring_run", "created_at"),
+        ]
+
+
+class PresetSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    summary = serializers.CharField()
+    kind = serializers.CharField()
+    question = serializers.SerializerMethodField(help_text="The name of the first question.")
+    instructions = serializers.CharField()
+
+    def get_question(self, preset: Preset) -> str:
+        return str(preset.questions[0]["name"])
+
+
+class StudyLinkSerializer(serializers.Serializer):
+    link = serializers.CharField(help_text="It is not stored, and so is given only once.")
+
+
+class InvitationSerializer(StudyLinkSerializer):
+    number = serializers.IntegerField(source="judge.number")
+    name = serializers.CharField(source="judge.name")
+    token = serializers.CharField()
+
+
+class InvitationsSerializer(serializers.Serializer):
+    judges = InvitationSerializer(many=True)
+
+
+class StudyProgressSerializer(serializers.Serializer):
+    answers = serializers.IntegerField()
+    wanted = serializers.IntegerField(allow_null=True)
+    complete = serializers.IntegerField(
+        allow_null=True, help_text="Items that have all their answers."
+    )
+    median_seconds = serializers.FloatField(allow_null=True)
+    flagged = serializers.IntegerField()
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class JudgeProgressSerializer(serializers.Serializer):
+    number = serializers.IntegerField(source="judge.number")
+    pseudonym = serializers.CharField(source="judge.pseudonym")
+    name = serializers.CharField(source="judge.name")
+    status = serializers.CharField(help_text="invited, started, finished or excluded")
+    has_link = serializers.BooleanField(source="judge.has_link")
+    is_expert = serializers.BooleanField(source="judge.is_expert")
+    exclusion_reason = serializers.CharField(source="judge.exclusion_reason")
+    consented_at = serializers.DateTimeField(source="judge.consented_at", allow_null=True)
+    answered = serializers.IntegerField(source="judge.answered")
+    checked = serializers.IntegerField(source="judge.checked")
+    failed_checks = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+    median_seconds = serializers.FloatField(allow_null=True)
+    last_answer_at = serializers.DateTimeField(allow_null=True)
+
+
+class GivenAnswerSerializer(serializers.Serializer):
+    judge = serializers.CharField(source="judge.pseudonym")
+    answer = serializers.CharField()
+
+
+class GivenNoteSerializer(serializers.Serializer):
+    judge = serializers.CharField(source="judge.pseudonym")
+    status = serializers.CharField()
+    flagged = serializers.BooleanField()
+    comment = serializers.CharField()
+
+
+class ItemProgressSerializer(serializers.Serializer):
+    item = serializers.CharField(source="item.key")
+    answers = GivenAnswerSerializer(many=True)
+    notes = GivenNoteSerializer(many=True)
+    median_seconds = serializers.FloatField(allow_null=True)
+
+
+class OfferedSerializer(serializers.Serializer):
+    value = serializers.CharField()
+    text = serializers.CharField()
+
+
+class FollowUpSerializer(serializers.Serializer):
+    value = serializers.CharField(
+        source="question.name", help_text="Its key in an answer's `details`."
+    )
+    text = serializers.CharField(source="prompt")
+    choices = OfferedSerializer(many=True)
+
+
+class DrivingPairSerializer(serializers.Serializer):
+    cause = serializers.CharField()
+    effect = serializers.CharField()
+    count = serializers.IntegerField()
+    score = serializers.FloatField()
+
+
+class ScoredAnswerSerializer(serializers.Serializer):
+    value = serializers.CharField()
+    score = serializers.FloatField()
+    pairs = DrivingPairSerializer(many=True, help_text="Those that gave most to the score.")
+    note = serializers.CharField()
+
+
+class SystemVerdictSerializer(serializers.Serializer):
+    system = serializers.CharField()
+    title = serializers.CharField()
+    outcome = serializers.CharField(
+        help_text="pick, tie, no-evidence, or score-only if it has no threshold"
+    )
+    answer = serializers.CharField(allow_null=True)
+    alternatives = ScoredAnswerSerializer(many=True)
+
+
+class ReceiptSerializer(serializers.Serializer):
+    assignment = serializers.IntegerField(source="assignment.pk")
+    answer = serializers.CharField(source="judgment.answer", allow_null=True)
+    revision = serializers.IntegerField(source="judgment.revision", allow_null=True)
+    expected = serializers.CharField(
+        allow_null=True, help_text="The right answer, after a training item."
+    )
+    scores = SystemVerdictSerializer(many=True, allow_null=True, help_text="Null until revealed.")
+
+
+class JudgeSheetSerializer(ReceiptSerializer):
+    number = serializers.IntegerField(source="assignment.number")
+    is_training = serializers.BooleanField()
+    item = serializers.DictField()
+    prompt = serializers.CharField(source="first.prompt")
+    choices = OfferedSerializer(
+        source="first.choices", many=True, help_text="In the order in which to show them."
+    )
+    details = FollowUpSerializer(many=True, help_text="The questions after the first.")
+    flagged = serializers.BooleanField(source="assignment.flagged")
+    comment = serializers.CharField(source="assignment.comment")
+
+
+class JudgeStandingSerializer(serializers.Serializer):
+    pseudonym = serializers.CharField()
+    stage = serializers.CharField(
+        help_text="consent, waiting, judging, reviewing, closed or stopped"
+    )
+    answered = serializers.IntegerField()
+    title = serializers.CharField()
+    consent = serializers.CharField()
+    instructions = serializers.CharField()
+    completion_code = serializers.CharField(help_text="Empty until it has been earned.")
+
+
+class ReceiptWithNextSerializer(ReceiptSerializer):
+    next = JudgeSheetSerializer(
+        allow_null=True, help_text="Null without `with_next`, or when there is nothing to answer."
+    )

@@ -1,19 +1,23 @@
-"""All that a judge is shown of an assignment. Pages and the API show nothing else."""
+"""All that a judge is shown of an assignment: the item, the questions and revealed scores."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from statistics import median
 from typing import Any
 
+from django.utils.functional import cached_property
+from django.utils.text import get_text_list
+
 from annotate.actions.scoring import shown_scores
-from annotate.models import Assignment, Judge, Judgment, Role, Score
-from annotate.questions import DETAILS
-from annotate.stages import shows_scores
+from annotate.models import Assignment, Judge, Judgment, Question, Score, TaskRole
+from annotate.questions import filled
 from causalweb.core.items import DirectionItem, Kind
-from causalweb.core.systems import Explanation, Prediction, TermPair
+from causalweb.core.systems import Explanation, Prediction, TermPair, system_classes
 
 
-class Outcome(StrEnum):
+class ScoreOutcome(StrEnum):
     PICK = "pick"
     TIE = "tie"
     NO_EVIDENCE = "no-evidence"
@@ -22,8 +26,40 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Choice:
+    """An `AnswerOption`, worded for one item."""
+
     value: str
     text: str
+    key: str
+    cause: str
+    effect: str
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    """A question as it is put about one item, with the judge's answer. Its widget gets this."""
+
+    question: Question
+    item: Mapping[str, Any]
+    order: Sequence[str]
+    answer: str | None
+
+    @property
+    def prompt(self) -> str:
+        return filled(self.question.prompt, self.item)
+
+    @property
+    def heading(self) -> list[str]:
+        """The prompt in three pieces. The middle one is "cause", "effect" or empty."""
+        return [filled(piece, self.item) for piece in self.question.prompt.partition("{asks_for}")]
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        item, options = self.item, {each.value: each for each in self.question.scheme.options}
+        return [
+            Choice(o.value, o.wording(item), o.key, filled(o.cause, item), filled(o.effect, item))
+            for o in (options[value] for value in self.order)
+        ]
 
 
 @dataclass(frozen=True)
@@ -37,23 +73,23 @@ class Alternative:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class SystemVerdict:
     """What one system made of an item. Its alternatives are in the order of the choices."""
 
     system: str
     title: str
-    outcome: Outcome
+    outcome: ScoreOutcome
     answer: str | None
     alternatives: list[Alternative]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`scores` is None until they are revealed."""
+    """An assignment as its judge sees it. `scores` is None until they are revealed."""
 
     assignment: Assignment
     judgment: Judgment | None
-    scores: list[Verdict] | None
+    scores: list[SystemVerdict] | None
 
     @property
     def item(self) -> dict[str, Any]:
@@ -68,22 +104,32 @@ class Sheet:
         item = self.assignment.task.item.to_core()
         return item.pieces() if isinstance(item, DirectionItem) and "sentence" in self.item else ()
 
-    @property
-    def prompt(self) -> str:
-        return self.assignment.judge.study.asks.prompt.format_map(self.item)
+    @cached_property
+    def first(self) -> AskedQuestion:
+        question = self.assignment.judge.study.question
+        answer = self.judgment.answer if self.judgment else None
+        return AskedQuestion(question, self.item, self.assignment.order, answer)
+
+    @cached_property
+    def details(self) -> list[AskedQuestion]:
+        given = self.judgment.details if self.judgment else {}
+        return [
+            AskedQuestion(question, self.item, question.scheme.values, given.get(question.name))
+            for question in self.assignment.judge.study.follow_ups
+        ]
 
     @property
-    def choices(self) -> list[Choice]:
-        options = self.assignment.judge.study.asks.options
-        return [Choice(v, options[v].format_map(self.item)) for v in self.assignment.order]
+    def needs_saving(self) -> bool:
+        """Whether the judge fills in a form and saves it, where otherwise one press answers."""
+        return bool(self.details) or not self.first.question.scheme.answers_at_once
 
-    @property
-    def details(self) -> list[Choice]:
-        return [Choice(name, DETAILS[name]) for name in self.assignment.judge.study.details]
+    @cached_property
+    def kind(self) -> Kind:
+        return self.assignment.task.item.to_core().kind
 
     @property
     def is_training(self) -> bool:
-        return self.assignment.task.role == Role.TRAINING
+        return self.assignment.task.role == TaskRole.TRAINING
 
     @property
     def expected(self) -> str | None:
@@ -102,7 +148,7 @@ def sheets_of(judge: Judge, assignments: Sequence[Assignment]) -> list[Sheet]:
 
 
 def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) -> list[Sheet]:
-    revealed = [assignment.task for assignment, _ in rows if shows_scores(assignment)]
+    revealed = [assignment.task for assignment, _ in rows if assignment.shows_scores]
     found = shown_scores(judge.study, revealed) if revealed else {}
     sheets = []
     for assignment, judgment in rows:
@@ -112,17 +158,191 @@ def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) ->
     return sheets
 
 
-def _verdict(score: Score, assignment: Assignment) -> Verdict:
-    prediction, kind = Prediction.from_json(score.prediction), assignment.judge.study.asks.kind
+def _verdict(score: Score, assignment: Assignment) -> SystemVerdict:
+    prediction, kind = Prediction.from_json(score.prediction), assignment.task.item.to_core().kind
     reasons = prediction.explanations or [Explanation()] * len(prediction.scores)
     alternatives = [
         Alternative(value, points, why.pairs, why.note)
         for value, points, why in zip(kind.answers, prediction.scores, reasons, strict=False)
     ]
-    if kind != Kind.PAIR:
+    if set(kind.answers) <= set(assignment.order):
         alternatives.sort(key=lambda each: assignment.order.index(each.value))
     if not prediction.covered:
-        return Verdict(score.system, score.title, Outcome.NO_EVIDENCE, None, alternatives)
-    undecided = Outcome.TIE if prediction.tied else Outcome.SCORE_ONLY
-    outcome = Outcome.PICK if prediction.answer else undecided
-    return Verdict(score.system, score.title, outcome, prediction.answer, alternatives)
+        return SystemVerdict(
+            score.system, score.title, ScoreOutcome.NO_EVIDENCE, None, alternatives
+        )
+    undecided = ScoreOutcome.TIE if prediction.tied else ScoreOutcome.SCORE_ONLY
+    outcome = ScoreOutcome.PICK if prediction.answer else undecided
+    return SystemVerdict(score.system, score.title, outcome, prediction.answer, alternatives)
+
+
+_WITHOUT_A_PICK = {
+    ScoreOutcome.TIE: "gave both answers the same score",
+    ScoreOutcome.NO_EVIDENCE: "found no evidence",
+    ScoreOutcome.SCORE_ONLY: "found some evidence",
+}
+
+
+@dataclass(frozen=True)
+class ScoreColumn:
+    """One system's column beside the judge's answer.
+
+    `agrees` is None unless the system has a pick, and could have given the judge's answer.
+    """
+
+    verdict: SystemVerdict
+    pick: str
+    agrees: bool | None
+
+    @property
+    def finding(self) -> str:
+        if self.agrees:
+            return "agreed with you"
+        return _WITHOUT_A_PICK.get(self.verdict.outcome) or f"picked “{self.pick.rstrip('.')}”"
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted((each.score for each in self.verdict.alternatives), reverse=True)
+
+    @property
+    def description(self) -> str:
+        system = system_classes().get(self.verdict.system)
+        return system.description if system else ""
+
+
+@dataclass(frozen=True)
+class ScoreCell:
+    """One system's score for one answer, with the length of its bar as `share`.
+
+    That is the share of the system's higher score, or for a pair item of the items that got less.
+    """
+
+    scored: Alternative
+    pick: str
+    share: float
+
+
+@dataclass(frozen=True)
+class ScoreRow:
+    text: str
+    is_yours: bool
+    cells: list[ScoreCell]
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """A judge's answer beside the systems' scores, laid out as a table.
+
+    A pair item has one score, which is ranked among `others`: each system's scores of other items.
+    """
+
+    sheet: Sheet
+    others: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> Kind:
+        return self.sheet.kind
+
+    @property
+    def answer(self) -> str | None:
+        return self.sheet.judgment.answer if self.sheet.judgment else None
+
+    @property
+    def yours(self) -> str:
+        """The judge's answer, without the gloss that a pair item's option may have."""
+        text = self.texts.get(self.answer, "")
+        return text.partition(":")[0] if self.kind == Kind.PAIR else text
+
+    @property
+    def expected(self) -> str:
+        return self.texts.get(self.sheet.expected, "")
+
+    @cached_property
+    def texts(self) -> dict[str | None, str]:
+        return {choice.value: choice.text for choice in self.sheet.first.choices}
+
+    @cached_property
+    def columns(self) -> list[ScoreColumn]:
+        return [self._column(verdict) for verdict in self.sheet.scores or ()]
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(column.agrees is False for column in self.columns)
+
+    @property
+    def summary(self) -> str:
+        titles = defaultdict(list)
+        for column in self.columns:
+            titles[column.finding].append(column.verdict.title)
+        if len(titles) == 1 and (count := len(self.columns)) > 1:
+            return f"{'Both' if count == 2 else f'All {count}'} systems {next(iter(titles))}."
+        return " ".join(f"{get_text_list(who, 'and')} {what}." for what, who in titles.items())
+
+    @property
+    def rows(self) -> list[ScoreRow]:
+        if self.kind == Kind.PAIR:
+            text = "{cause} → {effect}".format_map(self.sheet.item)
+            return [ScoreRow(text, False, [self._among_others(column) for column in self.columns])]
+        return [self._row(n, choice) for n, choice in enumerate(self.sheet.first.choices[:2])]
+
+    def _row(self, n: int, choice: Choice) -> ScoreRow:
+        cells = []
+        for verdict in self.sheet.scores or ():
+            scored, highest = verdict.alternatives[n], max(a.score for a in verdict.alternatives)
+            share = scored.score / highest if scored.score > 0 else 0
+            cells.append(
+                ScoreCell(scored, "Its pick" if verdict.answer == choice.value else "", share)
+            )
+        return ScoreRow(choice.text, choice.value == self.answer, cells)
+
+    def _among_others(self, column: ScoreColumn) -> ScoreCell:
+        [scored], others = column.verdict.alternatives, self.others.get(column.verdict.system, ())
+        lower = sum(score < scored.score for score in others) if scored.score else 0
+        return ScoreCell(
+            scored, column.pick and f"Its pick: {column.pick}", lower / max(len(others), 1)
+        )
+
+    def _column(self, verdict: SystemVerdict) -> ScoreColumn:
+        # No system can answer "not causal", nor "necessary".
+        is_comparable = verdict.answer and self.answer in self.kind.answers
+        pick = self.texts.get(verdict.answer) or (verdict.answer or "").capitalize()
+        return ScoreColumn(verdict, pick, verdict.answer == self.answer if is_comparable else None)
+
+
+@dataclass
+class SystemTally:
+    """How often a system agreed with a judge, over all the items that the judge answered.
+
+    For pair items, `scores` has the system's scores under each answer that the judge gave.
+    """
+
+    title: str
+    agreed: int = 0
+    differed: int = 0
+    ties: int = 0
+    no_evidence: int = 0
+    scores: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def picks(self) -> int:
+        return self.agreed + self.differed
+
+    @property
+    def medians(self) -> list[tuple[str, int, float]]:
+        """Each answer, how often the judge gave it, and the system's median score there."""
+        return [(a, len(found), median(found)) for a, found in sorted(self.scores.items())][::-1]
+
+
+def tallies(comparisons: Iterable[SideBySide]) -> list[SystemTally]:
+    found: dict[str, SystemTally] = {}
+    for each in comparisons:
+        for column in each.columns if each.answer else ():
+            verdict = column.verdict
+            tally = found.setdefault(verdict.system, SystemTally(verdict.title))
+            tally.agreed += column.agrees is True
+            tally.differed += column.agrees is False
+            tally.ties += verdict.outcome == ScoreOutcome.TIE
+            tally.no_evidence += verdict.outcome == ScoreOutcome.NO_EVIDENCE
+            if each.kind == Kind.PAIR:
+                tally.scores[each.yours].append(verdict.alternatives[0].score)
+    return list(found.values())

@@ -1,1 +1,1 @@
-"""Every write, in one transaction each, by what is written."""
+"""Every write of the app. Each public function is one transaction."""

@@ -1,8 +1,9 @@
-"""Letting judges in, and keeping them out."""
+"""Adding judges, issuing and revoking their links, and excluding them."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 
 from django.conf import settings
@@ -11,19 +12,28 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate import rules
-from annotate.assigning import pool
-from annotate.models import MAX_JUDGE_NAME_LENGTH, Assignment, Judge, State, Study
-from annotate.stages import Stage, refusal
+from annotate import pool, rules
+from annotate.models import (
+    MAX_JUDGE_NAME_LENGTH,
+    Assignment,
+    Judge,
+    Judgment,
+    Stage,
+    Study,
+    StudyState,
+)
 from causalweb.accounts.tokens import hashed, new_token
 from causalweb.core.errors import Conflict, InputError, quoted
 
 MAX_JUDGES_AT_ONCE = 1000
+MAX_VISITORS = 500
+VISIT = timedelta(days=7)
+SHORTEST_VISIT = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Invitation:
-    """A judge with their token, which is not stored and so can be shown only now."""
+class JudgeInvitation:
+    """A judge with their token, of which only a hash is stored."""
 
     judge: Judge
     token: str
@@ -38,9 +48,9 @@ class Invitation:
 
 
 @transaction.atomic
-def add_judges(study: Study, names: Sequence[str]) -> list[Invitation]:
+def add_judges(study: Study, names: Sequence[str]) -> list[JudgeInvitation]:
     """A judge for each name. An empty name gives a judge who goes by their pseudonym alone."""
-    rules.check_has_judging(study)
+    rules.check_can_be_judged(study)
     names = [" ".join(name.split()) for name in names]
     _check_names(names)
     pool.lock(study.pk)
@@ -55,14 +65,14 @@ def add_judges(study: Study, names: Sequence[str]) -> list[Invitation]:
         Judge(study=study, number=number, name=name, token_hash=hashed(token))
         for number, (name, token) in enumerate(zip(names, tokens, strict=True), last + 1)
     )
-    return list(map(Invitation, judges, tokens))
+    return list(map(JudgeInvitation, judges, tokens))
 
 
 @transaction.atomic
-def join(study: Study, participant: str, *, consent: bool) -> Invitation:
+def join(study: Study, participant: str, *, consent: bool) -> JudgeInvitation:
     """A judge for someone with the shared link. Nothing about them is stored without consent."""
     if study.consent and not consent:
-        raise refusal(Stage.CONSENT)
+        raise Stage.CONSENT.refusal()
     invitation = admit(study, participant)
     give_consent(invitation.judge)
     return invitation
@@ -73,19 +83,42 @@ def give_consent(judge: Judge) -> None:
         Judge.objects.filter(pk=judge.pk, consented_at=None).update(consented_at=timezone.now())
 
 
-def admit(study: Study, participant: str = "") -> Invitation:
+def admit(study: Study, participant: str = "") -> JudgeInvitation:
     """A judge for someone who was not invited by name."""
-    if study.state != State.OPEN:
+    if study.state != StudyState.OPEN:
         raise Conflict("This study is not open. Try again later, or ask whoever sent you.")
     return add_judges(study, [participant])[0]
 
 
-def issue_link(judge: Judge) -> Invitation:
+@transaction.atomic
+def admit_visitor(study: Study) -> JudgeInvitation:
+    """A judge of a practice study, who expires with their answers.
+
+    Each arrival deletes those who have expired. If the study is still full, the earliest visitor
+    makes way, unless they came within the last `SHORTEST_VISIT`.
+    """
+    pool.lock(study.pk)
+    now, visitors = timezone.now(), study.judges.exclude(expires_at=None).order_by("expires_at")
+    _delete_judges(study, list(visitors.filter(expires_at__lte=now)[:MAX_VISITORS]))
+    if visitors.count() >= MAX_VISITORS:
+        if not (earliest := visitors.filter(expires_at__lte=now + VISIT - SHORTEST_VISIT).first()):
+            raise Conflict(
+                f"This practice study is full: {MAX_VISITORS:,} visitors have started it within "
+                "an hour. Try again later."
+            )
+        _delete_judges(study, [earliest])
+    invitation = admit(study)
+    invitation.judge.expires_at = now + VISIT
+    invitation.judge.save(update_fields=["expires_at"])
+    return invitation
+
+
+def issue_link(judge: Judge) -> JudgeInvitation:
     """A new link, which takes the place of the judge's last."""
-    rules.check_has_judging(judge.study)
+    rules.check_can_be_judged(judge.study)
     token = new_token()
     Judge.objects.filter(pk=judge.pk).update(token_hash=hashed(token))
-    return Invitation(judge, token)
+    return JudgeInvitation(judge, token)
 
 
 def revoke_link(judge: Judge) -> None:
@@ -99,7 +132,7 @@ def remove_judge(judge: Judge) -> None:
 
 def issue_shared_link(study: Study) -> str:
     """One link by which anybody can join, in place of the last."""
-    rules.check_has_judging(study)
+    rules.check_can_be_judged(study)
     token = new_token()
     Study.objects.filter(pk=study.pk).update(shared_token_hash=hashed(token))
     return settings.PUBLIC_URL + reverse("annotate:join", args=[study.slug, token])
@@ -139,6 +172,15 @@ def _set_excluded(judge: Judge, *, excluded: bool, reason: str) -> None:
     judge.save(update_fields=["excluded", "exclusion_reason"])
     study = Study.objects.get(pk=judge.study_id)
     pool.settle(study, Assignment.objects.filter(judge=judge).values_list("task", flat=True))
+
+
+def _delete_judges(study: Study, judges: Sequence[Judge]) -> None:
+    served = Assignment.objects.filter(judge__in=judges)
+    tasks = set(served.values_list("task", flat=True))
+    Judgment.objects.filter(judge__in=judges).delete()
+    served.delete()
+    Judge.objects.filter(pk__in=[judge.pk for judge in judges]).delete()
+    pool.settle(study, tasks)
 
 
 def _check_names(names: Sequence[str]) -> None:

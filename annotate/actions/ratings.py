@@ -1,14 +1,23 @@
 """Ratings that were collected elsewhere."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from django.db import transaction
 
 from annotate import rules
-from annotate.actions.studies import store_study
-from annotate.models import MAX_JUDGE_NAME_LENGTH, Judge, Judgment, Reveal, Role, State, Study
-from annotate.questions import RATINGS
+from annotate.actions.studies import hold_sources, store_study
+from annotate.builtin_questions import of_ratings
+from annotate.models import (
+    MAX_JUDGE_NAME_LENGTH,
+    Judge,
+    Judgment,
+    Reveal,
+    Study,
+    StudyState,
+    TaskRole,
+)
+from annotate.presets import new_questions
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.core.items.labels import as_answers
@@ -19,15 +28,21 @@ from causalweb.networks.queries import starter_network
 
 @transaction.atomic
 def attach_ratings(slug: str, dataset: Dataset, ratings: Ratings, level: Level) -> Study:
-    """A finished study of the dataset, from ratings that name items by their keys."""
-    study = Study(slug=slug, title=slug, dataset=dataset, question=RATINGS, level=level.value)
-    study.state, study.reveal = State.CLOSED, Reveal.NEVER
-    study.network = starter_network()
+    """A closed study of the dataset, from ratings that name items by their keys.
+
+    Labels that spell the dataset's own answers, such as TRUE and FALSE, are stored as those.
+    """
+    spelt = as_answers(ratings.labels, Kind(dataset.kind)) if level is Level.NOMINAL else {}
+    answers = {label: spelt.get(label, label) for label in ratings.labels}
+    study = Study(slug=slug, title=slug, dataset=dataset, network=starter_network())
+    study.state, study.reveal = StudyState.CLOSED, Reveal.NEVER
+    study.questions = new_questions(of_ratings(answers.values(), level.value, dataset.kind))
+    hold_sources(study)
     rules.check_study(study)
     if level is not Level.NOMINAL:
         ratings.label_values()  # refuses words
-    store_study(study, {Role.ITEM: _item_ids(dataset, set(ratings.items))})
-    Judgment.objects.bulk_create(_judgments(study, ratings), batch_size=5000)
+    store_study(study, {TaskRole.ITEM: _item_ids(dataset, set(ratings.items))})
+    Judgment.objects.bulk_create(_judgments(study, ratings, answers), batch_size=5000)
     return study
 
 
@@ -41,14 +56,9 @@ def _item_ids(dataset: Dataset, rated: set[str]) -> list[int]:
     return list(items.values())
 
 
-def _judgments(study: Study, ratings: Ratings) -> Iterator[Judgment]:
-    """A judge's repeated ratings of an item become revisions.
-
-    Labels that spell the dataset's own answers, such as TRUE and FALSE, are stored as those.
-    """
+def _judgments(study: Study, ratings: Ratings, answers: Mapping[str, str]) -> Iterator[Judgment]:
+    """A judge's repeated ratings of an item become revisions."""
     tasks, judges = dict(study.tasks.values_list("item__key", "pk")), _store_judges(study, ratings)
-    is_nominal = study.level == Level.NOMINAL
-    answers = as_answers(ratings.labels, Kind(study.dataset.kind)) if is_nominal else {}
     rows = ratings.rows(repeats=True)
     given, revisions = Counter(row[:2] for row in rows), Counter[tuple[str, str]]()
     for key, name, label in rows:
@@ -58,7 +68,7 @@ def _judgments(study: Study, ratings: Ratings) -> Iterator[Judgment]:
             judge_id=judges[name],
             revision=revisions[key, name],
             is_current=revisions[key, name] == given[key, name],
-            answer=answers.get(label, label),
+            answer=answers[label],
             blind=True,
         )
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.urls import reverse
 
 from annotate import queries, scores
-from annotate.models import Role, Score, Study, Task
+from annotate.models import Score, Study, Task, TaskRole
 from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.core.progress import Progress
 from causalweb.core.systems import system_classes
@@ -45,7 +45,7 @@ def shown_scores(study: Study, tasks: Sequence[Task]) -> dict[int, list[Score]]:
 def sample_scores(study: Study) -> dict[str, list[float]]:
     """By system, its scores for the first items of a study of pairs."""
     study = study.preview_of or study
-    ids = study.tasks.filter(role=Role.ITEM, position__lt=_SAMPLE).values("item")
+    ids = study.tasks.filter(role=TaskRole.ITEM, position__lt=_SAMPLE).values("item")
     found = study.scores.filter(item__in=ids, system__in=study.systems)
     if found.count() < min(study.size, _SAMPLE) * len(study.systems):
         _store_quick(study, list(Item.objects.filter(pk__in=ids)))
@@ -55,11 +55,11 @@ def sample_scores(study: Study) -> dict[str, list[float]]:
     return by_system
 
 
-def score_judged(study: Study) -> None:
-    """Store the scores of every item that has an answer, even if no judge has asked for them."""
+def unstored_scores(study: Study) -> list[Score]:
+    """The quick systems' scores of answered items that no judge has asked for. None is stored."""
     items = list(Item.objects.filter(pk__in=queries.current_judgments(study).values("task__item")))
-    for start in range(0, len(items), _QUICK_BATCH):
-        _store_quick(study, items[start : start + _QUICK_BATCH])
+    batches = (items[start : start + _QUICK_BATCH] for start in range(0, len(items), _QUICK_BATCH))
+    return [each for batch in batches for each in _quick(study, batch, _stored(study, batch))]
 
 
 def score_ahead(study: Study) -> Run | None:
@@ -87,10 +87,10 @@ def _score_study(run: Run, progress: Progress) -> dict[str, Any]:
 
 def _served_soon(study: Study, task: Task) -> list[Item]:
     """The pool serves neighbours soon after each other, and they cost far less scored together."""
-    if study.per_item is None or task.role != Role.ITEM:
+    if study.per_item is None or task.role != TaskRole.ITEM:
         return []
     first = task.position - task.position % _NEIGHBOURS
-    near = study.tasks.filter(role=Role.ITEM, position__range=(first, first + _NEIGHBOURS - 1))
+    near = study.tasks.filter(role=TaskRole.ITEM, position__range=(first, first + _NEIGHBOURS - 1))
     return [each.item for each in near.select_related("item")]
 
 
@@ -101,6 +101,14 @@ def _stored(study: Study, items: Sequence[Item]) -> Stored:
 
 def _store_quick(study: Study, items: Sequence[Item]) -> Stored:
     stored = _stored(study, items)
+    fresh = _quick(study, items, stored)
+    # In one order, so that two requests which store the same scores cannot deadlock.
+    fresh.sort(key=lambda score: score.item_id)
+    Score.objects.bulk_create(fresh, ignore_conflicts=True)
+    return stored | {(score.item_id, score.system): score for score in fresh}
+
+
+def _quick(study: Study, items: Sequence[Item], stored: Stored) -> list[Score]:
     fresh: list[Score] = []
     quick = filterfalse(scores.is_slow, study.systems)
     # Checks may come from another dataset, which has answer files of its own.
@@ -110,10 +118,7 @@ def _store_quick(study: Study, items: Sequence[Item]) -> Stored:
             fresh += _scored(study, name, rest)
         except CausalwebError as error:  # as when its package has been removed
             logger.warning("The study %s cannot show %s: %s", study.slug, name, error)
-    # In one order, so that two requests which store the same scores cannot deadlock.
-    fresh.sort(key=lambda score: score.item_id)
-    Score.objects.bulk_create(fresh, ignore_conflicts=True)
-    return stored | {(score.item_id, score.system): score for score in fresh}
+    return fresh
 
 
 def _scored(study: Study, name: str, items: Sequence[Item]) -> list[Score]:

@@ -2,35 +2,25 @@
 
 from copy import copy
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
-from annotate import queries, rules, scores
+from annotate import pool, queries, rules, scores
 from annotate.actions import scoring
-from annotate.assigning import pool
-from annotate.assigning.choice import shuffled
-from annotate.models import Judgment, Reveal, Role, State, Study
-from annotate.presets import new_study
+from annotate.draws import shuffled
+from annotate.models import Judgment, Question, Reveal, Study, StudyState, TaskRole
+from annotate.presets import PRESETS, new_study
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.datasets.queries import get_dataset
+from causalweb.runs.holds import hold
 
 PREVIEW_ITEMS = 20
-
-# Rows go in by a hash, so that their ids tell a judge neither the file's order nor a task's role.
-_INSERT_TASKS = """
-    INSERT INTO annotate_task (study_id, item_id, role, position, free, holders, offered_to)
-    SELECT %(study)s, item, role, position, CASE role WHEN 'item' THEN %(free)s ELSE 0 END,
-        '{}', '{}'
-    FROM unnest(%(items)s::bigint[], %(roles)s::text[], %(positions)s::int[])
-        AS task(item, role, position)
-    ORDER BY md5(item::text);
-    ANALYZE annotate_task
-"""
 
 
 @transaction.atomic
 def create_study(study: Study) -> Study:
     """Store a study that `presets.new_study` made, with its tasks. It may queue a scoring run."""
+    hold_sources(study)
     rules.check_study(study)
     rules.check_systems(study)
     store_study(study, _draw_items(study))
@@ -38,14 +28,23 @@ def create_study(study: Study) -> Study:
     return study
 
 
+def hold_sources(study: Study) -> None:
+    """Keep its datasets and network from being deleted. Call it before reading any of them."""
+    hold(study.dataset, study.gold_dataset, study.network)
+
+
 @transaction.atomic
-def store_study(study: Study, items: dict[Role, list[int]]) -> Study:
-    """Store a study with these item ids in each role, in their order."""
+def store_study(study: Study, items: dict[TaskRole, list[int]]) -> Study:
+    """Store a study and its questions, with these item ids in each role, in their order."""
     try:
         study.save()
     except IntegrityError as error:
         taken = f"There is already a study called {quoted(study.slug)}. Choose another name."
         raise Conflict(taken) from error
+    study.questions = [copy(question) for question in study.questions]
+    for question in study.questions:
+        question.pk, question.study = None, study
+    Question.objects.bulk_create(study.questions)
     _store_tasks(study, items)
     return study
 
@@ -53,8 +52,7 @@ def store_study(study: Study, items: dict[Role, list[int]]) -> Study:
 @transaction.atomic
 def update_study(study: Study, **settings: object) -> Study:
     """Change settings. What judges see is fixed once there are answers."""
-    pool.lock(study.pk)
-    study = Study.objects.get(pk=study.pk)
+    study = _lock(study)
     changed = {name for name, value in settings.items() if getattr(study, name) != value}
     fixed = changed - rules.ALWAYS_EDITABLE
     if "per_item" in changed and None in (study.per_item, settings["per_item"]):
@@ -66,6 +64,7 @@ def update_study(study: Study, **settings: object) -> Study:
         )
     for name in changed:
         setattr(study, name, settings[name])
+    hold_sources(study)
     rules.check_study(study)
     study.save()
     if "network" in changed:
@@ -82,12 +81,12 @@ def update_study(study: Study, **settings: object) -> Study:
 @transaction.atomic
 def set_state(study: Study, state: str) -> None:
     """A paused study still takes answers to what it has served. A closed one does not."""
-    rules.check_has_judging(study)
-    if state not in (State.OPEN, State.PAUSED, State.CLOSED):
+    rules.check_can_be_judged(study)
+    if state not in (StudyState.OPEN, StudyState.PAUSED, StudyState.CLOSED):
         raise InputError(f"A study can be open, paused or closed, but not {quoted(state)}.")
-    pool.lock(study.pk)
-    if state == State.OPEN:
-        _check_may_open(study)
+    stored = _lock(study)
+    if state == StudyState.OPEN:
+        _check_may_open(stored)
     study.state = state
     study.save(update_fields=["state"])
 
@@ -95,8 +94,7 @@ def set_state(study: Study, state: str) -> None:
 @transaction.atomic
 def delete_study(study: Study) -> None:
     """Only a study that nobody is judging can go, and its judgments go with it."""
-    pool.lock(study.pk)
-    if study.state in (State.OPEN, State.PAUSED):
+    if _lock(study).state in (StudyState.OPEN, StudyState.PAUSED):
         raise Conflict("Close the study before you delete it.")
     _delete(study)
 
@@ -104,15 +102,16 @@ def delete_study(study: Study) -> None:
 @transaction.atomic
 def make_preview(study: Study) -> Study:
     """An open copy with a few of the items, in place of the last. Its answers count for nothing."""
-    rules.check_has_judging(study)
-    pool.lock(study.pk)
+    rules.check_can_be_judged(study)
+    study = _lock_settings(study)  # while it stays, so do its datasets and network
     for earlier in Study.objects.filter(preview_of=study):
         _delete(earlier)
     preview = copy(study)
+    preview.questions = study.questions
     preview.pk, preview.slug, preview.preview_of = None, f"{study.slug}~preview", study
-    preview.state, preview.is_practice, preview.shared_token_hash = State.OPEN, False, ""
+    preview.state, preview.is_practice, preview.shared_token_hash = StudyState.OPEN, False, ""
     tasks = study.tasks.order_by("position").values_list("item_id", flat=True)
-    items = {role: list(tasks.filter(role=role)[: _preview_size(study, role)]) for role in Role}
+    items = {role: list(tasks.filter(role=role)[: _preview_size(study, role)]) for role in TaskRole}
     return store_study(preview, items)
 
 
@@ -120,9 +119,23 @@ def make_preview(study: Study) -> Study:
 def load_practice_studies() -> None:
     for kind in Kind:
         study = new_study(f"practice-{kind}", get_dataset(f"practice-{kind}"), per_item=None)
-        study.title, study.is_practice = study.asks.title, True
-        study.state, study.reveal = State.OPEN, Reveal.AFTER
+        study.title, study.is_practice = PRESETS[study.preset].study_title, True
+        study.state, study.reveal = StudyState.OPEN, Reveal.AFTER
         create_study(study)
+
+
+def _lock_settings(study: Study) -> Study:
+    """The study as it is stored, which staff cannot change or delete meanwhile. Judges go on."""
+    if stored := Study.objects.select_for_update(no_key=True).filter(pk=study.pk).first():
+        return stored
+    raise Conflict(f"Someone has just deleted the study {quoted(study.slug)}.")
+
+
+def _lock(study: Study) -> Study:
+    """As `_lock_settings`, but its judges wait too."""
+    stored = _lock_settings(study)
+    pool.lock(study.pk)
+    return stored
 
 
 def _start_afresh(study: Study) -> None:
@@ -131,8 +144,8 @@ def _start_afresh(study: Study) -> None:
     study.judges.update(served=0, cursor=0, partners={}, saw_scores_at=None, finished_at=None)
     _store_tasks(study, _draw_items(study))
     scoring.score_ahead(study)
-    if study.state == State.OPEN and scores.unscored(study):
-        set_state(study, State.PAUSED)
+    if study.state == StudyState.OPEN and scores.unscored(study):
+        set_state(study, StudyState.PAUSED)
 
 
 def _check_may_open(study: Study) -> None:
@@ -145,19 +158,24 @@ def _check_may_open(study: Study) -> None:
         )
 
 
-def _preview_size(study: Study, role: Role) -> int:
-    return {Role.ITEM: PREVIEW_ITEMS, Role.TRAINING: study.training, Role.CHECK: study.checks}[role]
+def _preview_size(study: Study, role: TaskRole) -> int:
+    return {
+        TaskRole.ITEM: PREVIEW_ITEMS,
+        TaskRole.TRAINING: study.training,
+        TaskRole.CHECK: study.checks,
+    }[role]
 
 
 def _delete(study: Study) -> None:
     for preview in Study.objects.filter(preview_of=study):
         _delete(preview)
+    pool.lock(study.pk)
     Judgment.objects.filter(judge__study=study).delete()
     study.assignments.all().delete()
     study.delete()
 
 
-def _draw_items(study: Study) -> dict[Role, list[int]]:
+def _draw_items(study: Study) -> dict[TaskRole, list[int]]:
     """Items are drawn by their keys, so a seed gives the same study in any database."""
     gold: dict[str, int] = {}
     if wanted := study.training + study.checks:
@@ -167,18 +185,13 @@ def _draw_items(study: Study) -> dict[Role, list[int]]:
     own = dict(study.dataset.items.exclude(pk__in=drawn).values_list("key", "pk"))
     keys = shuffled(own, study.seed) if study.shuffle_items else own
     return {
-        Role.ITEM: [own[key] for key in keys],
-        Role.TRAINING: drawn[: study.training],
-        Role.CHECK: drawn[study.training :],
+        TaskRole.ITEM: [own[key] for key in keys],
+        TaskRole.TRAINING: drawn[: study.training],
+        TaskRole.CHECK: drawn[study.training :],
     }
 
 
-def _store_tasks(study: Study, items: dict[Role, list[int]]) -> None:
-    rows = [(pk, role.value, n) for role, pks in items.items() for n, pk in enumerate(pks)]
-    columns = dict(
-        zip(("items", "roles", "positions"), map(list, zip(*rows, strict=True)), strict=True)
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(_INSERT_TASKS, {"study": study.pk, "free": study.per_item or 0, **columns})
-    study.size = len(items[Role.ITEM])
+def _store_tasks(study: Study, items: dict[TaskRole, list[int]]) -> None:
+    pool.insert_tasks(study, items)
+    study.size = len(items[TaskRole.ITEM])
     study.save(update_fields=["size"])

@@ -1,6 +1,9 @@
+"""The routes for judges, who send the token of their link."""
+
 from typing import Any, cast
 
 from django.contrib.auth.models import AnonymousUser
+from django.shortcuts import get_object_or_404
 from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
@@ -12,21 +15,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate import queries, serializers, stages
-from annotate.actions import judges, judging, serving
-from annotate.api import replies
+from annotate import queries, serializers
+from annotate.actions import judges, judging
 from annotate.models import Assignment, Judge
 from annotate.sheets import sheet_of, sheets_of
 from causalweb.web.parameters import parse, parser
 
 # Made once, since setting up a serializer's fields takes longer than using them.
-_SHEET, _RECEIPT = replies.SheetSerializer(), replies.ReceiptSerializer()
+_SHEET, _RECEIPT = serializers.JudgeSheetSerializer(), serializers.ReceiptSerializer()
 _parse_answer = parser(serializers.AnswerSerializer)
 
 
 class JudgeTokenAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Judge]:
-        if not (judge := queries.judge_with_token(key)):
+        if not (judge := queries.judge_with_token(key, briefly=True)):
             raise AuthenticationFailed("This is not a judge's token, or it has been revoked.")
         return AnonymousUser(), judge
 
@@ -56,17 +58,20 @@ class JudgingViewSet(viewsets.GenericViewSet):
 
     @property
     def judge(self) -> Judge:
+        """Only who they are, since an action reads the rest once it has the study's lock."""
         return cast(Judge, self.request.auth)
 
-    @extend_schema(responses=replies.JudgeStandingSerializer)
+    @extend_schema(responses=serializers.JudgeStandingSerializer)
     @action(detail=True)
     def me(self, request: Request, slug: str) -> Response:
         """Where the judge stands, with the study's consent text and instructions."""
-        judge, study = self.judge, self.judge.study
+        judge = self._whole_judge()
+        study = judge.study
         texts = {name: getattr(study, name) for name in ("title", "consent", "instructions")}
         own = {"pseudonym": judge.pseudonym, "answered": judge.answered}
-        stage, code = stages.stage_of(judge), stages.completion_code(judge)
-        return Response({**own, **texts, "stage": stage, "completion_code": code})
+        return Response(
+            {**own, **texts, "stage": judge.stage, "completion_code": judge.completion_code}
+        )
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
@@ -75,17 +80,17 @@ class JudgingViewSet(viewsets.GenericViewSet):
         judges.give_consent(self.judge)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses={200: replies.SheetSerializer, 204: None})
+    @extend_schema(responses={200: serializers.JudgeSheetSerializer, 204: None})
     @action(detail=True)
     def next(self, request: Request, slug: str) -> Response:
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
-        if not (assignment := serving.next_assignment(self.judge)):
+        if not (assignment := judging.next_assignment(self.judge)):
             return Response(status=status.HTTP_204_NO_CONTENT)
         return Response(_unanswered(assignment))
 
     @extend_schema(
         request=serializers.AnswerSerializer,
-        responses=dict.fromkeys((200, 201), replies.ReceiptWithNextSerializer),
+        responses=dict.fromkeys((200, 201), serializers.ReceiptWithNextSerializer),
     )
     @action(detail=True, methods=["post"])
     def judgments(self, request: Request, slug: str) -> Response:
@@ -109,12 +114,13 @@ class JudgingViewSet(viewsets.GenericViewSet):
         judging.leave_note(self.judge, **parse(serializers.NoteSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses=replies.SheetSerializer(many=True))
+    @extend_schema(responses=serializers.JudgeSheetSerializer(many=True))
     @action(detail=True)
     def assignments(self, request: Request, slug: str) -> Response:
         """All that the judge has been given, with their answers and any revealed scores."""
-        page = self.paginate_queryset(queries.assignments_of(self.judge)) or []
-        reply = replies.SheetSerializer(sheets_of(self.judge, page), many=True)
+        judge = self._whole_judge()
+        page = self.paginate_queryset(queries.assignments_of(judge)) or []
+        reply = serializers.JudgeSheetSerializer(sheets_of(judge, page), many=True)
         return self.get_paginated_response(reply.data)
 
     @extend_schema(request=None, responses={204: None})
@@ -123,6 +129,9 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """Reveal scores that wait for the end. The judge's answers become final."""
         judging.reveal_scores(self.judge)
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+    def _whole_judge(self) -> Judge:
+        return get_object_or_404(Judge.objects.select_related("study"), pk=self.judge.pk)
 
 
 def _unanswered(assignment: Assignment) -> dict[str, Any]:

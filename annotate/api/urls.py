@@ -1,8 +1,7 @@
 from rest_framework.routers import SimpleRouter
 
-from annotate.api.judges import JudgeViewSet
 from annotate.api.judging import JudgingViewSet
-from annotate.api.studies import StudyViewSet
+from annotate.api.studies import JudgeViewSet, StudyViewSet
 
 router = SimpleRouter()
 router.register("studies", JudgingViewSet, basename="judging")

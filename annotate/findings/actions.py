@@ -1,11 +1,13 @@
+"""What staff do with findings: settle an item, and freeze the consensus as a dataset."""
+
 from dataclasses import replace
 
 from django.utils import timezone
 
-from annotate.findings.disputes import answers_of
+from annotate.findings.disputes import rulings
 from annotate.findings.queries import JudgedStudy
 from annotate.findings.quick import SCORING_JUDGED
-from annotate.models import Adjudication, Role, Study, Task
+from annotate.models import Adjudication, Study, Task, TaskRole
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.stats import commonsense
@@ -14,14 +16,11 @@ from causalweb.datasets.models import Dataset
 from causalweb.runs.actions import enqueue
 from causalweb.runs.models import Run
 
-# As an answer to "does this cause that?", which is what a pair item's label is.
-_IS_A_CAUSE = dict.fromkeys(("necessary", "sufficient", "both", "neither"), "yes") | {"none": "no"}
-
 
 def settle(study: Study, key: str, *, answer: str, note: str, user: User) -> Adjudication:
     """Give an item its consensus, in place of any earlier ruling. No judgment changes."""
     task = _task(study, key)
-    if answer not in (answers := answers_of(study)):
+    if answer not in (answers := [option.value for option in rulings(study)]):
         offered = ", ".join(answers[:20])
         raise InputError(f"The answer is {quoted(answer)}, but must be one of {offered}.")
     ruling = {"answer": answer, "note": note, "settled_by": str(user), "settled_at": timezone.now()}
@@ -41,12 +40,11 @@ def freeze(judged: JudgedStudy, name: str) -> Dataset:
     """The judged items as a dataset, with the consensus as label and the answers as votes."""
     if not len(judged.ratings):
         raise InputError("There are no judgments to freeze.")
-    labels = {answer: answer for answer in judged.kind.answers if judged.gives_answers}
-    if judged.study.question == "necessity":
-        labels = _IS_A_CAUSE
+    labels = {option.value: option.label for option in judged.scheme.options if option.label}
+    labels |= {answer: answer for answer in judged.kind.answers if judged.gives_answers}
     votes = {vote.item: vote.counts for vote in judged.majority.votes}
     # These tags make a labelled dataset the source of Table 6, which reports one question only.
-    dropped = () if judged.study.question == "commonsense" else commonsense.TAGS
+    dropped = set(commonsense.TAGS) - set(judged.scheme.groups)
     source = judged.study.dataset
     return create_dataset(
         name,
@@ -84,6 +82,6 @@ def _description(judged: JudgedStudy) -> str:
 
 
 def _task(study: Study, key: str) -> Task:
-    if task := study.tasks.filter(item__key=key, role=Role.ITEM).first():
+    if task := study.tasks.filter(item__key=key, role=TaskRole.ITEM).first():
         return task
     raise NotFound(f"The study has no item {quoted(key)}.")

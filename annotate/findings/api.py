@@ -11,7 +11,8 @@ from rest_framework.routers import SimpleRouter
 
 from annotate.actions.ratings import attach_ratings
 from annotate.findings import actions, disputes, downloads, parts, serializers
-from annotate.findings.sources import JudgedUpload, judged_at, study_at
+from annotate.findings.queries import JudgedUpload
+from annotate.findings.serializers import judged_at, study_at
 from annotate.queries import get_study
 from causalweb.accounts.models import User
 from causalweb.datasets.queries import get_dataset

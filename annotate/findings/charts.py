@@ -1,4 +1,4 @@
-"""The figures of the findings. Each is given text as it is, which `Chart` escapes."""
+"""The charts of the findings. They take unescaped text, since `Chart` escapes it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotate.findings.queries import JudgedStudy
-from annotate.models import Adjudication, Assignment, Judgment, Study
-from annotate.questions import UNKNOWN
+from annotate.models import Adjudication, Assignment, Study
+from annotate.questions import AnswerOption
 from causalweb.core import stats
-from causalweb.datasets.models import Item
 
 
 @dataclass(frozen=True)
-class Option:
+class VotedOption:
     value: str
     text: str
     votes: int
@@ -22,7 +21,7 @@ class Option:
 class Dispute:
     item: str
     text: str
-    options: list[Option]
+    options: list[VotedOption]
     comments: list[str]
     adjudication: Adjudication | None
 
@@ -48,14 +47,16 @@ def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
     for assignment in commented.select_related("task__item", "judge").order_by("judge__number"):
         comment = f"{assignment.judge.pseudonym}: {assignment.comment}"
         comments[assignment.task.item.key].append(comment)
-    texts, values = judged.texts(keys), answers_of(study)
+    texts, options = judged.texts(keys), rulings(study)
     return [
         Dispute(
             item=vote.item,
             text=texts[vote.item],
             options=[
-                Option(value, _text(study, items[vote.item], value), vote.counts.get(value, 0))
-                for value in values
+                VotedOption(
+                    o.value, o.wording(items[vote.item].content), vote.counts.get(o.value, 0)
+                )
+                for o in options
             ],
             comments=comments[vote.item],
             adjudication=adjudications.get(vote.item),
@@ -64,16 +65,10 @@ def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
     ]
 
 
-def answers_of(study: Study) -> list[str]:
-    """The labels that an item can be settled with."""
-    if study.is_imported:
-        given = Judgment.objects.filter(judge__study=study).values_list("answer", flat=True)
-        return sorted(given.distinct())
-    return [value for value in study.asks.options if value != UNKNOWN]
-
-
-def _text(study: Study, item: Item, value: str) -> str:
-    return value if study.is_imported else study.asks.options[value].format_map(item.content)
+def rulings(study: Study) -> list[AnswerOption]:
+    """The options that an item can be settled with."""
+    scheme = study.question.scheme
+    return [option for option in scheme.options if option.value != scheme.unknown]
 
 
 def _leading_share(vote: stats.Vote) -> float:

@@ -1,4 +1,4 @@
-"""Findings are written once, as sections, for pages, the report, downloads and the API alike."""
+"""The pieces that findings are made of. Pages, the report, downloads and the API render them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ Value = str | float | Estimate | None
 
 
 class Cell(NamedTuple):
-    """A value as it is read. `aside` is an interval, or the reason why there is no figure."""
+    """A value as text. `aside` is an interval, or the reason why there is no figure."""
 
     text: str
     aside: str = ""
@@ -53,7 +53,7 @@ def counted(count: int, noun: str) -> str:
 
 
 @dataclass(frozen=True)
-class Text:
+class Paragraph:
     """`tone` is "finding" for a result in plain words, "warning", or "note" for how it was got."""
 
     template = "annotate/findings/_text.html"
@@ -63,7 +63,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Control:
+class PageForm:
     """A form, which only a page shows."""
 
     template: str
@@ -79,8 +79,8 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
-    """A page shows the first `shown` rows, behind the words `folded` if there are any."""
+class FindingsTable:
+    """A page shows its first `shown` rows. With `folded`, it is collapsed under that title."""
 
     template = "annotate/findings/_table.html"
 
@@ -108,21 +108,21 @@ class Table:
         return list(zip(self.columns, next(self.cells()), strict=True)) if is_one else []
 
 
-Piece = Text | Control | Table | Chart
+Piece = Paragraph | PageForm | FindingsTable | Chart
 
 
 @dataclass(frozen=True)
-class Section:
+class FindingsSection:
     title: str
     pieces: Sequence[Piece]
 
     @property
-    def tables(self) -> list[Table]:
-        return [piece for piece in self.pieces if isinstance(piece, Table)]
+    def tables(self) -> list[FindingsTable]:
+        return [piece for piece in self.pieces if isinstance(piece, FindingsTable)]
 
     @property
-    def texts(self) -> list[Text]:
-        return [piece for piece in self.pieces if isinstance(piece, Text)]
+    def texts(self) -> list[Paragraph]:
+        return [piece for piece in self.pieces if isinstance(piece, Paragraph)]
 
 
 def _shaded(cells: list[Cell], row: Sequence[Value]) -> list[Cell]:

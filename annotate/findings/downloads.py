@@ -1,4 +1,4 @@
-"""Findings to keep: a table, all the tables, or the whole report as one file."""
+"""Findings as files: a table, all the tables, or the whole report as one file."""
 
 from collections.abc import Iterator, Sequence
 from importlib import resources
@@ -11,9 +11,8 @@ from django.http import FileResponse
 from django.template.loader import render_to_string
 
 from annotate.findings import parts
-from annotate.findings.document import Control, Section, Table, Value
-from annotate.findings.judged import Judged
-from annotate.findings.queries import JudgedStudy
+from annotate.findings.document import FindingsSection, FindingsTable, PageForm, Value
+from annotate.findings.queries import Judged, JudgedStudy
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.stats import Estimate
 from causalweb.core.tables import latex_table, write_table
@@ -51,7 +50,7 @@ def tables_file(judged: Judged) -> FileResponse:
 def report_file(judged: Judged) -> FileResponse:
     """One HTML file that carries its styles and scripts, and so opens from disk."""
     shown = (
-        Section(section.title, [p for p in section.pieces if not isinstance(p, Control)])
+        FindingsSection(section.title, [p for p in section.pieces if not isinstance(p, PageForm)])
         for section in parts.write_all(judged)
     )
     context = {
@@ -69,15 +68,15 @@ def _static(name: str) -> str:
     return Path(str(finders.find(name))).read_text("utf-8")
 
 
-def _tables(sections: Sequence[Section]) -> list[Table]:
+def _tables(sections: Sequence[FindingsSection]) -> list[FindingsTable]:
     return [table for section in sections for table in section.tables]
 
 
-def _titles(table: Table) -> list[str]:
+def _titles(table: FindingsTable) -> list[str]:
     return [column.title for column in table.columns]
 
 
-def _flat(table: Table) -> tuple[list[str], Iterator[list[object]]]:
+def _flat(table: FindingsTable) -> tuple[list[str], Iterator[list[object]]]:
     """Unrounded, with four columns for an estimate: it, its bounds, and why any is missing."""
     wide = [any(isinstance(r[n], Estimate) for r in table.rows) for n in range(len(table.columns))]
     header = [

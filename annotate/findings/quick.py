@@ -13,8 +13,7 @@ from django.core.cache import cache
 from django.urls import reverse
 from numpy.typing import NDArray
 
-from annotate.findings.judged import Options
-from annotate.findings.queries import JudgedStudy, judged_study
+from annotate.findings.queries import FindingsOptions, JudgedStudy, judged_study
 from annotate.models import Study
 from annotate.queries import get_study
 from annotate.scores import is_slow
@@ -82,7 +81,7 @@ def _edited_at(system: System) -> int:
 
 def _score_all(run: Run, progress: Progress) -> dict[str, Any]:
     study = get_study(run.arguments["study"])
-    judged = judged_study(study, Options(excluded=True, unknown=True))
+    judged = judged_study(study, FindingsOptions(excluded=True, unknown=True))
     for scorer in scorers(study):
         scorer.score(judged, scorer.lacking(judged), progress)
     return {"study": study.slug, "items": len(judged.ratings.items)}

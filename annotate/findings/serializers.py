@@ -1,15 +1,30 @@
+"""What the findings' pages and routes take and give, and the judgments that an address names."""
+
 from dataclasses import asdict
 from typing import Any
 
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotate.findings.document import Table
-from annotate.findings.judged import Method
-from annotate.models import MAX_COMMENT_LENGTH, Adjudication, Level
+from annotate.findings.document import FindingsTable
+from annotate.findings.queries import (
+    FindingsOptions,
+    Judged,
+    JudgedStudy,
+    JudgedUpload,
+    Method,
+    judged_study,
+)
+from annotate.models import MAX_COMMENT_LENGTH, Adjudication
+from annotate.queries import get_study
+from causalweb.core.errors import InputError
+from causalweb.core.ratings import match_ratings, ratings_in
 from causalweb.core.ratings.columns import SHAPES
-from causalweb.core.stats import Estimate
-from causalweb.web.choices import AccountSerializer, SheetSerializer
+from causalweb.core.stats import Estimate, Level
+from causalweb.web import uploads
+from causalweb.web.choices import AccountSerializer, SheetSerializer, choices_in
+from causalweb.web.parameters import parse
 
 
 def _text(help_text: str, **more: Any) -> serializers.CharField:
@@ -26,7 +41,10 @@ def _switch(help_text: str) -> serializers.BooleanField:
 
 class OptionsSerializer(serializers.Serializer):
     level = serializers.ChoiceField(
-        Level.values, default="", allow_blank=True, help_text="Of ratings from elsewhere."
+        [level.value for level in Level],
+        default="",
+        allow_blank=True,
+        help_text="Of ratings from elsewhere.",
     )
     consensus = serializers.ChoiceField([m.value for m in Method], default=Method.MAJORITY.value)
     first = _text("The judge around whom the table of pairs is built.")
@@ -117,7 +135,7 @@ class FindingsTableSerializer(serializers.Serializer):
     )
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
-    def get_rows(self, table: Table) -> list[dict[str, Any]]:
+    def get_rows(self, table: FindingsTable) -> list[dict[str, Any]]:
         return [
             {
                 column.key: asdict(value) if isinstance(value, Estimate) else value
@@ -135,3 +153,26 @@ class FindingsSerializer(serializers.Serializer):
 
 class RatingsFindingsSerializer(FindingsSerializer, AccountSerializer):
     """With what was read from the table."""
+
+
+def judged_at(query: QueryDict, *, slug: str = "", key: str = "") -> Judged:
+    """The judgments of a study by its `slug`, or of an upload by its `key`."""
+    return study_at(query, slug) if slug else upload_at(query, key)
+
+
+def study_at(query: QueryDict, slug: str) -> JudgedStudy:
+    options = FindingsOptions(**parse(StudyOptionsSerializer, query))
+    return judged_study(get_study(slug), options)
+
+
+def upload_at(query: QueryDict, key: str) -> JudgedUpload:
+    [path, *_] = uploads.paths(key)
+    options = FindingsOptions(**parse(OptionsSerializer, query))
+    try:
+        read = ratings_in(match_ratings(path, choices_in(query, SHAPES)))
+    except InputError as error:
+        raise InputError(uploads.without_folders(str(error))) from error
+    level = Level(options.level or read.level)
+    return JudgedUpload(
+        name=path.name, ratings=read.ratings, level=level, options=options, read=read
+    )

@@ -1,7 +1,6 @@
 from django.urls import include, path, re_path
 
 from annotate.findings import views
-from annotate.findings.previews import RatingsPreview
 from causalweb.accounts.access import staff_only
 
 app_name = "findings"
@@ -21,7 +20,7 @@ _of_a_study = [
 ]
 _of_an_upload = [
     path("", views.ratings_part, name="ratings"),
-    path("columns/", staff_only(RatingsPreview.as_view()), name="preview"),
+    path("columns/", staff_only(views.RatingsPreview.as_view()), name="preview"),
     path("attach/", views.attach, name="attach"),
     path("report.html", views.report),
     path("tables.zip", views.tables),

@@ -1,3 +1,5 @@
+"""The pages of a study's findings, and those of an uploaded table of ratings."""
+
 from contextlib import suppress
 from typing import Any
 
@@ -9,18 +11,20 @@ from django.views.decorators.http import require_POST
 
 from annotate.actions.ratings import attach_ratings
 from annotate.findings import actions, disputes, downloads, parts, queries, serializers
-from annotate.findings.judged import Judged
-from annotate.findings.sources import judged_at, study_at, upload_at
-from annotate.models import Level
+from annotate.findings.queries import Judged
+from annotate.findings.serializers import judged_at, study_at, upload_at
 from annotate.queries import get_study
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.errors import CausalwebError, InputError
-from causalweb.core.tables import in_words
+from causalweb.core.ratings import match_ratings, ratings_in
+from causalweb.core.ratings.columns import SHAPES
+from causalweb.core.tables import Choices, Match, in_words
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.web import uploads
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
+from causalweb.web.previews import SHOWN, PreviewPage
 
 QUEUE_PAGE = 20
 
@@ -92,7 +96,6 @@ def ratings_part(request: StaffRequest, key: str, part: str = "agreement") -> Ht
         "key": key,
         "name": uploads.paths(key)[0].name,
         "root": reverse("findings:ratings", args=[key]),
-        "levels": Level.values,
         "datasets": Dataset.objects.values_list("name", flat=True),
         "matching": [
             (name, value)
@@ -156,9 +159,35 @@ def _study_frame(judged: queries.JudgedStudy, part: str) -> dict[str, Any]:
         "study": judged.study,
         "root": reverse("findings:index", args=[judged.name]),
         "filters": queries.filters_of(judged.study),
-        "levels": Level.values,
     }
 
 
 def _back(request: StaffRequest, page: str, *arguments: str) -> HttpResponse:
     return redirect(reverse(page, args=arguments, query=request.GET))
+
+
+class RatingsPreview(PreviewPage):
+    """Shows how an uploaded table is read, and lets the user choose its columns."""
+
+    template, shapes = "annotate/findings/preview.html", SHAPES
+
+    def match(self, choices: Choices) -> Match:
+        return match_ratings(self.paths[0], choices)
+
+    def read(self, match: Match | None, choices: Choices) -> dict[str, Any]:
+        read = ratings_in(match or self.match(choices))
+        ratings = read.ratings
+        return {"account": read.account, "ratings": ratings, "rows": ratings.rows()[:SHOWN]}
+
+    def submit(self, choices: Choices) -> HttpResponse:
+        """The findings' address holds the choices, unless the table reads so by itself."""
+        chosen = self.match(choices)
+        ratings_in(chosen)
+        query = self.form.copy()
+        query.pop("csrfmiddlewaretoken", None)
+        with suppress(InputError):
+            unaided = self.match(Choices())
+            is_same = (unaided.account(), unaided.settings) == (chosen.account(), chosen.settings)
+            if is_same and not unaided.doubts:
+                query.clear()
+        return redirect(reverse("findings:ratings", args=[self.key], query=query))

@@ -6,6 +6,8 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotate.questions import ANY_ITEM, filled
+
 register = template.Library()
 
 # This preset escapes HTML, and refuses links that would run a script.
@@ -16,6 +18,12 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 @lru_cache(maxsize=32)
 def markdown(text: str) -> SafeString:
     return mark_safe(_MARKDOWN.render(text))
+
+
+@register.filter
+def general(prompt: str) -> str:
+    """A question's prompt, for no item in particular."""
+    return filled(prompt, ANY_ITEM)
 
 
 @register.filter

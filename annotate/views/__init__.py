@@ -1,1 +1,1 @@
-"""Pages: `studies` and `judges` for the researcher, `joining` and `judging` for the judge."""
+"""Pages: `studies` for the researcher, and `judging` for the judge."""

@@ -1,15 +1,17 @@
+"""The researcher's pages: setting a study up, following it, and managing its judges."""
+
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate import progress, queries, rules, scores, serializers
-from annotate.actions import judges, restoring, scoring, studies
-from annotate.exports import files
+from annotate import exports, queries, rules, scores, serializers
+from annotate.actions import imports, judges, scoring, studies
 from annotate.forms import StudyForm
-from annotate.presets import new_study, presets_for
+from annotate.models import Study
+from annotate.presets import PRESETS, new_study, presets_for
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
-from causalweb.core.errors import CausalwebError
+from causalweb.core.errors import CausalwebError, Conflict, InputError, quoted
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation.systems import available
@@ -42,17 +44,18 @@ def create(request: StaffRequest) -> HttpResponse:
     dataset = get_dataset(name)
     slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
     draft = new_study(slug, dataset, request.GET.get("preset", ""), **_suggested(request, dataset))
-    draft.title = draft.asks.title
-    form = StudyForm(request.POST or None, draft)
+    draft.title = PRESETS[draft.preset].study_title
+    form, status = StudyForm(request.POST or None, draft), 200
     if request.method == "POST":
         try:
             study = studies.create_study(new_study(slug, dataset, draft.preset, **form.settings))
         except CausalwebError as error:
             messages.error(request, str(error))
+            status = 409 if isinstance(error, Conflict) else 200
         else:
             return redirect(study)
     context = {"draft": draft, "presets": presets_for(dataset), "form": form}
-    return render(request, "annotate/create.html", context)
+    return render(request, "annotate/create.html", context, status=status)
 
 
 def _suggested(request: HttpRequest, dataset: Dataset) -> dict[str, object]:
@@ -72,10 +75,10 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
     page = page_of(request, study.judges.all(), size=100)
     context = {
         "study": study,
-        "totals": progress.totals(study),
+        "totals": queries.totals(study),
         "page": page,
-        "judges": progress.by_judge(list(page)),
-        "warnings": progress.warnings(study),
+        "judges": queries.by_judge(list(page)),
+        "warnings": queries.warnings(study),
         "unscored": scores.unscored(study),
         "worker_is_up": worker_is_up,
     }
@@ -85,15 +88,15 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def items(request: StaffRequest, slug: str) -> HttpResponse:
     study, filters = queries.get_study(slug), parse(serializers.NotedSerializer, request.GET)
-    page = page_of(request, progress.tasks(study, **filters))
-    context = {"study": study, "page": page, "rows": progress.by_item(list(page)), **filters}
+    page = page_of(request, queries.item_tasks(study, **filters))
+    context = {"study": study, "page": page, "rows": queries.by_item(list(page)), **filters}
     return render(request, "annotate/items.html", context)
 
 
 @staff_only
 def settings(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
-    rules.check_has_judging(study)
+    rules.check_can_be_judged(study)
     form = StudyForm(request.POST or None, study)
     if request.method == "POST":
         try:
@@ -147,7 +150,7 @@ def export(request: StaffRequest, slug: str) -> HttpResponse:
 
 @staff_only
 def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
-    return files.download(queries.get_study(slug), name)
+    return exports.download(queries.get_study(slug), name)
 
 
 @require_POST
@@ -155,7 +158,62 @@ def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
 def import_archive(request: StaffRequest) -> HttpResponse:
     try:
         sent = parse(serializers.ArchiveSerializer, posted(request))
-        return redirect(restoring.import_study(sent["file"], slug=sent["slug"]))
+        return redirect(imports.import_study(sent["file"], slug=sent["slug"]))
     except CausalwebError as error:
         messages.error(request, str(error))
         return redirect("annotate:index")
+
+
+@staff_only
+def judge_list(request: StaffRequest, slug: str) -> HttpResponse:
+    """Links are not stored, so only the reply to the form that makes one can show it."""
+    study = queries.get_study(slug)
+    if request.method != "POST":
+        return _judges_page(request, study)
+    typed = request.POST.get("names", "")
+    try:
+        invited = judges.add_judges(study, [name for name in typed.splitlines() if name.strip()])
+    except CausalwebError as error:
+        messages.error(request, str(error))
+        return _judges_page(request, study, typed=typed)
+    return _judges_page(request, study, invited=invited)
+
+
+@require_POST
+@staff_only
+def shared_link(request: StaffRequest, slug: str) -> HttpResponse:
+    study = queries.get_study(slug)
+    if "revoke" in request.POST:
+        judges.revoke_shared_link(study)
+        return redirect("annotate:judges", slug)
+    link = judges.issue_shared_link(study)
+    return _judges_page(request, queries.get_study(slug), shared_link=link)
+
+
+@require_POST
+@staff_only
+def change_judge(request: StaffRequest, slug: str, number: int) -> HttpResponse:
+    study = queries.get_study(slug)
+    judge = queries.get_judge(study, number)
+    match request.POST.get("do"):
+        case "link":
+            return _judges_page(request, study, invited=[judges.issue_link(judge)])
+        case "revoke":
+            judges.revoke_link(judge)
+        case "remove":
+            judges.remove_judge(judge)
+        case "exclude":
+            judges.exclude(judge, **parse(serializers.ExclusionSerializer, request.POST))
+        case "restore":
+            judges.restore(judge)
+        case "expert" | "no-expert" as wish:
+            judges.mark_expert(judge, is_expert=wish == "expert")
+        case other:
+            raise InputError(f"{quoted(other)} is nothing that can be done to a judge.")
+    return redirect("annotate:judges", slug)
+
+
+def _judges_page(request: StaffRequest, study: Study, **shown: object) -> HttpResponse:
+    page = page_of(request, study.judges.all(), size=100)
+    context = {"study": study, "page": page, "is_local": queries.links_are_local(), **shown}
+    return render(request, "annotate/judges.html", context)

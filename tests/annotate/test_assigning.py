@@ -8,10 +8,10 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotate import progress, queries
-from annotate.actions import judges, judging, serving
+from annotate import queries
+from annotate.actions import judges, judging
 from annotate.actions.studies import update_study
-from annotate.assigning.choice import nth_position
+from annotate.draws import nth_position
 
 
 def premises(sheets):
@@ -35,13 +35,13 @@ def test_three_judges_each_get_all_five_items_once(open_study):
 def test_an_item_gets_no_more_answers_than_wanted(open_study):
     study, *scripts = open_study(4, 3, per_item=2)
     assert [len(script.answer_all()) for script in scripts] == [4, 4, 0]
-    assert progress.totals(study).complete == 4
+    assert queries.totals(study).complete == 4
 
 
 def test_judges_at_one_pace_share_the_items_evenly_with_each_other(open_study):
     study, *scripts = open_study(500, 5, per_item=3, reveal="never")
     working = [script.judge for script in scripts]
-    while served := [(j, a) for j in working if (a := serving.next_assignment(j))]:
+    while served := [(j, a) for j in working if (a := judging.next_assignment(j))]:
         for judge, assignment in served:
             judging.submit(judge, assignment.pk, "1")
     holders = list(study.tasks.values_list("holders", flat=True))
@@ -61,7 +61,7 @@ def test_an_item_returns_to_the_pool_and_a_late_answer_is_surplus(open_study):
     assert len(bob.answer_all()) == 1
     assert ann.answer(held).status_code == 201
     assert surplus(study) == {1: True, 2: False}
-    assert progress.totals(study).answers == 1
+    assert queries.totals(study).answers == 1
 
 
 def test_a_late_answer_counts_if_its_place_falls_free_again(open_study):
@@ -102,7 +102,7 @@ def test_an_exclusion_reopens_places_and_restoring_overfills_none(open_study):
     bob.answer(bob.next())
     judges.restore(ann.judge)
     assert bob.next() is None
-    assert progress.totals(study).answers == 2
+    assert queries.totals(study).answers == 2
     assert queries.current_judgments(study).filter(surplus=True).count() == 1
 
 
@@ -151,6 +151,5 @@ def test_an_answer_and_the_next_item_take_few_queries(open_study):
     _, ann = open_study(5, 1)
     sheet = ann.next()
     with CaptureQueriesContext(connection) as made:
-        ann.answer(sheet)
-        ann.next()
-    assert len([query for query in made if "SAVEPOINT" not in query["sql"]]) <= 20
+        assert ann.answer(sheet, with_next=True).json()["next"]
+    assert len([query for query in made if "SAVEPOINT" not in query["sql"]]) <= 16

@@ -9,11 +9,11 @@ from django.core.management import CommandError
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from annotate import progress, queries
+from annotate import queries
 from annotate.actions import judges
 from annotate.actions.ratings import attach_ratings
 from annotate.actions.studies import delete_study, set_state
-from annotate.exports.tables import TABLES
+from annotate.exports import TABLES
 from annotate.models import Adjudication, Judgment, Study
 from causalweb.core.items import DirectionItem
 from causalweb.core.stats import Level, Ratings
@@ -144,7 +144,7 @@ def test_every_count_leaves_out_surplus_answers_and_excluded_judges(
     eventful, command, staff_client, tmp_path
 ):
     assert queries.current_judgments(eventful).count() == 13
-    assert progress.totals(eventful).answers == 8
+    assert queries.totals(eventful).answers == 8
     assert queries.with_counts(queries.studies()).get().answer_count == 8
     assert command("export_study", "pilot", tmp_path / "long.csv")["judgments"] == 8
     page = staff_client.get("/studies/pilot/findings/").text
@@ -200,7 +200,7 @@ def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, 
     def kept(study):
         shown = set(study.scores.values_list("item__key", "system", "prediction__scores__0"))
         settled = Adjudication.objects.values_list("task__item__key", "answer").get()
-        return tables(study), progress.totals(study), shown, settled
+        return tables(study), queries.totals(study), shown, settled
 
     before, alpha = kept(eventful), command("agreement", export("a.csv"))["alpha"]
     archive = export("pilot.zip")
@@ -216,7 +216,7 @@ def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, 
     judges.exclude(restored.judges.get(number=3), "To free places")
     [eve] = map(Script, judges.add_judges(restored, ["Eve"]))
     eve.answer_all()
-    assert progress.totals(restored).answers == 8
+    assert queries.totals(restored).answers == 8
 
 
 def test_an_archive_gives_the_same_findings_without_the_studys_network(
@@ -288,7 +288,7 @@ def test_ratings_from_elsewhere_export_and_import_too(db, export, command, staff
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda document: document.update(version=2), "later release"),
+        (lambda document: document.update(version=3), "later release"),
         (lambda document: document.update(format="other"), "not a study's archive"),
         (lambda document: document.pop("judges"), "damaged"),
         (lambda document: document["judgments"][0].update(task=999), "damaged"),

@@ -5,7 +5,7 @@ from django.test import Client
 
 from annotate.actions import judges
 from annotate.actions.studies import load_practice_studies, set_state
-from annotate.exports.tables import judges_table, long_table
+from annotate.exports import judges_table, long_table
 from annotate.models import Judge
 from causalweb.datasets.actions import load_practice_datasets
 from tests.annotate.judges import Script
@@ -24,7 +24,7 @@ def test_consent_comes_first_on_a_crowd_link_and_is_exported_with_its_time(open_
 
     own = client.post(link, {"participant": "p-77", "consent": "true"}).url
     judge = study.judges.get(name="p-77")
-    Script(judges.Invitation(judge, own.split("/")[-2])).answer_all()
+    Script(judges.JudgeInvitation(judge, own.split("/")[-2])).answer_all()
     assert "C0DE" in client.get(link, follow=True).text
     assert judge.consented_at is not None
     assert records(judges_table(study))[1]["consented_at"] == judge.consented_at
@@ -100,7 +100,7 @@ def test_any_visitor_practises_and_sees_two_systems(network, client, kind, setti
     page = client.post(home, follow=True)
     assert "Causal strength" not in page.text
     sheet = page.context["sheet"]
-    fields = {"assignment": sheet.assignment.pk, "answer": sheet.choices[0].value}
+    fields = {"assignment": sheet.assignment.pk, "answer": sheet.first.choices[0].value}
     shown = client.post(f"{home}1/", fields, follow=True).text
     assert "Causal strength" in shown
     assert "PMI" in shown

@@ -32,8 +32,8 @@ def test_every_preset_is_made_as_offered_and_previewed(network, staff_client, pr
 
     home = staff_client.post("/studies/mine/preview/").url
     sheet = staff_client.post(home, follow=True).context["sheet"]
-    details = {f"details.{detail.value}": "yes" for detail in sheet.details}
-    fields = {"assignment": sheet.assignment.pk, "answer": sheet.choices[0].value, **details}
+    details = {detail.question.field: "yes" for detail in sheet.details}
+    fields = {"assignment": sheet.assignment.pk, "answer": sheet.first.choices[0].value, **details}
     assert "1 of up to 20" in staff_client.post(f"{home}1/", fields, follow=True).text
     assert not queries.has_answers(study)
     assert list(queries.studies()) == [study]

@@ -23,7 +23,7 @@ def accept(network, staff_client):
     def make(address):
         staff_client.post(address, as_typed(staff_client.get(address).context["form"], slug="s"))
         study = queries.get_study("s")
-        return study.question, study.size, study.network.name, study.systems
+        return study.question.name, study.size, study.network.name, study.systems
 
     return make
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotate import progress, queries
+from annotate import queries
 from annotate.actions import judges
 from annotate.models import Assignment
 from causalweb.core.errors import InputError
@@ -15,7 +15,7 @@ def next_check(script):
 
 
 def failed_checks(script):
-    return progress.by_judge([script.judge])[0].failed_checks
+    return queries.by_judge([script.judge])[0].failed_checks
 
 
 def test_training_comes_first_with_feedback_and_counts_for_nothing(open_study):

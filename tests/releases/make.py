@@ -19,9 +19,9 @@ SCORES = "id,score1,score2\n" + "".join(f"{n},{n % 3},1\n" for n in range(1, 31)
 
 def fill_database(folder):
     """A little of everything, and the tokens that open it."""
-    from annotate.actions import judges, judging, serving, studies
+    from annotate.actions import judges, judging, studies
     from annotate.findings.actions import settle
-    from annotate.models import State
+    from annotate.models import StudyState
     from annotate.presets import new_study
     from causalweb.accounts.actions import create_api_token, create_signin_link, ensure_admin
     from causalweb.datasets.queries import get_dataset
@@ -48,11 +48,11 @@ def fill_database(folder):
     start_evaluation(plan, watch=lambda *_: None)
 
     study = studies.create_study(new_study("study", dataset, "", network=network, per_item=3))
-    studies.set_state(study, State.OPEN)
+    studies.set_state(study, StudyState.OPEN)
     invited = judges.add_judges(study, ["first", "second", "third"])
     for number, invitation in enumerate(invited):
         for turn in range(20):
-            served = serving.next_assignment(invitation.judge)
+            served = judging.next_assignment(invitation.judge)
             judging.submit(invitation.judge, served.pk, "12"[turn % (number + 2) == 0])
         judging.leave_note(invitation.judge, served.pk, flagged=True, comment='λ, "so"\n=1')
     settle(study, served.task.item.key, answer="1", note="Settled.", user=admin)

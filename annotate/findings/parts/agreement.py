@@ -1,38 +1,42 @@
-"""How well the judges agreed, all together, and on which items they did not."""
+"""How well the judges agreed: all together, two by two, and item by item."""
 
 from collections.abc import Iterator
 
+from annotate.findings import charts
 from annotate.findings.document import (
     COEFFICIENT,
     COUNT,
     SHARE,
     Column,
+    FindingsSection,
+    FindingsTable,
+    PageForm,
+    Paragraph,
     Piece,
-    Section,
-    Table,
-    Text,
     cell,
     counted,
 )
-from annotate.findings.judged import Judged
-from annotate.findings.parts import pairs
-from annotate.findings.parts.tables import item_table
-from annotate.findings.queries import JudgedStudy
+from annotate.findings.parts.tables import COMPARED, compared, confusion_table, item_table
+from annotate.findings.queries import Judged, JudgedStudy
 from annotate.queries import current_judgments
 from causalweb.core import stats
+from causalweb.core.stats.confusion import answer_pairs
 
 # What Krippendorff (2004, p. 241) asks of α.
 RELIABLE, TENTATIVE = 0.8, 0.667
 DISPUTED = 100
+MOST_JUDGES = 10
+
+Pairs = dict[tuple[str, str], stats.Comparison]
 
 
-def sections(judged: Judged) -> Iterator[Section]:
-    yield Section("How well the judges agreed", list(_overall(judged)))
+def sections(judged: Judged) -> Iterator[FindingsSection]:
+    yield FindingsSection("How well the judges agreed", list(_overall(judged)))
     if isinstance(judged, JudgedStudy) and any(judge.excluded for judge in judged.judges):
-        yield Section("With and without the excluded judges", list(_exclusions(judged)))
+        yield FindingsSection("With and without the excluded judges", list(_exclusions(judged)))
     if judged.agreement.raw.n:
-        yield from pairs.sections(judged)
-        yield Section("The most disputed items", [_disputed(judged)])
+        yield from _pair_sections(judged)
+        yield FindingsSection("The most disputed items", [_disputed(judged)])
 
 
 def summary(judged: Judged) -> str:
@@ -58,12 +62,12 @@ def size(judged: Judged) -> str:
 
 
 def _overall(judged: Judged) -> Iterator[Piece]:
-    yield Text(f"{size(judged)} {summary(judged)}")
-    yield from (Text(warning, "warning") for warning in judged.agreement.warnings)
+    yield Paragraph(f"{size(judged)} {summary(judged)}")
+    yield from (Paragraph(warning, "warning") for warning in judged.agreement.warnings)
     caption = "Agreement on the items with two answers or more, with 95% intervals."
-    yield Table("agreement", caption, _columns(judged), [_figures(judged.agreement)])
+    yield FindingsTable("agreement", caption, _columns(judged), [_figures(judged.agreement)])
     if note := " ".join(left_out(judged)):
-        yield Text(note, "note")
+        yield Paragraph(note, "note")
 
 
 def left_out(judged: Judged) -> Iterator[str]:
@@ -75,7 +79,7 @@ def left_out(judged: Judged) -> Iterator[str]:
         return
     if missing:
         yield f"“Don't know” counts as a missing answer ({missing:,} in all)."
-    elif judged.study.offers_unknown and judged.options.unknown:
+    elif judged.scheme.unknown and judged.options.unknown:
         yield "“Don't know” counts as a label."
     if late := current_judgments(judged.study).filter(surplus=True, judge__excluded=False).count():
         yield f"Late answers to items that were already full are left out ({late:,} in all)."
@@ -85,8 +89,8 @@ def left_out(judged: Judged) -> Iterator[str]:
 
 def _exclusions(judged: JudgedStudy) -> Iterator[Piece]:
     counts = "count" if judged.options.excluded else "leave out"
-    yield Text(f"All other figures {counts} the excluded judges.", "note")
-    yield Table(
+    yield Paragraph(f"All other figures {counts} the excluded judges.", "note")
+    yield FindingsTable(
         "exclusions",
         "Agreement with and without the excluded judges, with 95% intervals.",
         [Column("judges", "Judges"), *_columns(judged)],
@@ -95,7 +99,7 @@ def _exclusions(judged: JudgedStudy) -> Iterator[Piece]:
             for title, excluded in (("Without them", False), ("With them", True))
         ],
     )
-    yield Table(
+    yield FindingsTable(
         "excluded-judges",
         "The excluded judges.",
         [Column("judge", "Judge"), Column("reason", "Reason"), Column("items", "Items", COUNT)],
@@ -128,7 +132,99 @@ def _reading(alpha: float, interval: tuple[float, float] | None) -> str:
 def _disputed(judged: Judged) -> Piece:
     votes = stats.most_disputed(judged.ratings, level=judged.level, most=DISPUTED)
     if not votes:
-        return Text("The judges differ on no item.")
+        return Paragraph("The judges differ on no item.")
     rows = {vote.item: [judged.tally(vote.counts)] for vote in votes}
     caption = f"The items whose answers lie furthest apart, up to {DISPUTED}."
     return item_table(judged, "disputed", caption, [Column("answers", "Answers")], rows)
+
+
+def _pair_sections(judged: Judged) -> Iterator[FindingsSection]:
+    around, seed = judged.options.first or None, judged.options.seed
+    pairs = stats.pairwise(judged.ratings, most=MOST_JUDGES, around=around, seed=seed)
+    yield FindingsSection("Judge by judge", list(_judge_by_judge(judged, pairs)))
+    yield FindingsSection("Which answers are taken for which", list(_confusions(judged, pairs)))
+
+
+def _judge_by_judge(judged: Judged, pairs: Pairs) -> Iterator[Piece]:
+    judges = list(dict.fromkeys(judge for pair in pairs for judge in pair))
+    columns = [Column("first", "Judge"), Column("second", "With"), *COMPARED]
+    rows = {pair: [*pair, *compared(comparison)] for pair, comparison in pairs.items()}
+    measure, figures = "Cohen's κ", {pair: found.cohen_kappa for pair, found in pairs.items()}
+    if judged.level is not stats.Level.NOMINAL:  # κ gives no credit for coming close
+        measure, figures = f"{judged.level} α", {pair: _alpha(judged, pair) for pair in pairs}
+        columns.append(Column("alpha", measure, COEFFICIENT))
+        rows = {pair: [*row, figures[pair]] for pair, row in rows.items()}
+    defined = {pair: found.value for pair, found in figures.items() if found.value is not None}
+    if len(defined) > 1:
+        low, *_, high = (
+            f"{cell(defined[pair])} ({' and '.join(pair)})"
+            for pair in sorted(defined, key=defined.__getitem__)
+        )
+        yield Paragraph(f"Between two of the judges below, {measure} runs from {low} to {high}.")
+    if len(judges) < len(judged.ratings.judges):
+        yield Paragraph(
+            f"These are {len(judges)} of the {len(judged.ratings.judges):,} judges, chosen to "
+            f"share many items with {judged.options.first or 'the busiest one'}.",
+            "note",
+        )
+    if len(judges) > 2:
+        undefined = any(figure.value is None for figure in figures.values())
+        dashes = " A dash is undefined, and the table says why." if undefined else ""
+        yield charts.heat_map(judges, figures, f"Each pair's {measure}.{dashes}")
+    caption = "Agreement between each two judges, with 95% intervals."
+    folded = "Each pair, with intervals" if len(judges) > 4 else ""
+    yield FindingsTable(
+        "pairs", caption, columns, list(rows.values()), shown=len(rows), folded=folded
+    )
+
+
+def _alpha(judged: Judged, pair: tuple[str, str]) -> stats.Estimate:
+    both = judged.ratings.of_judges(*pair)
+    return stats.agreement(both, level=judged.level, seed=judged.options.seed).alpha
+
+
+def _confusions(judged: Judged, pairs: Pairs) -> Iterator[Piece]:
+    judges = judged.ratings.judges
+    first, second = _chosen(judged, pairs)
+    pooled = answer_pairs(judged.ratings, judged.groups)
+    differing = {pair: count for pair, count in pooled.items() if pair[0] != pair[1] and count}
+    if len(differing) > 2:
+        a, b = max(differing, key=differing.__getitem__)
+        yield Paragraph(
+            f"Where two judges differ, it is most often between “{judged.word(a)}” and "
+            f"“{judged.word(b)}”: {2 * differing[a, b] / sum(differing.values()):.1%} of the time."
+        )
+    if len(judges) > 2:
+        yield confusion_table(
+            judged,
+            "confusion",
+            pooled,
+            rows="One judge ↓ another →",
+            caption="Every two answers to the same item, counted in both orders.",
+        )
+        chosen = {"judges": judges, "first": first, "second": second}
+        yield PageForm("annotate/findings/_choose_pair.html", chosen)
+    if first == second:
+        yield Paragraph("Choose two different judges to compare their answers.", "note")
+        return
+    both = stats.pairwise(judged.ratings.of_judges(first, second), seed=judged.options.seed)
+    [((first, second), comparison)] = both.items()
+    if not comparison.raw.n:
+        yield Paragraph(f"The agreement of {first} and {second} is {comparison.raw}.")
+        return
+    yield confusion_table(
+        judged,
+        "pair-confusion",
+        comparison.confusion,
+        rows=f"{first} ↓ {second} →",
+        caption=f"The answers of {first} and {second} to their {comparison.raw.n:,} shared items.",
+    )
+
+
+def _chosen(judged: Judged, pairs: Pairs) -> tuple[str, str]:
+    """The two that were asked for, or else those who share the most items."""
+    first, second = judged.options.first, judged.options.second
+    if first and second:
+        return first, second
+    a, b = max((p for p in pairs if not first or first in p), key=lambda p: pairs[p].raw.n)
+    return (b, a) if b == first else (a, b)

@@ -1,4 +1,4 @@
-"""What the judges decided, and how far each can be relied on."""
+"""What the judges decided, how reliable each is, and where they differ from gold or an expert."""
 
 import math
 from collections import Counter
@@ -10,32 +10,32 @@ from annotate.findings.document import (
     COUNT,
     SHARE,
     Column,
-    Control,
+    FindingsSection,
+    FindingsTable,
+    PageForm,
+    Paragraph,
     Piece,
-    Section,
-    Table,
-    Text,
     Value,
+    cell,
     counted,
 )
-from annotate.findings.judged import Judged, Method
-from annotate.findings.parts import references
-from annotate.findings.queries import JudgedStudy
+from annotate.findings.parts.tables import COMPARED, compared, confusion_table, item_table
+from annotate.findings.queries import Judged, JudgedStudy, Method
 from causalweb.core import stats
 
 MOST_DOTS = 20
 TIE = "(a tie)"
 
 
-def sections(judged: Judged) -> Iterator[Section]:
+def sections(judged: Judged) -> Iterator[FindingsSection]:
     if judged.is_scale:
-        yield Section("What the judges decided", list(_means(judged)))
+        yield FindingsSection("What the judges decided", list(_means(judged)))
     else:
-        yield Section("What the judges decided", list(_labels(judged)))
-        yield Section("How reliable each judge is", list(_reliability(judged)))
+        yield FindingsSection("What the judges decided", list(_labels(judged)))
+        yield FindingsSection("How reliable each judge is", list(_reliability(judged)))
     if isinstance(judged, JudgedStudy):
-        yield from references.sections(judged)
-        yield Section("Keep the consensus", [Control("annotate/findings/_freeze.html")])
+        yield from _reference_sections(judged)
+        yield FindingsSection("Keep the consensus", [PageForm("annotate/findings/_freeze.html")])
 
 
 def _labels(judged: Judged) -> Iterator[Piece]:
@@ -43,7 +43,7 @@ def _labels(judged: Judged) -> Iterator[Piece]:
     alone = int((judged.ratings.answers_per_item == 1).sum())
     unanimous = sum(len(vote.counts) == 1 for vote in votes) - alone
     settled = sum(vote.item in judged.settled for vote in votes)
-    yield Text(
+    yield Paragraph(
         f"Of {counted(len(votes), 'item')}, the judges were unanimous on {unanimous:,}, split with "
         f"a clear leader on {len(votes) - unanimous - alone - ties:,}, and tied on {ties:,}."
         + (f" {counted(alone, 'item')} had a single answer." if alone else "")
@@ -54,7 +54,7 @@ def _labels(judged: Judged) -> Iterator[Piece]:
     yield _item_table(judged)
 
 
-def _label_table(judged: Judged) -> Table:
+def _label_table(judged: Judged) -> FindingsTable:
     picks = {
         Column("majority", "Majority", COUNT): [vote.label for vote in judged.majority.votes],
         Column("dawid_skene", "Dawid-Skene", COUNT): [item.label for item in judged.model.items],
@@ -64,7 +64,7 @@ def _label_table(judged: Judged) -> Table:
     }
     counts = {column: Counter(labels) for column, labels in picks.items() if labels}
     labels = dict.fromkeys([*judged.ratings.labels, *judged.consensus.values(), None])
-    return Table(
+    return FindingsTable(
         "labels",
         "How many items have each label. The consensus includes what staff settled.",
         [Column("label", "Label"), *counts],
@@ -72,7 +72,7 @@ def _label_table(judged: Judged) -> Table:
     )
 
 
-def _item_table(judged: Judged) -> Table:
+def _item_table(judged: Judged) -> FindingsTable:
     columns = [Column("item", "Item"), Column("consensus", "Consensus")]
     columns += [Column("settled", "Settled as"), Column("majority", "Majority")]
     rows: list[list[Value]] = [
@@ -87,32 +87,34 @@ def _item_table(judged: Judged) -> Table:
     tally = cache(lambda *counts: judged.tally(dict(counts)))  # few splits of a vote differ
     for row, vote in zip(rows, judged.majority.votes, strict=True):
         row.append(tally(*vote.counts.items()))
-    return Table("consensus", "Each item's consensus.", columns, rows, folded="Item by item")
+    return FindingsTable(
+        "consensus", "Each item's consensus.", columns, rows, folded="Item by item"
+    )
 
 
 def _reliability(judged: Judged) -> Iterator[Piece]:
     if (model := judged.model).reason:
         stand_in = " The majority stands in." * (judged.options.consensus == Method.DAWID_SKENE)
-        yield Text(f"Dawid and Skene's estimates are undefined: {model.reason}.{stand_in}")
+        yield Paragraph(f"Dawid and Skene's estimates are undefined: {model.reason}.{stand_in}")
         return
     ranked = dict(sorted(model.reliability.items(), key=lambda pair: pair[1].value or 0))
     shares = [estimate.value or 0 for estimate in ranked.values()]
     pairs = zip(judged.majority.votes, model.items, strict=True)
     overturned = sum(vote.label not in (None, inferred.label) for vote, inferred in pairs)
-    yield Text(
+    yield Paragraph(
         "Dawid and Skene's model weighs each judge by the errors that they seem to make. It "
         f"estimates that the judges are right on {shares[0]:.1%} to {shares[-1]:.1%} of their "
         f"answers, and it overturns the majority on {counted(overturned, 'item')}."
     )
     if not model.converged:
-        yield Text("The model had not settled when its rounds ran out.", "warning")
+        yield Paragraph("The model had not settled when its rounds ran out.", "warning")
     title, description = "Answers estimated to be right", "Each judge's estimated reliability."
     if len(ranked) > MOST_DOTS:
         yield charts.histogram("reliability", shares, x=title, y="Judges", description=description)
     else:
         axis = charts.percent_axis(title, range=[0, 1.02])
         yield charts.intervals("reliability", ranked, spec=SHARE, x=axis, description=description)
-    yield Table(
+    yield FindingsTable(
         "reliability",
         "Each judge's estimated reliability, the lowest first.",
         [
@@ -126,9 +128,9 @@ def _reliability(judged: Judged) -> Iterator[Piece]:
     yield _error_rates(judged)
 
 
-def _error_rates(judged: Judged) -> Table:
+def _error_rates(judged: Judged) -> FindingsTable:
     labels, word = judged.ratings.labels, judged.word
-    return Table(
+    return FindingsTable(
         "error-rates",
         "The estimated chance of each answer from a judge, by the item's true label.",
         [
@@ -146,7 +148,7 @@ def _error_rates(judged: Judged) -> Table:
 
 def _means(judged: Judged) -> Iterator[Piece]:
     means, spreads = stats.averages(judged.ratings)
-    yield Text(
+    yield Paragraph(
         "On a scale this fine, an item's consensus is its mean rating. The means run from "
         f"{means.min():.3g} to {means.max():.3g}. A majority and Dawid and Skene's model need a "
         "few labels, so neither is given."
@@ -164,4 +166,76 @@ def _means(judged: Judged) -> Iterator[Piece]:
     )
     columns = [Column("item", "Item"), Column("ratings", "Ratings", COUNT)]
     columns += [Column("mean", "Mean", ",.2f"), Column("deviation", "Standard deviation", ",.2f")]
-    yield Table("consensus", "Each item's mean rating.", columns, list(rows), shown=10)
+    yield FindingsTable("consensus", "Each item's mean rating.", columns, list(rows), shown=10)
+
+
+def _reference_sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
+    """The judges beside someone else's labels: a benchmark's, or an expert's."""
+    if judged.scheme.disputes_gold and not judged.gold.keys().isdisjoint(judged.ratings.items):
+        yield FindingsSection("Against the dataset's own labels", list(_benchmark(judged)))
+    if judged.expert_answers or judged.scheme.expects_expert:
+        yield FindingsSection("The majority against the expert", list(_expert(judged)))
+
+
+def _benchmark(judged: JudgedStudy) -> Iterator[Piece]:
+    dataset, gold, consensus = judged.study.dataset, judged.gold, judged.consensus
+    found = stats.compare_labels(consensus, gold, seed=judged.options.seed)
+    labelled = [vote for vote in judged.majority.votes if vote.item in gold]
+    dissent = [v for v in labelled if consensus.get(v.item) not in (None, gold[v.item])]
+    dissent.sort(key=lambda v: v.counts.get(gold[v.item], 0) - v.counts.get(consensus[v.item], 0))
+    # People who were not shown the sentence, or who do not know, do not call its label wrong.
+    disputes = judged.study.show_sentence and not judged.options.unknown
+    verdict = "says that it is wrong" if disputes else "differs from it"
+    yield Paragraph(
+        f"The consensus matches the label in {dataset} on {found.raw.n - len(dissent):,} of "
+        f"{counted(found.raw.n, 'item')}, and {verdict} on {len(dissent):,}. That "
+        f"leaves out {counted(len(labelled) - found.raw.n, 'tied item')}."
+        + (" The dataset is model-labelled." if dataset.model_labelled else "")
+    )
+    caption = f"The consensus against the labels of {dataset}, with 95% intervals."
+    yield FindingsTable("benchmark", caption, COMPARED, [compared(found)])
+    yield confusion_table(
+        judged,
+        "benchmark-confusion",
+        found.confusion,
+        rows="Consensus ↓ dataset →",
+        caption=f"Items by their consensus and their label in {dataset}.",
+    )
+    if dissent:
+        word = judged.word
+        yield item_table(
+            judged,
+            "dissent",
+            "The items on which people differ from the dataset, the clearest first.",
+            [
+                Column("gold", "Dataset"),
+                Column("consensus", "People"),
+                Column("answers", "Answers"),
+            ],
+            {
+                v.item: [word(gold[v.item]), word(consensus[v.item]), judged.tally(v.counts)]
+                for v in dissent
+            },
+        )
+
+
+def _expert(judged: JudgedStudy) -> Iterator[Piece]:
+    if not judged.expert_answers:
+        yield Paragraph("This needs a judge who is marked as the expert and has answered.", "note")
+        return
+    found = stats.against_expert(judged.ratings, judged.expert_answers, seed=judged.options.seed)
+    comparison = found.comparison
+    yield Paragraph(
+        f"The judges' majority differs from the expert on {len(found.dissent):,} of "
+        f"{counted(comparison.raw.n, 'item')}, and Cohen's κ between them is "
+        f"{cell(comparison.cohen_kappa)}. That leaves out {counted(found.ties, 'tied item')}."
+    )
+    caption = "The judges' majority against the expert, with 95% intervals."
+    yield FindingsTable("expert", caption, COMPARED, [compared(comparison)])
+    yield confusion_table(
+        judged,
+        "expert-confusion",
+        comparison.confusion,
+        rows="Majority ↓ expert →",
+        caption="Items by the answers of the majority and of the expert.",
+    )

@@ -10,10 +10,10 @@ from annotate.findings.document import (
     COEFFICIENT,
     COUNT,
     Column,
+    FindingsSection,
+    FindingsTable,
+    Paragraph,
     Piece,
-    Section,
-    Table,
-    Text,
     cell,
     counted,
     p_is,
@@ -36,33 +36,40 @@ COLUMNS = (
 )
 
 
-def sections(judged: JudgedStudy) -> Iterator[Section]:
-    yield Section("Does the network's lean predict people's answers?", list(_pieces(judged)))
+def applies(judged: JudgedStudy) -> bool:
+    """Whether the options call a cause necessary and sufficient, and the network is at hand."""
+    return set(SIDES) <= set(_sides(judged).values()) and judged.study.network is not None
+
+
+def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
+    yield FindingsSection(
+        "Does the network's lean predict people's answers?", list(_pieces(judged))
+    )
 
 
 def _pieces(judged: JudgedStudy) -> Iterator[Piece]:
-    predictors = _predictors(judged)
+    predictors, sides = _predictors(judged), _sides(judged)
     votes = [vote for vote in judged.majority.votes if vote.item in predictors]
     lean, control = np.reshape([predictors[vote.item] for vote in votes], (-1, 2)).T
-    people = [_vote_lean(vote) for vote in votes]
-    decided = np.array([judged.consensus.get(vote.item, "") for vote in votes], dtype=str)
+    people = [_vote_lean(vote, sides) for vote in votes]
+    decided = np.array([sides.get(judged.consensus.get(v.item, ""), "") for v in votes], dtype=str)
     sided = np.isin(decided, SIDES)
     necessary = decided[sided] == SIDES[0]
     ours, theirs = (stats.auc(scores[sided], necessary) for scores in (lean, control))
     test = stats.paired_auc_test(lean[sided], control[sided], necessary)
-    yield Text(_summary(ours, theirs, *test))
+    yield Paragraph(_summary(ours, theirs, *test))
     if votes:
         texts = [in_a_line(judged.items[vote.item]) for vote in votes]
         yield charts.lean(lean.tolist(), people, texts)
     rows = (("The network's lean", ours, lean), ("Term frequency (control)", theirs, control))
-    yield Table(
+    yield FindingsTable(
         "lean",
         "The AUC tells edges whose consensus is “necessary” from those whose consensus is "
         "“sufficient”, and ρ ranks all edges against their votes. With 95% intervals.",
         COLUMNS,
         [[t, auc.n, auc, len(votes), stats.rank_correlation(x, people)] for t, auc, x in rows],
     )
-    yield Text(
+    yield Paragraph(
         "The control compares the two terms' total counts, as cause and as effect together. Edges "
         f"whose terms the network {judged.study.network} lacks in their roles are left out "
         f"({len(judged.items) - len(votes):,}).",
@@ -83,8 +90,15 @@ def _predictors(judged: JudgedStudy) -> dict[str, tuple[float, float]]:
     return found
 
 
-def _vote_lean(vote: stats.Vote) -> float:
-    necessary, sufficient = (vote.counts.get(side, 0) for side in SIDES)
+def _sides(judged: JudgedStudy) -> dict[str, str]:
+    return {option.value: option.side for option in judged.scheme.options}
+
+
+def _vote_lean(vote: stats.Vote, sides: dict[str, str]) -> float:
+    necessary, sufficient = (
+        sum(count for answer, count in vote.counts.items() if sides.get(answer) == side)
+        for side in SIDES
+    )
     return (necessary - sufficient) / sum(vote.counts.values())
 
 

@@ -7,12 +7,12 @@ from statistics import median
 from django.db.models import F, QuerySet
 from django.utils.text import get_text_list
 
-from annotate.findings.document import Control, Section, Text, counted
-from annotate.findings.judged import Judged
+from annotate.findings.document import FindingsSection, PageForm, Paragraph, counted
 from annotate.findings.parts.agreement import left_out, size
-from annotate.findings.queries import JudgedStudy
-from annotate.models import Judge, Judgment, Reveal, Role, Study
+from annotate.findings.queries import Judged, JudgedStudy
+from annotate.models import Judge, Judgment, Reveal, Study, TaskRole
 from annotate.queries import current_judgments
+from annotate.questions import ANY_ITEM, filled
 from causalweb import __version__
 from causalweb.core.items import Kind
 from causalweb.core.stats.bootstrap import RESAMPLES
@@ -26,10 +26,10 @@ _REVEALED = {
 }
 
 
-def sections(judged: Judged) -> Iterator[Section]:
+def sections(judged: Judged) -> Iterator[FindingsSection]:
     paragraph = " ".join([*_source(judged), *_analysis(judged)])
-    keep = Control("annotate/findings/_keep.html", {"paragraph": paragraph})
-    yield Section("Methods", [Text(paragraph), keep])
+    keep = PageForm("annotate/findings/_keep.html", {"paragraph": paragraph})
+    yield FindingsSection("Methods", [Paragraph(paragraph), keep])
 
 
 def _source(judged: Judged) -> Iterator[str]:
@@ -42,12 +42,12 @@ def _source(judged: Judged) -> Iterator[str]:
     credit = f"{dataset.credit}; " if dataset.credit else ""
     items = _some_of(answered.count(), study.size, "item")
     items += f" of {dataset} ({credit}SHA-256 {dataset.digest[:12]})"
-    if study.is_imported:
+    if not study.question.prompt:
         yield f"Ratings of {items} were collected elsewhere."
     else:
         sought = set(answered.order_by().values_list("content__asks_for", flat=True).distinct())
-        asks_for = sought.pop() if len(sought) == 1 else "cause [or effect]"
-        yield f"Judges were asked “{study.asks.prompt.format(asks_for=asks_for)}” about {items}."
+        parts = ANY_ITEM | {"asks_for": sought.pop()} if len(sought) == 1 else ANY_ITEM
+        yield f"Judges were asked “{filled(study.question.prompt, parts)}” about {items}."
         analysed = set(judged.ratings.judges)
         judges = [judge for judge in judged.judges if judge.pseudonym in analysed]
         yield from _presentation(study, answered)
@@ -62,16 +62,16 @@ def _source(judged: Judged) -> Iterator[str]:
 
 
 def _presentation(study: Study, items: QuerySet[Item]) -> Iterator[str]:
-    if study.asks.kind is Kind.DIRECTION:
+    if study.dataset.kind == Kind.DIRECTION:
         sentences = list(items.values_list("content__sentence", flat=True))
         shown = sum(map(bool, sentences)) if study.show_sentence else 0
         if shown in (0, len(sentences)):
             yield f"Items were shown {'with their sentences' if shown else 'without a sentence'}."
         else:
             yield f"A sentence was shown with {shown:,} of them."
-    if study.details:
-        yield f"Each judgment also rated {counted(len(study.details), 'characteristic')}."
-    options = study.shuffle_options and study.asks.shuffled
+    if study.follow_ups:
+        yield f"Each judgment also rated {counted(len(study.follow_ups), 'characteristic')}."
+    options = study.shuffle_options and study.question.scheme.shuffled
     if shuffled := ["items"] * study.shuffle_items + ["options"] * options:
         yield f"The order of {' and '.join(shuffled)} was shuffled, with seed {study.seed}."
 
@@ -81,10 +81,12 @@ def _preparation(study: Study, judges: list[Judge]) -> Iterator[str]:
     if consented := sum(judge.consented_at is not None for judge in judges):
         yield f"{_some_of(consented, len(judges), 'judge')} gave consent first."
     given = Judgment.objects.filter(judge__in=judges, is_current=True)
-    if trained := Counter(given.filter(task__role=Role.TRAINING).values_list("judge", flat=True)):
+    if trained := Counter(
+        given.filter(task__role=TaskRole.TRAINING).values_list("judge", flat=True)
+    ):
         items = _span([trained[judge.pk] for judge in judges], "item")
         yield f"Each judge trained on {items}, with feedback."
-    checks = given.filter(task__role=Role.CHECK)
+    checks = given.filter(task__role=TaskRole.CHECK)
     if met := checks.count():
         failed = checks.exclude(answer=F("task__item__label")).count()
         yield f"The judges analysed met {counted(met, 'attention check')}, and failed {failed:,}."

@@ -1,6 +1,10 @@
 """Where each system stands among the judges."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
 
 from annotate.findings import charts
 from annotate.findings.document import (
@@ -9,18 +13,20 @@ from annotate.findings.document import (
     P_VALUE,
     POINTS,
     Column,
+    FindingsSection,
+    FindingsTable,
+    Paragraph,
     Piece,
-    Section,
-    Table,
-    Text,
     cell,
     counted,
 )
-from annotate.findings.margins import Margins, margins_by_system
 from annotate.findings.parts.tables import COMPARED, compared, confusion_table
+from annotate.findings.predictions import Scored, scored_by_system
 from annotate.findings.queries import JudgedStudy
 from causalweb.core import stats
+from causalweb.core.stats.columns import Floats
 from causalweb.core.stats.pairs import WELL_SHARED
+from causalweb.core.systems.prediction import TIE_TOLERANCE
 
 SYSTEM = Column("system", "System")
 
@@ -29,12 +35,30 @@ _TO_ADD = "To add a slow system, evaluate it on the dataset. To add your own, up
 Standings = Mapping[str, stats.Standing]
 
 
-def sections(judged: JudgedStudy) -> Iterator[Section]:
-    if not (found := margins_by_system(judged)):
-        yield Section("No system has scores for these items", [Text(_TO_ADD, "note")])
+@dataclass(frozen=True)
+class Margins:
+    """How far a system leans toward an answer.
+
+    By item: above 0 for the kind's first answer, below for its second, and 0 for a tie.
+
+    `matched` says that the system had no threshold of its own.
+    """
+
+    by_item: dict[str, float]
+    matched: bool = False
+
+
+def applies(judged: JudgedStudy) -> bool:
+    """Whether the answers are ones that a system gives too, or ratings that a score can follow."""
+    return judged.gives_answers or judged.level is not stats.Level.NOMINAL
+
+
+def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
+    if not (found := _margins_by_system(judged)):
+        yield FindingsSection("No system has scores for these items", [Paragraph(_TO_ADD, "note")])
         return
     if not judged.gives_answers:
-        yield Section("Do scores follow the ratings?", list(_against_means(judged, found)))
+        yield FindingsSection("Do scores follow the ratings?", list(_against_means(judged, found)))
         return
     yes, no = judged.kind.answers
     standings = {
@@ -43,16 +67,16 @@ def sections(judged: JudgedStudy) -> Iterator[Section]:
         )
         for title, margin in found.items()
     }
-    yield Section(
+    yield FindingsSection(
         "Does a system judge like a person?", [*_verdicts(standings), _note(judged, found)]
     )
-    yield Section("In the range of people", list(_range(judged, standings)))
-    yield Section("Is a system surer where people are?", list(_sureness(standings)))
+    yield FindingsSection("In the range of people", list(_range(judged, standings)))
+    yield FindingsSection("Is a system surer where people are?", list(_sureness(standings)))
 
 
 def _verdicts(standings: Standings) -> Iterator[Piece]:
     for title, standing in standings.items():
-        yield Text(standing.verdict.about(title))
+        yield Paragraph(standing.verdict.about(title))
     differences = {title: standing.difference for title, standing in standings.items()}
     caption = (
         "Leaving one judge out: how much more often the system agrees with the remaining judges "
@@ -61,7 +85,7 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
     if any(difference.value is not None for difference in differences.values()):
         axis = charts.percent_axis("System minus judge", rangemode="tozero", zerolinewidth=2)
         yield charts.intervals("left-out", differences, spec=POINTS, x=axis, description=caption)
-    yield Table(
+    yield FindingsTable(
         "systems",
         "Each system's raw agreement with the judges, minus that of a judge, with 95% intervals.",
         [
@@ -78,7 +102,7 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
     )
 
 
-def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Text:
+def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Paragraph:
     network = judged.study.network
     note = (
         f"{f'Scores come from the network {network}.' if network else 'Scores are as stored.'} A "
@@ -90,12 +114,12 @@ def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Text:
         note += " A system can only choose a direction, so it differs from every other answer."
     if judged.not_blind:
         note += " Seen scores may draw people toward a system: check on blind judgments only."
-    return Text(note, "note")
+    return Paragraph(note, "note")
 
 
 def _range(judged: JudgedStudy, standings: Standings) -> Iterator[Piece]:
     if spread := next((standing.human_range for standing in standings.values()), None):
-        yield Text(
+        yield Paragraph(
             f"Two judges agree with a Scott's π of {cell(spread.mean)} on average, from "
             f"{cell(spread.lowest)} to {cell(spread.highest)} over the "
             f"{counted(spread.pairs, 'pair')} with {WELL_SHARED} shared items or more."
@@ -104,7 +128,7 @@ def _range(judged: JudgedStudy, standings: Standings) -> Iterator[Piece]:
         people = pairs.pi[pairs.shared >= WELL_SHARED]
         pis = {title: standing.pi_by_judge for title, standing in standings.items()}
         yield charts.human_range(people.tolist(), {title: pi for title, pi in pis.items() if pi})
-    yield Table(
+    yield FindingsTable(
         "human-range",
         "The human-range figure of Grivaz (2012): the chance that two people agree as little as "
         "the system and a judge do. It only describes: take the verdict from leaving one out.",
@@ -118,7 +142,9 @@ def _range(judged: JudgedStudy, standings: Standings) -> Iterator[Piece]:
     ]
     caption = "Each system's agreement with the judges who answered most, with 95% intervals."
     columns = [SYSTEM, Column("judge", "Judge"), *COMPARED]
-    yield Table("system-judge", caption, columns, rows, shown=len(rows), folded="Judge by judge")
+    yield FindingsTable(
+        "system-judge", caption, columns, rows, shown=len(rows), folded="Judge by judge"
+    )
     for number, (title, standing) in enumerate(standings.items(), 1):
         yield confusion_table(
             judged,
@@ -133,7 +159,7 @@ def _range(judged: JudgedStudy, standings: Standings) -> Iterator[Piece]:
 def _sureness(standings: Standings) -> Iterator[Piece]:
     correlations = {title: standing.margin_correlation for title, standing in standings.items()}
     surer = [title for title, rho in correlations.items() if rho.interval and rho.interval[0] > 0]
-    yield Text(
+    yield Paragraph(
         f"A wider margin goes with a more one-sided vote for {', '.join(surer)}."
         if surer
         else "For no system is a wider margin shown to go with a more one-sided vote."
@@ -145,7 +171,7 @@ def _sureness(standings: Standings) -> Iterator[Piece]:
 def _against_means(judged: JudgedStudy, found: Mapping[str, Margins]) -> Iterator[Piece]:
     means = dict(zip(judged.ratings.items, stats.averages(judged.ratings)[0].tolist(), strict=True))
     yes = judged.kind.answers[0]
-    yield Text(
+    yield Paragraph(
         "The judges gave ratings, and a system gives none. These figures show whether it leans "
         f"more toward the answer “{yes}” on the items that people rated higher."
     )
@@ -157,6 +183,36 @@ def _against_means(judged: JudgedStudy, found: Mapping[str, Margins]) -> Iterato
     yield _correlation_table("scores", caption, correlations)
 
 
-def _correlation_table(name: str, caption: str, found: Mapping[str, stats.Estimate]) -> Table:
+def _correlation_table(
+    name: str, caption: str, found: Mapping[str, stats.Estimate]
+) -> FindingsTable:
     columns = [SYSTEM, Column("items", "Items", COUNT), Column("rho", "Spearman's ρ", COEFFICIENT)]
-    return Table(name, caption, columns, [[title, rho.n, rho] for title, rho in found.items()])
+    return FindingsTable(
+        name, caption, columns, [[title, rho.n, rho] for title, rho in found.items()]
+    )
+
+
+def _margins_by_system(judged: JudgedStudy) -> dict[str, Margins]:
+    found = {title: _margins(judged, scored) for title, scored in scored_by_system(judged).items()}
+    return {title: margins for title, margins in found.items() if margins.by_item}
+
+
+def _margins(judged: JudgedStudy, scored: Scored) -> Margins:
+    if not (is_scored := ~np.isnan(scored.rows[:, 0])).any():
+        return Margins({})
+    keys = compress(judged.ratings.items, is_scored.tolist())
+    first, *others = scored.rows[is_scored].T
+    is_matched = not others and scored.threshold is None
+    if others:
+        margins = first - others[0]
+        margins[abs(margins) <= TIE_TOLERANCE * np.maximum(abs(first), abs(others[0]))] = 0
+    else:
+        margins = first - (_matched_threshold(judged, first) if is_matched else scored.threshold)
+    return Margins(dict(zip(keys, margins.tolist(), strict=True)), is_matched)
+
+
+def _matched_threshold(judged: JudgedStudy, scores: Floats) -> float:
+    """Lets the system say yes as often as the judges did. It sees no item's own answers."""
+    labels = judged.ratings.labels
+    yes = np.mean(judged.ratings.current[2] == labels.index("yes")) if "yes" in labels else 0
+    return float(np.quantile(scores, 1 - yes))

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from annotate.findings.document import COEFFICIENT, COUNT, SHARE, Column, Table, Value
-from annotate.findings.judged import Judged
+from annotate.findings.document import COEFFICIENT, COUNT, SHARE, Column, FindingsTable, Value
+from annotate.findings.queries import Judged
 from causalweb.core.stats import Comparison
 
 COMPARED = (
@@ -28,7 +28,7 @@ def confusion_table(
     rows: str,
     caption: str,
     folded: str = "",
-) -> Table:
+) -> FindingsTable:
     """From counts by (the row's label, the column's), pooled into the groups of `judged`."""
     pooled: dict[tuple[str, str], float] = defaultdict(int)
     for (row, column), count in counts.items():
@@ -38,7 +38,7 @@ def confusion_table(
     body: list[list[Value]] = [
         [judged.word(row), *(pooled[row, column] for column in groups)] for row in groups
     ]
-    return Table(
+    return FindingsTable(
         name, caption, [Column("answer", rows), *columns], body, folded=folded, shaded=True
     )
 
@@ -51,9 +51,9 @@ def item_table(
     rows: Mapping[str, Sequence[Value]],
     *,
     shown: int = 10,
-) -> Table:
+) -> FindingsTable:
     """Rows by item, each after the item's id and, where it is known, its text."""
     texts = judged.texts(rows)
     lead = [Column("item", "Item"), *([Column("text", "Text")] if texts else [])]
     body = [[key, *([texts[key]] if texts else []), *row] for key, row in rows.items()]
-    return Table(name, caption, [*lead, *columns], body, shown=shown)
+    return FindingsTable(name, caption, [*lead, *columns], body, shown=shown)

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 from django.db import transaction
 
-from annotate import progress
+from annotate import queries
 from annotate.actions import judges, studies
-from annotate.models import Reveal, State
+from annotate.models import Reveal, StudyState
 from annotate.presets import PRESETS, new_study
 from causalweb.datasets.queries import get_dataset
 from causalweb.networks.models import STARTER
@@ -42,7 +42,7 @@ class Command(commands.Command):
         dataset, network = get_dataset(options["dataset"]), get_network(options["network"])
         study = new_study(options["slug"], dataset, options["preset"], network=network, **settings)
         if not studies.create_study(study).scoring_run:
-            studies.set_state(study, State.OPEN)
+            studies.set_state(study, StudyState.OPEN)
         invited = judges.add_judges(study, options["judges"])
         return {
             "study": study.slug,
@@ -57,12 +57,12 @@ class Command(commands.Command):
                 }
                 for i in invited
             ],
-            "warnings": progress.warnings(study),
+            "warnings": queries.warnings(study),
         }
 
     def describe(self, result: dict[str, Any]) -> str:
         state = "is open"
-        if result["state"] != State.OPEN:
+        if result["state"] != StudyState.OPEN:
             state = "can be opened on its page once the worker has scored its items"
         return "\n".join(
             [

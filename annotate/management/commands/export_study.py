@@ -3,9 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotate import queries
-from annotate.exports import files
-from annotate.exports.tables import TABLES
+from annotate import exports, queries
 from causalweb.web import commands
 
 
@@ -16,12 +14,15 @@ class Command(commands.Command):
         parser.add_argument("slug", help="the study's name")
         parser.add_argument("file", type=Path, help=".csv, .tsv, .xlsx, .jsonl or .zip")
         parser.add_argument(
-            "--table", choices=list(TABLES), default="long", help="default: long, a row a judgment"
+            "--table",
+            choices=list(exports.TABLES),
+            default="long",
+            help="default: long, a row a judgment",
         )
 
     def run(self, **options: Any) -> dict[str, Any]:
         study = queries.get_study(options["slug"])
-        files.save(study, options["file"], table=options["table"])
+        exports.save(study, options["file"], table=options["table"])
         return {"file": str(options["file"]), "judgments": queries.counted_judgments(study).count()}
 
     def describe(self, result: dict[str, Any]) -> str:

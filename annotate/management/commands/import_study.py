@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotate import progress, queries
-from annotate.actions.restoring import import_study
+from annotate import queries
+from annotate.actions.imports import import_study
 from causalweb.core.files import open_bytes
 from causalweb.web import commands
 
@@ -25,7 +25,7 @@ class Command(commands.Command):
             "items": study.size,
             "judges": study.judges.count(),
             "judgments": queries.counted_judgments(study).count(),
-            "warnings": progress.warnings(study),
+            "warnings": queries.warnings(study),
         }
 
     def describe(self, result: dict[str, Any]) -> str:

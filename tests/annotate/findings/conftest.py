@@ -1,7 +1,8 @@
 import pytest
 
 from annotate.actions.studies import create_study
-from annotate.models import Judge, Judgment, Study
+from annotate.models import Judge, Judgment
+from annotate.presets import new_study
 from causalweb.core.items import PairItem
 from causalweb.datasets.actions import create_dataset
 from causalweb.networks.actions import store_network
@@ -18,8 +19,9 @@ def pairs(count, **fields):
 def judged_study(*answers, items=None, question="pair", **settings):
     """The study "s", from a string for each judge: a character an item, and "-" for no answer."""
     dataset = create_dataset("items", items or pairs(len(answers[0])))
+    settings = {"per_item": None, "systems": [], **settings}
     settings = {"reveal": "never", "network": store_network(network_of(), "starter"), **settings}
-    study = create_study(Study(slug="s", title="S", dataset=dataset, question=question, **settings))
+    study = create_study(new_study("s", dataset, question, title="S", **settings))
     tasks = study.tasks.order_by("item__position")
     for number, given in enumerate(answers, 1):
         judge = Judge.objects.create(study=study, number=number, name=f"person {number}")

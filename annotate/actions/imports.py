@@ -12,22 +12,20 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Model
 
-from annotate import queries, rules
-from annotate.actions.studies import store_study
-from annotate.assigning import pool
-from annotate.exports import archive
+from annotate import builtin_questions, exports, pool, queries, rules
+from annotate.actions.studies import hold_sources, store_study
 from annotate.models import (
     Adjudication,
     Assignment,
     Judge,
     Judgment,
-    Role,
     Score,
-    State,
     Study,
+    StudyState,
     Task,
+    TaskRole,
 )
-from annotate.questions import check_answer
+from annotate.presets import new_questions
 from causalweb.core.errors import InputError
 from causalweb.core.items import digest, item_from_json
 from causalweb.core.systems import Prediction
@@ -37,6 +35,7 @@ from causalweb.datasets.queries import find_dataset, with_digest
 from causalweb.evaluation.models import AnswerFile
 from causalweb.networks.models import Network
 from causalweb.networks.queries import starter_network
+from causalweb.runs.holds import hold
 
 M = TypeVar("M", bound=Model)
 Document = Mapping[str, Any]
@@ -67,31 +66,35 @@ def import_study(stream: IO[bytes], *, slug: str = "") -> Study:
 def _read(stream: IO[bytes]) -> Document:
     try:
         with ZipFile(stream) as zipped:
-            if zipped.getinfo(archive.DOCUMENT).file_size > settings.MAX_UPLOAD_MB * 10**6:
+            if zipped.getinfo(exports.DOCUMENT).file_size > settings.MAX_UPLOAD_MB * 10**6:
                 limit = f"{settings.MAX_UPLOAD_MB:,} MB (CAUSALWEB_MAX_UPLOAD_MB)"
                 raise InputError(f"Unpacked, the archive passes the limit of {limit}.")
-            document = json.loads(zipped.read(archive.DOCUMENT))
+            document = json.loads(zipped.read(exports.DOCUMENT))
     except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, zlib.error) as error:
         raise InputError(_NO_ARCHIVE) from error
-    if not isinstance(document, dict) or document.get("format") != archive.FORMAT:
+    if not isinstance(document, dict) or document.get("format") != exports.FORMAT:
         raise InputError(_NO_ARCHIVE)
-    if document.get("version") != archive.VERSION:
+    if document.get("version") not in range(1, exports.VERSION + 1):
         raise InputError("A later release wrote this archive. Upgrade causalweb to import it.")
     return document
 
 
 @transaction.atomic
 def _restore(document: Document, slug: str) -> Study:
-    study = _made(Study, document["study"], archive.STUDY, state=State.CLOSED)
+    study = _made(Study, document["study"], exports.STUDY, state=StudyState.CLOSED)
     study.slug, study.dataset = slug or study.slug, _dataset(document["dataset"])
     study.gold_dataset = document["gold_dataset"] and _dataset(document["gold_dataset"])
     if network := document["network"]:
         study.network = Network.objects.filter(digest=network["digest"]).first()
-    elif study.is_imported:  # release 0.1.0 gave ratings no network of their own
-        study.network = starter_network()
+    if document["version"] == 1:
+        _complete_first_version(study, document)
+    else:
+        questions = document["questions"]
+        study.questions = new_questions({n: q[n] for n in exports.QUESTION} for q in questions)
+    hold_sources(study)
     rules.check_study(study)
     for row in document["answer_files"]:
-        file = _made(AnswerFile, row, archive.ANSWER_FILE, dataset=study.dataset)
+        file = _made(AnswerFile, row, exports.ANSWER_FILE, dataset=study.dataset)
         AnswerFile.objects.bulk_create([file], ignore_conflicts=True)
     tasks = _store_tasks(study, document["tasks"])
     _store_rows(study, document, tasks)
@@ -99,11 +102,22 @@ def _restore(document: Document, slug: str) -> Study:
     return study
 
 
+def _complete_first_version(study: Study, document: Document) -> None:
+    """Version 1 only names the question, and gives ratings from elsewhere no network."""
+    name, level = document["study"]["question"], document["study"]["level"]
+    labels = (row["answer"] for row in (*document["judgments"], *document["adjudications"]))
+    questions = builtin_questions.of_first_release(name, level, study.dataset.kind, labels)
+    study.questions = new_questions(questions)
+    if name == builtin_questions.RATINGS and not document["network"]:
+        study.network = starter_network()
+
+
 def _dataset(record: Document) -> Dataset:
     """The dataset that has these items already, or else a new one."""
     items, name = list(map(item_from_json, record["items"])), record["name"]
     content, namesake = digest(items), find_dataset(name)
     if stored := namesake if namesake and namesake.digest == content else with_digest(content):
+        hold(stored)
         return stored
     details = {detail: record["details"][detail] for detail in Details.__annotations__}
     return create_dataset(f"{name[:70]}-{content[:8]}" if namesake else name, items, **details)
@@ -111,41 +125,46 @@ def _dataset(record: Document) -> Dataset:
 
 def _store_tasks(study: Study, rows: list[Document]) -> list[Task]:
     items = {}
-    for role in Role:
-        source = study.dataset if role == Role.ITEM else study.gold_dataset or study.dataset
+    for role in TaskRole:
+        source = study.dataset if role == TaskRole.ITEM else study.gold_dataset or study.dataset
         ids = dict(source.items.values_list("key", "pk"))
         items[role] = [ids[row["key"]] for row in rows if row["role"] == role]
     return list(store_study(study, items).tasks.order_by("role", "position"))
 
 
 def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
-    made = (_made(Judge, row, archive.JUDGE, study=study) for row in document["judges"])
+    made = (_made(Judge, row, exports.JUDGE, study=study) for row in document["judges"])
     judges = {judge.number: judge for judge in Judge.objects.bulk_create(made)}
 
     def links(row: Document) -> dict[str, Model]:
         return {"task": tasks[row["task"]], "judge": judges[row["judge"]]}
 
     Assignment.objects.bulk_create(
-        _made(Assignment, row, archive.ASSIGNMENT, study=study, **links(row))
+        _made(Assignment, row, exports.ASSIGNMENT, study=study, **links(row))
         for row in document["assignments"]
     )
     Judgment.objects.bulk_create(
-        _made(Judgment, row, archive.JUDGMENT, **links(row)) for row in document["judgments"]
+        _made(Judgment, row, exports.JUDGMENT, **links(row)) for row in document["judgments"]
     )
     Adjudication.objects.bulk_create(
-        _made(Adjudication, row, archive.ADJUDICATION, task=tasks[row["task"]])
+        _made(Adjudication, row, exports.ADJUDICATION, task=tasks[row["task"]])
         for row in document["adjudications"]
     )
     Score.objects.bulk_create(
-        _made(Score, row, archive.SCORE, study=study, item_id=tasks[row["item"]].item_id)
+        _made(Score, row, exports.SCORE, study=study, item_id=tasks[row["item"]].item_id)
         for row in document["scores"]
     )
     for row in document["scores"]:
         Prediction.from_json(row["prediction"])
-    for row in () if study.is_imported else document["judgments"]:
-        check_answer(study.asks, study.details, row["answer"], row["details"])
-    for row in () if study.is_imported else document["adjudications"]:
-        check_answer(study.asks, (), row["answer"], {})
+    for row in document["judgments"]:
+        given = row["answer"], row["details"]
+        if rules.clean_answers(study, *given) != given:
+            raise ValueError(f"{given} is not as answers are stored")
+    for row in document["adjudications"]:
+        study.question.scheme.clean(row["answer"], "The answer")
+    offered = set(study.question.scheme.values)
+    if not all(offered.issuperset(row["order"]) for row in document["assignments"]):
+        raise ValueError("an assignment shows an option that its question lacks")
 
 
 def _refill_places(study: Study, tasks: list[Task]) -> None:

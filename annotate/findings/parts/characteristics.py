@@ -1,11 +1,20 @@
-"""CARMA's characteristics against the causal answer (Grivaz 2012, §3.3.2)."""
+"""Follow-up questions that take yes or no, against the causal answer (Grivaz 2012, §3.3.2)."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from annotate.findings.document import COUNT, P_VALUE, Column, Piece, Section, Table, Text, Value
+from annotate.findings.document import (
+    COUNT,
+    P_VALUE,
+    Column,
+    FindingsSection,
+    FindingsTable,
+    Paragraph,
+    Piece,
+    Value,
+)
 from annotate.findings.queries import JudgedStudy
-from annotate.questions import DETAILS, UNKNOWN
+from annotate.models import Question
 from causalweb.core import stats
 
 COLUMNS = (
@@ -18,36 +27,46 @@ COLUMNS = (
 )
 
 
-def sections(judged: JudgedStudy) -> Iterator[Section]:
+def applies(judged: JudgedStudy) -> bool:
+    """Whether some answers name a cause and others none, and characteristics are asked."""
+    return {bool(o.cause) for o in judged.scheme.options} == {True, False} and bool(_asked(judged))
+
+
+def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
+    with_cause = {option.value for option in judged.scheme.options if option.cause}
+    known = judged.judgments.exclude(answer=judged.scheme.unknown)
     seen = Counter(
-        (name, answer in judged.kind.answers, value)
-        for answer, details in judged.judgments.exclude(answer=UNKNOWN).values_list(
-            "answer", "details"
-        )
+        (name, answer in with_cause, value)
+        for answer, details in known.values_list("answer", "details")
         for name, value in details.items()
     )
     rows: list[list[Value]] = []
     toward = against = 0
-    for name in judged.study.details:
+    for question in _asked(judged):
+        name = question.name
         table = [[seen[name, causal, value] for value in ("yes", "no")] for causal in (True, False)]
         (a, b), (c, d) = table
         p_value = stats.fisher_exact(table)
-        rows.append([DETAILS[name], a, b, c, d, p_value])
+        rows.append([question.prompt, a, b, c, d, p_value])
         if p_value.value is not None and p_value.value < 0.05:
             toward, against = toward + (a * d > b * c), against + (a * d < b * c)
     pieces: list[Piece] = [
-        Text(
+        Paragraph(
             f"Of the {len(rows)} characteristics, {toward} held more often where a judge saw a "
             f"cause than where they saw none, and {against} less often (Fisher's exact test, "
             "p < 0.05)."
         ),
-        Table(
+        FindingsTable(
             "characteristics", "Judgments by their answer and each characteristic.", COLUMNS, rows
         ),
-        Text(
+        Paragraph(
             "As in the thesis, each judgment is one observation. Judgments of the same item are "
             "not independent, so these p-values are too small. “Don't know” is left out.",
             "note",
         ),
     ]
-    yield Section("Which characteristics go with a causal answer?", pieces)
+    yield FindingsSection("Which characteristics go with a causal answer?", pieces)
+
+
+def _asked(judged: JudgedStudy) -> list[Question]:
+    return [each for each in judged.study.follow_ups if {"yes", "no"} <= set(each.scheme.values)]

@@ -9,10 +9,10 @@ from annotate.findings.document import (
     P_VALUE,
     SHARE,
     Column,
+    FindingsSection,
+    FindingsTable,
+    Paragraph,
     Piece,
-    Section,
-    Table,
-    Text,
     p_is,
 )
 from annotate.findings.parts.tables import item_table
@@ -22,7 +22,16 @@ from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, CommonSense
 GROUPS = {RIGHT: "Network right", WRONG: "Network wrong", REVERSED: "Reversed (controls)"}
 
 
-def sections(judged: JudgedStudy) -> Iterator[Section]:
+def applies(judged: JudgedStudy) -> bool:
+    """Whether the question compares pairs that a network got right and wrong, and there are any."""
+    tags = [RIGHT, WRONG]
+    return (
+        set(tags) <= set(judged.scheme.groups)
+        and judged.study.dataset.items.filter(tags__overlap=tags).exists()
+    )
+
+
+def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
     items = [replace(item, label=judged.consensus.get(key)) for key, item in judged.items.items()]
     found = common_sense(items)
     shares = {GROUPS[tag]: share for tag, share in found.shares.items()}
@@ -48,10 +57,12 @@ def sections(judged: JudgedStudy) -> Iterator[Section]:
         if tag in item.tags
     }
     pieces: list[Piece] = [
-        Text(_summary(found)),
+        Paragraph(_summary(found)),
         charts.intervals("common-sense", shares, spec=SHARE, x=axis, description=caption),
-        Table("table-6", "Pairs by whether the network got their direction right.", columns, rows),
-        Text("Tied pairs are left out. The paper found 19 of 20, against 8 of 20.", "note"),
+        FindingsTable(
+            "table-6", "Pairs by whether the network got their direction right.", columns, rows
+        ),
+        Paragraph("Tied pairs are left out. The paper found 19 of 20, against 8 of 20.", "note"),
         item_table(
             judged,
             "table-6-pairs",
@@ -61,7 +72,7 @@ def sections(judged: JudgedStudy) -> Iterator[Section]:
             shown=60,
         ),
     ]
-    yield Section("Is the network right where a pair is common sense?", pieces)
+    yield FindingsSection("Is the network right where a pair is common sense?", pieces)
 
 
 def _summary(found: CommonSense) -> str:

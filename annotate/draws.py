@@ -18,6 +18,7 @@ WINDOW = 50
 class Candidate:
     """An item with a free place, and the judges who hold its other places."""
 
+    task_id: int
     position: int
     holders: list[int]
 
@@ -50,7 +51,7 @@ def pick(candidates: Sequence[Candidate], partners: Mapping[int, int], *seeds: o
 
 
 def nth_position(n: int, size: int, *seeds: object) -> int:
-    """The nth of a walk that visits each of `size` positions once, with no list of them."""
+    """The nth position of a seeded permutation of `size` positions, without listing them all."""
     stride = next(s for s in count(draw(*seeds, "stride") % size) if math.gcd(s, size) == 1)
     return (draw(*seeds, "start") + n * stride) % size
 

@@ -1,1 +1,0 @@
-"""Which item a judge gets next: `choice` decides, and `pool` keeps the places."""

@@ -1,0 +1,271 @@
+"""A study as tables, and as an archive. Both know judges by their pseudonyms alone.
+
+Columns may be added in later releases, but none is renamed or removed.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+
+from annotate import pool, queries, rules
+from annotate.actions.scoring import unstored_scores
+from annotate.models import Adjudication, Assignment, Judgment, Question, Study
+from annotate.questions import Scheme
+from causalweb import __version__
+from causalweb.core import files
+from causalweb.core.errors import InputError
+from causalweb.core.tables import ENDINGS, write_table
+from causalweb.datasets.models import Dataset, Details
+from causalweb.datasets.queries import core_items
+from causalweb.web.downloads import table_download
+
+FORMAT, VERSION, DOCUMENT = "causalweb-study", 2, "study.json"
+
+# The fields of each model that an archive holds. `actions.imports` reads them back.
+STUDY = (
+    *("slug", "created_at", "preset"),
+    *(name for name in rules.SETTINGS if name not in ("network", "gold_dataset")),
+)
+QUESTION = ("name", "type", "prompt", "settings")
+JUDGE = (
+    *("number", "is_expert", "joined_at", "consented_at", "saw_scores_at", "finished_at"),
+    *("excluded", "exclusion_reason", "served", "answered", "checked", "cursor"),
+)
+ASSIGNMENT = ("number", "order", "status", "served_at", "flagged", "comment")
+JUDGMENT = (
+    *("revision", "is_current", "answer", "details"),
+    *("blind", "surplus", "seconds", "created_at"),
+)
+ADJUDICATION = ("answer", "note", "settled_by", "settled_at")
+SCORE = ("system", "title", "prediction")
+ANSWER_FILE = ("name", "description", "subset", "scores", "threshold", "digest")
+
+_OF_JUDGMENT = ["label", "blind", "seconds", "answered_at", "revision", "surplus"]
+_OF_ASSIGNMENT = ["position_shown", "order_shown", "flagged", "comment"]
+
+Cells = list[object]
+
+
+class ExportTable(NamedTuple):
+    header: list[str]
+    rows: Iterable[Cells]
+
+
+class _JudgmentRows:
+    """Makes the rows that the long table and the history share.
+
+    Tasks, judges and assignments are each read once, and not again with every judgment.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._details = study, study.follow_ups
+        self.tasks = {task.pk: task for task in study.tasks.select_related("item")}
+        self.judges = {judge.pk: judge for judge in study.judges.all()}
+        self._served = {(each.task_id, each.judge_id): each for each in study.assignments.all()}
+        self.header = [
+            *("item", "judge", *_OF_JUDGMENT, *(q.name for q in self._details), *_OF_ASSIGNMENT),
+            *("excluded", "consented_at", "gold", "dataset", "content"),
+        ]
+
+    def row(self, task_id: int, judge_id: int, given: Judgment | None, label: object) -> Cells:
+        study, item, judge = self._study, self.tasks[task_id].item, self.judges[judge_id]
+        answer: Cells = [None] * (len(_OF_JUDGMENT) + len(self._details))
+        if given:
+            answer = [label, given.blind, given.seconds, given.created_at, given.revision]
+            answer += [given.surplus, *(_detail(given, question) for question in self._details)]
+        shown: Cells = [None] * len(_OF_ASSIGNMENT)
+        if served := self._served.get((task_id, judge_id)):
+            shown = [served.number, " ".join(served.order), served.flagged, served.comment]
+        dataset = study.dataset if item.dataset_id == study.dataset_id else study.gold_dataset
+        about = [judge.excluded, judge.consented_at, item.label, str(dataset), item.content]
+        return [item.key, judge.pseudonym, *answer, *shown, *about]
+
+
+def long_table(study: Study) -> ExportTable:
+    """A row for each judgment that counts. "Don't know" is a missing answer, as in the findings."""
+    table, scheme = _JudgmentRows(study), study.question.scheme
+
+    def rows() -> Iterator[Cells]:
+        for each in _in_order(queries.counted_judgments(study)):
+            row = table.row(each.task_id, each.judge_id, each, _label(scheme, each.answer))
+            yield [*row, each.answer == scheme.unknown] if scheme.unknown else row
+
+    return ExportTable([*table.header, "dont_know"] if scheme.unknown else table.header, rows())
+
+
+def wide_table(study: Study) -> ExportTable:
+    """A row for each item, with the labels of `long_table` by judge, and any expert's apart."""
+    judges = list(study.judges.filter(excluded=False).order_by("is_expert", "number"))
+    columns = {judge.pk: column for column, judge in enumerate(judges, 1)}
+    scheme, answers = study.question.scheme, defaultdict(list)
+    counted = Judgment.objects.filter(queries.COUNTS, task__study=study)
+    for task, judge, answer in counted.values_list("task", "judge", "answer"):
+        answers[task].append((columns[judge], _label(scheme, answer)))
+
+    def rows() -> Iterator[Cells]:
+        tasks = queries.item_tasks(study).order_by("item__position")
+        for task, key, gold in tasks.values_list("pk", "item__key", "item__label"):
+            row: Cells = [key, *[None] * len(judges), gold, study.dataset.name]
+            for column, label in answers[task]:
+                row[column] = label
+            yield row
+
+    titles = ("gold_expert" if j.is_expert else f"judge {j.pseudonym}" for j in judges)
+    return ExportTable(["item", *titles, "gold", "dataset"], rows())
+
+
+def history_table(study: Study) -> ExportTable:
+    """All that was put to a judge. The rows that are `counted` are those of `long_table`."""
+    table, scheme = _JudgmentRows(study), study.question.scheme
+    counted = set(queries.counted_judgments(study).values_list("pk", flat=True))
+
+    def row(task: int, judge: int, given: Judgment | None, status: str) -> Cells:
+        cells = table.row(task, judge, given, given and scheme.cell(given.answer))
+        cells += [table.tasks[task].role, status, table.judges[judge].is_expert]
+        cells.append(given is not None and given.pk in counted)
+        if scheme.unknown:
+            cells.append(given is not None and given.answer == scheme.unknown)
+        return cells
+
+    def rows() -> Iterator[Cells]:
+        for each in _in_order(Judgment.objects.filter(task__study=study)):
+            status = "answered" if each.is_current else "replaced"
+            yield row(each.task_id, each.judge_id, each, status)
+        unanswered = study.assignments.exclude(status=Assignment.Status.ANSWERED)
+        for left in unanswered.order_by("judge__number", "number"):
+            yield row(left.task_id, left.judge_id, None, left.status)
+
+    header = [*table.header, "role", "status", "is_expert", "counted"]
+    return ExportTable([*header, "dont_know"] if scheme.unknown else header, rows())
+
+
+def judges_table(study: Study) -> ExportTable:
+    """A row for each judge, with the time of their consent and the reason for any exclusion."""
+    times = ["joined_at", "consented_at", "saw_scores_at", "finished_at"]
+    own = ["answered", "checked", *times, "is_expert", "excluded", "exclusion_reason"]
+    figures = ["skipped", "failed_checks", "median_seconds"]
+    rows: Iterator[Cells] = (
+        [
+            row.judge.pseudonym,
+            *(getattr(row.judge, name) for name in own),
+            *(getattr(row, name) for name in figures),
+            study.dataset.name,
+        ]
+        for row in queries.by_judge(list(study.judges.all()))
+    )
+    return ExportTable(["judge", *own, *figures, "dataset"], rows)
+
+
+TABLES: dict[str, Callable[[Study], ExportTable]] = {
+    "long": long_table,
+    "wide": wide_table,
+    "history": history_table,
+    "judges": judges_table,
+}
+# What follows export/ in the address of a download.
+FILE_PATTERN = rf"(?P<name>archive\.zip|(?:{'|'.join(TABLES)})\.(?:csv|tsv|xlsx|jsonl))"
+
+
+def save(study: Study, path: Path, *, table: str = "long") -> None:
+    """Write the table in the format that the path's ending names, or with .zip the archive."""
+    if (ending := files.ending(path)) not in (*ENDINGS, ".zip"):
+        problem = f"end its name with {', '.join(ENDINGS)}, or with .zip for the whole study."
+        raise InputError(problem, path=path)
+    with files.write_bytes(path) as stream, pool.snapshot():
+        if ending == ".zip":
+            _write_archive(study, stream)
+        else:
+            write_table(stream, *TABLES[table](study), ending)
+
+
+@pool.snapshot()
+def download(study: Study, name: str) -> FileResponse:
+    filename, table = f"{study.slug}-{name}", name.partition(".")[0]
+    if table in TABLES:
+        return table_download(filename, *TABLES[table](study))
+    content = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    _write_archive(study, content)
+    content.seek(0)
+    return FileResponse(content, as_attachment=True, filename=filename)
+
+
+def _write_archive(study: Study, stream: IO[bytes]) -> None:
+    """With the long table beside it, for whoever opens the archive without causalweb."""
+    with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(DOCUMENT, json.dumps(_document(study), default=datetime.isoformat))
+        with archive.open("judgments.csv", "w") as table:
+            write_table(table, *long_table(study), ".csv")
+
+
+def _document(study: Study) -> dict[str, Any]:
+    """Rows name a task by its place in `tasks`, and a judge by their number."""
+    tasks = list(
+        study.tasks.order_by("role", "position").values_list("pk", "item", "role", "item__key")
+    )
+    places = {
+        "task": {task[0]: place for place, task in enumerate(tasks)},
+        "item": {task[1]: place for place, task in enumerate(tasks)},
+        "judge": dict(study.judges.values_list("pk", "number")),
+    }
+
+    def rows(found: QuerySet, fields: Iterable[str], *links: str) -> list[dict[str, Any]]:
+        return [
+            row | {link: places[link][row[link]] for link in links}
+            for row in found.order_by("pk").values(*links, *fields)
+        ]
+
+    # Every judged item's scores go in, since another installation may not have the network.
+    scores = rows(study.scores.filter(item__in=study.tasks.values("item")), SCORE, "item") + [
+        {name: getattr(score, name) for name in SCORE} | {"item": places["item"][score.item_id]}
+        for score in unstored_scores(study)
+    ]
+    network, gold = study.network, study.gold_dataset
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": f"causalweb {__version__}",
+        "study": {name: getattr(study, name) for name in STUDY},
+        "questions": [{name: getattr(q, name) for name in QUESTION} for q in study.questions],
+        "network": network and {"name": network.name, "digest": network.digest},
+        "dataset": _dataset(study.dataset),
+        "gold_dataset": gold and _dataset(gold),
+        "answer_files": rows(
+            study.dataset.answer_files.filter(name__in=study.systems), ANSWER_FILE
+        ),
+        "tasks": [{"role": role, "key": key} for _, _, role, key in tasks],
+        "judges": rows(study.judges.all(), JUDGE),
+        "assignments": rows(study.assignments.all(), ASSIGNMENT, "task", "judge"),
+        "judgments": rows(Judgment.objects.filter(task__study=study), JUDGMENT, "task", "judge"),
+        "adjudications": rows(Adjudication.objects.filter(task__study=study), ADJUDICATION, "task"),
+        "scores": scores,
+    }
+
+
+def _dataset(dataset: Dataset) -> dict[str, Any]:
+    return {
+        "name": dataset.name,
+        "details": {name: getattr(dataset, name) for name in Details.__annotations__},
+        "items": [item.to_json() for item in core_items(dataset.items.all())],
+    }
+
+
+def _label(scheme: Scheme, answer: str) -> object:
+    return None if answer == scheme.unknown else scheme.cell(answer)
+
+
+def _detail(judgment: Judgment, question: Question) -> object:
+    answer = judgment.details.get(question.name)
+    return None if answer is None else question.scheme.cell(answer)
+
+
+def _in_order(judgments: QuerySet[Judgment]) -> Iterator[Judgment]:
+    order = "task__role", "task__item__position", "judge__number", "revision"
+    return judgments.order_by(*order).iterator()

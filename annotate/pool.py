@@ -1,0 +1,186 @@
+"""The places of a study's items, and the lock under which they change. All plain SQL is here.
+
+An item has a place for each answer that is wanted, and a judge holds one with a lease or with an
+answer. Each task lists its holders, and the judges who were offered it, so that finding a place
+reads one short run of one index however large the study is.
+
+These statements are SQL because they change many rows at once, or because the study's other judges
+wait while they run: building a query takes the ORM longer than Postgres takes to answer it.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from annotate.draws import WINDOW, Candidate, pick
+from annotate.models import Judge, Question, Study, Task, TaskRole
+from causalweb.datasets.models import Item
+from causalweb.web.locks import Lock
+
+# Rows go in by a hash, so that their ids tell a judge neither the file's order nor a task's role.
+# ANALYZE keeps its lock until the transaction ends, so it must not wait for a long import's.
+_INSERT_TASKS = """
+    INSERT INTO annotate_task (study_id, item_id, role, position, free, holders, offered_to)
+    SELECT %(study)s, item, role, position, CASE role WHEN 'item' THEN %(free)s ELSE 0 END,
+        '{}', '{}'
+    FROM unnest(%(items)s::bigint[], %(roles)s::text[], %(positions)s::int[])
+        AS task(item, role, position)
+    ORDER BY md5(item::text);
+    ANALYZE (SKIP_LOCKED) annotate_task
+"""
+_QUESTIONS = "SELECT * FROM annotate_question WHERE study_id = %s ORDER BY position"
+_CANDIDATES = """
+    SELECT id, position, holders FROM annotate_task
+    WHERE study_id = %(study)s AND free > 0 AND position >= %(cursor)s
+        AND NOT %(judge)s = ANY(offered_to)
+    ORDER BY position LIMIT %(limit)s
+"""
+# The task's other holders now share one more item with the judge.
+_TAKE = """
+    UPDATE annotate_judge SET partners = partners || jsonb_build_object(
+        %(judge)s::text, coalesce((partners ->> %(judge)s::text)::int, 0) + 1
+    ) WHERE id = ANY(%(holders)s::bigint[]);
+    UPDATE annotate_task
+    SET free = free - 1, holders = holders || %(judge)s::bigint,
+        offered_to = offered_to || %(judge)s::bigint
+    WHERE id = %(task)s
+    RETURNING *
+"""
+_LEASES = """
+    WITH lapsed AS (
+        UPDATE annotate_assignment SET status = 'lapsed'
+        WHERE study_id = %(study)s AND status = 'leased' AND judge_id <> %(judge)s
+            AND served_at < %(since)s
+            AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
+        RETURNING task_id
+    )
+    SELECT (
+        SELECT id FROM annotate_assignment
+        WHERE study_id = %(study)s AND status = 'leased' AND judge_id = %(judge)s
+    ), ARRAY(SELECT task_id FROM lapsed)
+"""
+_ASSIGNMENT = "SELECT id FROM annotate_assignment WHERE task_id = %(task)s AND judge_id = %(judge)s"
+# Whoever holds a place keeps it. The rest go to the answers that were served first.
+_RECOUNT = """
+    UPDATE annotate_task task SET (holders, free) = (
+        SELECT coalesce(array_agg(judge_id), '{}'), %(wanted)s - count(*) FROM (
+            SELECT judge_id
+            FROM annotate_assignment JOIN annotate_judge judge ON judge.id = judge_id
+            WHERE task_id = task.id AND status IN ('leased', 'answered') AND NOT judge.excluded
+            ORDER BY judge_id = ANY(task.holders) DESC, status = 'answered' DESC, served_at
+            LIMIT %(wanted)s
+        ) holder
+    ), offered_to = ARRAY(
+        SELECT judge_id FROM annotate_assignment WHERE task_id = task.id AND status <> 'lapsed'
+    )
+    WHERE id = ANY(%(tasks)s) AND role = 'item'
+"""
+_MARK_SURPLUS = """
+    UPDATE annotate_judgment SET surplus = NOT surplus
+    FROM annotate_task task, annotate_judge judge
+    WHERE task.id = task_id AND task.id = ANY(%(tasks)s) AND role = 'item' AND is_current
+        AND judge.id = judge_id AND NOT judge.excluded AND surplus = (judge_id = ANY(holders))
+"""
+_REWIND = """
+    UPDATE annotate_judge SET cursor = reopened.position FROM (
+        SELECT judge.id, min(position) AS position FROM annotate_judge judge, annotate_task task
+        WHERE judge.study_id = %(study)s AND task.id = ANY(%(tasks)s) AND free > 0
+            AND position < cursor AND NOT judge.id = ANY(offered_to)
+        GROUP BY judge.id
+    ) reopened
+    WHERE annotate_judge.id = reopened.id
+"""
+
+
+def lock(study_id: int) -> None:
+    """Wait until nobody else is changing the study, and keep it so until the transaction ends."""
+    _execute("SELECT pg_advisory_xact_lock(%(kind)s, %(id)s)", kind=Lock.STUDY.value, id=study_id)
+
+
+def locked_judge(judge: Judge) -> Judge | None:
+    """Take the study's lock, and read the judge, the study and its questions as they stand."""
+    lock(judge.study_id)
+    for fresh in Judge.objects.raw("SELECT * FROM annotate_judge WHERE id = %s", [judge.pk]):
+        ids = [fresh.study_id]
+        [fresh.study] = Study.objects.raw("SELECT * FROM annotate_study WHERE id = %s", ids)
+        fresh.study.questions = list(Question.objects.raw(_QUESTIONS, ids))
+        return fresh
+    return None
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read everything as it stood at one moment, without the lock: judges go on meanwhile."""
+    is_outermost = not connection.in_atomic_block
+    with transaction.atomic():
+        if is_outermost:
+            _execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        yield
+
+
+def insert_tasks(study: Study, items: Mapping[TaskRole, Sequence[int]]) -> None:
+    """A task with all its places free for each item id, in the order given."""
+    _execute(
+        _INSERT_TASKS,
+        study=study.pk,
+        free=study.per_item or 0,
+        items=[pk for pks in items.values() for pk in pks],
+        roles=[role.value for role, pks in items.items() for _ in pks],
+        positions=[position for pks in items.values() for position in range(len(pks))],
+    )
+
+
+def take_place(judge: Judge) -> Task | None:
+    """The task in which the judge now holds a place. The caller saves the judge."""
+    study = judge.study
+    limit = WINDOW if study.shuffle_items else 1
+    rows = _execute(_CANDIDATES, study=study.pk, judge=judge.pk, cursor=judge.cursor, limit=limit)
+    if not (candidates := [Candidate(*row) for row in rows]):
+        judge.cursor = study.size
+        return None
+    partners = Counter({int(other): times for other, times in judge.partners.items()})
+    chosen = pick(candidates, partners, study.seed, judge.number, judge.served)
+    judge.cursor, judge.partners = candidates[0].position, partners + Counter(chosen.holders)
+    values = {"judge": judge.pk, "task": chosen.task_id, "holders": chosen.holders}
+    [task] = Task.objects.raw(_TAKE, values)
+    [task.item] = Item.objects.raw("SELECT * FROM datasets_item WHERE id = %s", [task.item_id])
+    return task
+
+
+def review_leases(judge: Judge) -> int | None:
+    """The id of the judge's own lease. Those that other judges have let run out are taken back."""
+    study = judge.study
+    since = study.per_item and timezone.now() - timedelta(minutes=study.lease_minutes)
+    [(held, lapsed)] = _execute(_LEASES, study=study.pk, judge=judge.pk, since=since)
+    if lapsed:
+        settle(study, lapsed)
+        judge.refresh_from_db(fields=["cursor"])
+    return held
+
+
+def lapsed_assignment(judge: Judge, task: Task) -> int | None:
+    """The id of the assignment by which the judge had this task before, if they had."""
+    rows = _execute(_ASSIGNMENT, judge=judge.pk, task=task.pk)
+    return rows[0][0] if rows else None
+
+
+def settle(study: Study, task_ids: Iterable[int]) -> None:
+    """Work out afresh who holds the tasks' places, and which of their answers are surplus.
+
+    This follows anything but the usual lease and answer: a skip, a lapse, a late answer, an
+    exclusion. It may move judges' cursors back.
+    """
+    if study.per_item is not None:
+        sql = ";".join([_RECOUNT, _MARK_SURPLUS, _REWIND])
+        _execute(sql, study=study.pk, wanted=study.per_item, tasks=list(task_ids))
+
+
+def _execute(sql: str, **values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []

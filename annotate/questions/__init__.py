@@ -1,0 +1,135 @@
+"""The types of question. Each is a module of this package, whose `SCHEME` is a `Scheme` class.
+
+A `Question` row names its type and holds its settings. `scheme_of` makes an object of the two.
+Answers are stored as text, so a new type needs its module and its widget, and no migration.
+"""
+
+import pkgutil
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, ClassVar
+
+from django.http import QueryDict
+
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.stats import Level
+
+# What stands for an item's parts where a text is about no item in particular.
+ANY_ITEM = {
+    "asks_for": "cause [or effect]",
+    **{part: part for part in ("premise", "first", "second", "sentence", "cause", "effect")},
+}
+
+_PART = re.compile(r"\{(\w+)\}")
+
+
+def filled(text: str, parts: Mapping[str, Any]) -> str:
+    """The text, with an item's parts in place of `{first}` and the like. Other braces stay."""
+    return _PART.sub(lambda found: str(parts.get(found[1], found[0])), text)
+
+
+@dataclass(frozen=True)
+class AnswerOption:
+    """An answer that a question offers. `text`, `cause` and `effect` may quote an item's parts."""
+
+    value: str
+    text: str = ""
+    key: str = ""
+    """A letter that chooses it, beside its digit."""
+    cause: str = ""
+    effect: str = ""
+    """What the judge thereby takes to be the cause and the effect, for follow-up questions."""
+    label: str = ""
+    """The item's label that it implies, in a question that gold labels do not answer."""
+    side: str = ""
+    """Whether it calls a cause "necessary" or "sufficient", if it does."""
+
+    def wording(self, parts: Mapping[str, Any]) -> str:
+        return filled(self.text, parts) or self.value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scheme(ABC):
+    """How a question is answered, exported and analysed. Its fields are the question's settings."""
+
+    widget: ClassVar[str] = ""
+    """The template that puts it to a judge. With none, it cannot be asked."""
+    answers_at_once: ClassVar[bool] = False
+    """Whether the widget sends the form itself where it stands alone, with no Save button."""
+    levels: ClassVar[tuple[Level, ...]] = ()
+    """The levels at which a reader of the findings may choose to analyse it."""
+    counts_repeats: ClassVar[bool] = False
+    """Whether a judge's earlier answer to an item is a rating too, and not merely history."""
+
+    options: tuple[AnswerOption, ...] = ()
+    unknown: str | None = None
+    """The option that means "don't know", which counts as a missing answer."""
+    shuffled: bool = False
+    """Whether the study may shuffle its options."""
+    on_request: bool = False
+    """Whether it is asked only if the study's `optional_details` name it."""
+    graded: bool = False
+    """Whether gold labels and systems answer it too."""
+    disputes_gold: bool = True
+    """Whether a consensus that differs from the gold label speaks against that label."""
+    expects_expert: bool = False
+    """Whether the findings ask for an expert to compare the judges with."""
+    groups: tuple[str, ...] = ()
+    """The tags of the groups of items whose answers are compared."""
+
+    @property
+    @abstractmethod
+    def level(self) -> Level:
+        """The level of measurement at which agreement is computed."""
+
+    @abstractmethod
+    def clean(self, given: object, what: str) -> str:
+        """The answer as it is stored, or an InputError about `what`."""
+
+    def check(self) -> None:
+        """Refuse settings that the type cannot work with."""
+        texts = [text for option in self.options for text in vars(option).values()]
+        if not all(isinstance(text, str) for text in (*texts, *self.groups, self.unknown or "")):
+            raise InputError("A question's options and groups must be text.")
+        if len(set(self.values)) < len(self.values):
+            raise InputError("Two options of a question have the same value.")
+
+    def posted(self, form: QueryDict, field: str) -> object:
+        """What the widget sent, for `clean`."""
+        return form.get(field)
+
+    def cell(self, answer: str) -> object:
+        """A stored answer, as the question's column of an export has it."""
+        return answer
+
+    @cached_property
+    def values(self) -> list[str]:
+        return [option.value for option in self.options]
+
+    def offered(self, given: object, what: str) -> str:
+        """`clean` for a type that takes one of its options."""
+        value = str(given).strip() if isinstance(given, str | int) else given
+        if value not in self.values:
+            found = "missing" if value in (None, "") else quoted(value)
+            raise InputError(
+                f"{what} is {found}, but must be one of {', '.join(self.values[:20])}."
+            )
+        return str(value)
+
+
+def scheme_of(type_name: str, settings: Mapping[str, Any]) -> Scheme:
+    if type_name not in (known := _types()):
+        raise InputError(f"{quoted(type_name)} is no type of question. Use {', '.join(known)}.")
+    options = tuple(AnswerOption(**option) for option in settings.get("options", ()))
+    groups = tuple(settings.get("groups", ()))
+    return known[type_name](**{**settings, "options": options, "groups": groups})
+
+
+@cache
+def _types() -> dict[str, type[Scheme]]:
+    names = (module.name for module in pkgutil.iter_modules(__path__))
+    return {name: import_module(f"{__name__}.{name}").SCHEME for name in names}
