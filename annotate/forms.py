@@ -12,7 +12,7 @@ from annotate.scores import is_slow
 from causalweb.core.errors import InputError
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
-from causalweb.evaluation.systems import available
+from causalweb.systems.queries import available
 from causalweb.web.parameters import in_words
 
 _GROUPS = {

@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 
 from annotate.models import Reveal, Study
 from causalweb.core.errors import Conflict, InputError, quoted
-from causalweb.evaluation.systems import available
 from causalweb.networks.queries import check_word_pairs
+from causalweb.systems.queries import available
 from causalweb.web.names import check_name
 from causalweb.web.parameters import in_words
 

@@ -3,7 +3,7 @@
 python benchmarks/evaluating.py NETWORK
 
 The questions are Balanced COPA's, so the test set is left alone. Each figure is the first work of a
-new process, with nothing of the network in memory.
+new process, with nothing of the network in memory. Predictions are stored, and rolled back.
 """
 
 import argparse
@@ -12,30 +12,39 @@ import os
 import time
 
 import django
+from django.db import transaction
 
+SEED = 2**40  # which no run can have used, so the store has nothing
 TARGETS_S = {"score": 1, "sweep": 3}
 
 
 def seconds_to(work: str, name: str) -> float:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
     django.setup()
-    from causalweb.core.evaluation import evaluate, sweep
+    from causalweb.core.evaluation import Evaluation, tune
     from causalweb.core.network import Weights
     from causalweb.core.progress import silent
     from causalweb.core.text import default_lexicon
     from causalweb.datasets.queries import core_items
-    from causalweb.evaluation import systems
-    from causalweb.evaluation.running import benchmark_dataset
+    from causalweb.evaluation.runs import benchmark_dataset
     from causalweb.networks.queries import get_network
+    from causalweb.systems.predictions import predictions
+    from causalweb.systems.queries import configure
 
     dataset, network = benchmark_dataset("balanced-copa", silent), get_network(name)
     default_lexicon().words("and/or")  # loads spaCy, which a worker does once
     began = time.perf_counter()
     items = list(core_items(dataset.items.all()))
-    if work == "score":
-        figures = evaluate(systems.load("cs", network, Weights()), items).figures
-    else:
-        figures = sweep(lambda weights: systems.load("cs", network, weights), items, Weights())[0.9]
+
+    def evaluate_at(weights: Weights) -> Evaluation:
+        return Evaluation(items, predictions(configure("cs", network, weights, seed=SEED), items))
+
+    with transaction.atomic():
+        if work == "score":
+            figures = evaluate_at(Weights()).figures
+        else:
+            figures = tune(evaluate_at, Weights()).sweep[0.9]
+        transaction.set_rollback(True)
     seconds = time.perf_counter() - began
     print(f"{work}: {figures.n:,} questions, {figures.covered:,} covered, ", end="", flush=True)
     return seconds

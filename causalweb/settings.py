@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "causalweb.runs",
     "causalweb.datasets",
     "causalweb.networks",
+    "causalweb.systems",
     "causalweb.evaluation",
     "causalweb.experiments",
     "explorer",

@@ -14,10 +14,10 @@ from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.core.progress import Progress
 from causalweb.core.systems import system_classes
 from causalweb.datasets.models import Item
-from causalweb.evaluation.systems import predictions
 from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
+from causalweb.systems.queries import predictions
 
 _SLOW_BATCH = 64
 _QUICK_BATCH = 2000

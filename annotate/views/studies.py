@@ -14,9 +14,9 @@ from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_onl
 from causalweb.core.errors import CausalwebError, Conflict, InputError, quoted
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
-from causalweb.evaluation.systems import available
 from causalweb.networks.queries import get_network
 from causalweb.runs.queries import worker_is_up
+from causalweb.systems.queries import available
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse, posted
 

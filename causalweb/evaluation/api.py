@@ -3,7 +3,7 @@
 from typing import cast
 
 from django.http import FileResponse
-from django.urls import include, path, re_path
+from django.urls import path, re_path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
@@ -16,9 +16,11 @@ from causalweb.accounts.models import User
 from causalweb.core.tables import Choices
 from causalweb.datasets.queries import get_dataset
 from causalweb.datasets.serializers import DatasetSerializer
-from causalweb.evaluation import actions, downloads, making, queries, replies, serializers, systems
+from causalweb.evaluation import actions, downloads, queries, samples, serializers
 from causalweb.evaluation.models import Result
+from causalweb.evaluation.paper import reproduction
 from causalweb.runs.api import RunSerializer, accepted
+from causalweb.systems import queries as systems
 from causalweb.web import uploads
 from causalweb.web.parameters import parse
 
@@ -46,11 +48,13 @@ def benchmark(request: Request, key: str) -> Response:
     return accepted(actions.start_benchmark(key, user=_user(request)))
 
 
-@extend_schema(parameters=[serializers.BoardSerializer], responses=replies.LeaderboardSerializer)
+@extend_schema(
+    parameters=[serializers.BoardSerializer], responses=serializers.LeaderboardSerializer
+)
 @api_view(["GET"])
 def leaderboard(request: Request, name: str) -> Response:
     """A dataset's results, the best first."""
-    return Response(replies.LeaderboardSerializer(_board(request, name)).data)
+    return Response(serializers.LeaderboardSerializer(_board(request, name)).data)
 
 
 @extend_schema(parameters=[serializers.BoardSerializer], responses=_FILE)
@@ -65,16 +69,24 @@ def _board(request: Request, name: str) -> queries.Leaderboard:
     return queries.leaderboard(get_dataset(name), **options)
 
 
-@extend_schema(responses=replies.OfferedSystemSerializer(many=True))
+@extend_schema(responses=serializers.OfferedSystemSerializer(many=True))
 @api_view(["GET"])
 def offered(request: Request, name: str) -> Response:
     """The systems for this dataset."""
-    infos = systems.offered(get_dataset(name))
-    return Response(replies.OfferedSystemSerializer(infos, many=True).data)
+    offers = systems.offered(get_dataset(name))
+    return Response(serializers.OfferedSystemSerializer(offers, many=True).data)
+
+
+@extend_schema(responses={204: None})
+@api_view(["DELETE"])
+def remove_system(request: Request, name: str, system: str) -> Response:
+    """Remove an uploaded system, with its results. A study that shows it goes on doing so."""
+    actions.remove_system(systems.get_upload(system, get_dataset(name)))
+    return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 @extend_schema(
-    request=serializers.AnswersSerializer, responses={201: replies.AnswersAddedSerializer}
+    request=serializers.AnswersSerializer, responses={201: serializers.AnswersAddedSerializer}
 )
 @api_view(["POST"])
 @parser_classes([MultiPartParser])
@@ -84,15 +96,17 @@ def answers(request: Request, name: str) -> Response:
     choices = Choices(**{field: options.pop(field) for field in ("columns", "sheet", "count_from")})
     dataset = get_dataset(name)
     with uploads.kept_unless_refused([options.pop("file")]) as key:
-        file, read, run = actions.add_upload(dataset, key, choices, user=_user(request), **options)
-    added = {"file": file, "run": run, "copies_gold": read.copies_gold, **read.account}
-    return Response(replies.AnswersAddedSerializer(added).data, status=status.HTTP_201_CREATED)
+        system, read, run = actions.add_upload(
+            dataset, key, choices, user=_user(request), **options
+        )
+    added = {"system": system, "run": run, "copies_gold": read.copies_gold, **read.account}
+    return Response(serializers.AnswersAddedSerializer(added).data, status=status.HTTP_201_CREATED)
 
 
 class ResultView(generics.RetrieveDestroyAPIView):
     """One system's figures on one dataset, with all that it takes to get them again."""
 
-    serializer_class = replies.ResultSerializer
+    serializer_class = serializers.ResultSerializer
 
     def get_object(self) -> Result:
         return queries.get_result(self.kwargs["id"])
@@ -101,25 +115,25 @@ class ResultView(generics.RetrieveDestroyAPIView):
         actions.delete_results(queries.results().filter(pk=instance.pk))
 
 
-@extend_schema(parameters=_SELECTION, responses=replies.ComparisonSerializer)
+@extend_schema(parameters=_SELECTION, responses=serializers.ComparisonSerializer)
 @api_view(["GET"])
 def compare(request: Request) -> Response:
     """Paired tests of the first result against each of the others."""
     selection = serializers.parse_selection(request.query_params)
-    return Response(replies.ComparisonSerializer(selection).data)
+    return Response(serializers.ComparisonSerializer(selection).data)
 
 
 class ItemsView(generics.GenericAPIView):
     @extend_schema(
         operation_id="evaluations_items_list",
         parameters=_SELECTION,
-        responses=replies.ScoredItemSerializer(many=True),
+        responses=serializers.ScoredItemSerializer(many=True),
     )
     def get(self, request: Request) -> Response:
         """The selected items, with each result's scores."""
         selection = serializers.parse_selection(request.query_params)
         rows = selection.rows(self.paginate_queryset(selection.positions) or [])
-        return self.get_paginated_response(replies.ScoredItemSerializer(rows, many=True).data)
+        return self.get_paginated_response(serializers.ScoredItemSerializer(rows, many=True).data)
 
     @extend_schema(request=serializers.SaveSelectionSerializer, responses={201: DatasetSerializer})
     def post(self, request: Request) -> Response:
@@ -136,12 +150,12 @@ def items_file(request: Request) -> FileResponse:
     return downloads.selection_download(serializers.parse_selection(request.query_params))
 
 
-@extend_schema(parameters=_SELECTION, responses=replies.ScoredItemSerializer)
+@extend_schema(parameters=_SELECTION, responses=serializers.ScoredItemSerializer)
 @api_view(["GET"])
 def item(request: Request, position: int) -> Response:
     """One item, with the term pairs behind each score."""
     row = serializers.parse_selection(request.query_params).explained(position)
-    return Response(replies.ScoredItemSerializer(row).data)
+    return Response(serializers.ScoredItemSerializer(row).data)
 
 
 @extend_schema(request=serializers.DisagreementsSerializer, responses=_QUEUED)
@@ -149,7 +163,7 @@ def item(request: Request, position: int) -> Response:
 def disagreements(request: Request) -> Response:
     """Queue a dataset of the items on which systems pick different answers."""
     options = parse(serializers.DisagreementsSerializer, request.data)
-    return accepted(making.start_disagreements(**options, user=_user(request)))
+    return accepted(samples.start_disagreements(**options, user=_user(request)))
 
 
 @extend_schema(request=serializers.EdgeSampleSerializer, responses=_QUEUED)
@@ -157,15 +171,31 @@ def disagreements(request: Request) -> Response:
 def sample_edges(request: Request) -> Response:
     """Queue a dataset of a network's edges, stratified by strength or by lean."""
     options = parse(serializers.EdgeSampleSerializer, request.data)
-    return accepted(making.start_edge_sample(**options, user=_user(request)))
+    return accepted(samples.start_edge_sample(**options, user=_user(request)))
 
 
 @extend_schema(request=serializers.DirectionSampleSerializer, responses={201: DatasetSerializer})
 @api_view(["POST"])
 def sample_directions(request: Request) -> Response:
     """Make a dataset of pairs whose direction a network gets right and wrong, with controls."""
-    made = making.direction_sample(**parse(serializers.DirectionSampleSerializer, request.data))
+    made = samples.direction_sample(**parse(serializers.DirectionSampleSerializer, request.data))
     return Response(DatasetSerializer(made).data, status=status.HTTP_201_CREATED)
+
+
+@extend_schema(request=serializers.ReproductionSerializer, responses=_QUEUED)
+@api_view(["POST"])
+def reproduce(request: Request) -> Response:
+    """Queue a reproduction of the paper. When the run is done, its `result` holds `sections`."""
+    options = parse(serializers.ReproductionSerializer, request.data)
+    return accepted(reproduction.start_reproduction(**options, user=_user(request)))
+
+
+@extend_schema(responses=_FILE)
+@api_view(["GET"])
+def section_file(request: Request, run: str, key: str, ending: str) -> FileResponse:
+    """A table, such as `table-3`, as CSV or LaTeX; or a chart, such as `figure-4-chart`, as CSV."""
+    sections = reproduction.sections_of(reproduction.get_reproduction(int(run)))
+    return downloads.section_download(sections, key, ending)
 
 
 urlpatterns = [
@@ -174,13 +204,15 @@ urlpatterns = [
     path("datasets/<str:name>/", leaderboard),
     re_path(r"^datasets/(?P<name>[^/]+)/download/(?P<ending>csv|tex)/$", leaderboard_file),
     path("datasets/<str:name>/systems/", offered),
+    path("datasets/<str:name>/systems/<str:system>/", remove_system),
     path("datasets/<str:name>/answers/", answers),
     path("results/<int:id>/", ResultView.as_view()),
     path("compare/", compare),
     path("items/", ItemsView.as_view()),
     path("items/download/", items_file),
     path("items/<int:position>/", item),
-    path("paper/", include("causalweb.evaluation.paper.api")),
+    path("paper/", reproduce),
+    re_path(r"^paper/(?P<run>[0-9]+)/(?P<key>[^/]+)/(?P<ending>csv|tex)/$", section_file),
     path("disagreements/", disagreements),
     path("edge-sample/", sample_edges),
     path("direction-sample/", sample_directions),

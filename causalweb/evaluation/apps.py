@@ -5,10 +5,9 @@ class EvaluationConfig(AppConfig):
     name = "causalweb.evaluation"
 
     def ready(self) -> None:
-        from causalweb.evaluation.making import DISAGREEMENTS, DISAGREEMENTS_SLOW, EDGE_SAMPLE
-        from causalweb.evaluation.paper.running import REPRODUCE
-        from causalweb.evaluation.running import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
-        from causalweb.evaluation.trying import TRY, TRY_FIRST
+        from causalweb.evaluation.paper.reproduction import REPRODUCE
+        from causalweb.evaluation.runs import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
+        from causalweb.evaluation.samples import DISAGREEMENTS, DISAGREEMENTS_SLOW, EDGE_SAMPLE
         from causalweb.runs import kinds
 
         for kind in (
@@ -19,7 +18,5 @@ class EvaluationConfig(AppConfig):
             DISAGREEMENTS_SLOW,
             EDGE_SAMPLE,
             REPRODUCE,
-            TRY,
-            TRY_FIRST,
         ):
             kinds.register(kind)

@@ -1,3 +1,5 @@
+"""The charts of leaderboards, of a sweep over λ and of the paper's figures."""
+
 from collections.abc import Sequence
 from textwrap import fill
 
@@ -5,10 +7,12 @@ from plotly import graph_objects as go
 
 from causalweb.core.stats import Estimate
 from causalweb.evaluation.models import Result
+from causalweb.evaluation.paper.sections import Plot
 from causalweb.evaluation.queries import Leaderboard
 from causalweb.web.charts import ACCENT, MUTED, Chart
 
 _CHARTED = 20
+_MARKS = (("circle", "solid"), ("x-thin-open", "dash"))  # so that colour is never alone
 _CHANCE = {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1}}
 
 
@@ -23,8 +27,8 @@ def leaderboard(board: Leaderboard, name: str = "leaderboard") -> Chart:
         mode="markers",
         marker={
             "size": 10,
-            "color": [MUTED if result.is_control else ACCENT for result in results],
-            "symbol": ["diamond" if result.is_control else "circle" for result in results],
+            "color": [MUTED if result.system.is_control else ACCENT for result in results],
+            "symbol": ["diamond" if result.system.is_control else "circle" for result in results],
         },
         text=[result.label for result in results],
         customdata=[result.get_absolute_url() for result in results],
@@ -65,6 +69,28 @@ def sweep(result: Result) -> Chart:
         "the one chosen.",
         height=280,
     )
+
+
+def paper_figure(name: str, plot: Plot) -> Chart:
+    titles = {"xaxis": {"title": plot.x_title}, "yaxis": {"title": plot.y_title}}
+    figure, height = go.Figure(layout=titles), 340
+    for (title, points), (symbol, dash) in zip(plot.series, _MARKS, strict=True):
+        x, y = ([point[side] for point in points] for side in (0, 1))
+        if plot.style == "bars":  # on their side, so that their names can be read
+            figure.add_bar(name=title, x=y, y=x, orientation="h")
+            figure.update_xaxes(title=plot.y_title)
+            figure.update_yaxes(title=None, type="category", autorange="reversed")
+            height = 100 + 26 * len(points)
+        else:
+            mode = "lines+markers" if plot.style == "lines" else "markers"
+            marker = {"symbol": symbol, "size": 7, "line": {"width": 1.5 * (dash == "dash")}}
+            figure.add_scatter(name=title, x=x, y=y, mode=mode, marker=marker, line_dash=dash)
+    if plot.style == "points":
+        figure.update_yaxes(type="log", dtick=1)
+    if plot.rule:
+        level = {"y0": plot.rule, "y1": plot.rule, "x0": 0, "x1": 1, "xref": "paper"}
+        figure.add_shape(type="line", line={"color": MUTED, "dash": "dot"}, **level)
+    return Chart(name, figure, plot.description, height=height)
 
 
 def _axis(*, by_auc: bool) -> dict[str, str]:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from django.http import FileResponse
 from django.template.defaultfilters import floatformat
 
+from causalweb.core.errors import NotFound, quoted
 from causalweb.core.stats import Estimate
 from causalweb.evaluation.models import Result
+from causalweb.evaluation.paper.sections import PaperSection, Plot
 from causalweb.evaluation.queries import Leaderboard
 from causalweb.evaluation.selections import Selection
 from causalweb.web.downloads import latex_download, table_download
 from causalweb.web.numbers import UNDEFINED, percent
-
-_ROWS_AT_ONCE = 5000
 
 
 def leaderboard_download(board: Leaderboard, ending: str) -> FileResponse:
@@ -37,17 +37,16 @@ def selection_download(selection: Selection) -> FileResponse:
 
 
 def _item_rows(selection: Selection, parts: list[str]) -> Iterator[list[object]]:
-    for start in range(0, len(selection.positions), _ROWS_AT_ONCE):
-        for row in selection.rows(selection.positions[start : start + _ROWS_AT_ONCE]):
-            texts = [getattr(row.item, part) for part in parts]
-            cells = [cell for found in row.predictions for cell in (*found.scores, found.answer)]
-            yield [row.item.key, *texts, row.item.label, *cells]
+    for row in selection.rows(selection.positions):
+        texts = [getattr(row.item, part) for part in parts]
+        cells = [cell for found in row.predictions for cell in (*found.scores, found.answer)]
+        yield [row.item.key, *texts, row.item.label, *cells]
 
 
 def _record(result: Result, board: Leaderboard) -> dict[str, object]:
     figures, by_tag = result.figures, result.tag_figures
     return {
-        "system": result.system,
+        "system": result.system.name,
         "title": result.title,
         **(_with_bounds("auc", figures.auc) if figures.auc else {}),
         **_with_bounds("accuracy", figures.accuracy),
@@ -67,7 +66,7 @@ def _record(result: Result, board: Leaderboard) -> dict[str, object]:
         "version": result.version,
         "network_digest": result.network and result.network.digest,
         "dataset_digest": result.dataset.digest,
-        "control": result.is_control,
+        "control": result.system.is_control,
         "warnings": " ".join(result.warnings),
     }
 
@@ -117,3 +116,36 @@ def _written(estimate: Estimate, write: Callable[[float | None], str]) -> str:
 def _area(value: float | None) -> str:
     # The page's filter makes 0.813 of 0.8125, where Python's own rounding makes 0.812.
     return UNDEFINED if value is None else floatformat(value, 3)
+
+
+def section_download(sections: list[PaperSection], key: str, ending: str) -> FileResponse:
+    """The table of the section with this key, or the points of the chart with this name."""
+    plots = {section.chart_name: section.plot for section in sections if section.plot}
+    if key in plots and ending == "csv":
+        return _points(key, plots[key])
+    if not (section := next((found for found in sections if found.key == key), None)):
+        keys = ", ".join(found.key for found in sections)
+        raise NotFound(f"There is no section {quoted(key)}. The sections are {keys}.")
+    if ending == "tex":
+        return _section_latex(section)
+    rows = [
+        (r.label, r.published, r.ours, r.value, *(r.interval or (None, None)), r.status, r.note)
+        for r in section.rows
+    ]
+    columns = ("row", "published", "ours", "value", "low", "high", "status", "note")
+    return table_download(f"{key}.csv", columns, rows)
+
+
+def _points(name: str, plot: Plot) -> FileResponse:
+    rows = ((title, *point) for title, points in plot.series for point in points)
+    return table_download(f"{name}.csv", ("series", plot.x_title, plot.y_title), rows)
+
+
+def _section_latex(section: PaperSection) -> FileResponse:
+    """The notes qualify the figures, and are too long for a column, so the caption has them."""
+    notes = dict.fromkeys(row.note for row in section.rows if row.note)
+    marks = {note: f"({number})" for number, note in enumerate(notes, 1)}
+    cells = [(r.label, r.published, r.ours, r.status, marks.get(r.note)) for r in section.rows]
+    header = ("", "Luo et al. 2016", "Here", "Status", "Note")
+    caption = " ".join([f"{section.title}.", *(f"{mark} {note}" for note, mark in marks.items())])
+    return latex_download(f"{section.key}.tex", header, cells, caption=caption)

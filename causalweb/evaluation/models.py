@@ -1,68 +1,41 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from django.db import models
 from django.urls import reverse
 
 from causalweb.core.evaluation import Figures
 from causalweb.core.network import Weights
-from causalweb.core.network.counts import Floats
 from causalweb.core.stats import Estimate
 from causalweb.datasets.models import Dataset
 from causalweb.networks.models import Network
 from causalweb.networks.packing import PackedField
 from causalweb.runs.models import Run
-from causalweb.web.names import MAX_NAME_LENGTH
+from causalweb.systems.models import System
 from causalweb.web.numbers import percent, significant
 
 
-class AnswerFile(models.Model):
-    """A user's model, as its scores for the items of one dataset. It never changes."""
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="answer_files")
-    name = models.CharField(max_length=MAX_NAME_LENGTH)
-    description = models.TextField(blank=True)
-    subset = models.TextField(blank=True, help_text="The tag of its items, if it lacks others.")
-    scores = models.JSONField(help_text="By item id.")
-    threshold = models.FloatField(null=True, blank=True)
-    digest = models.CharField(max_length=64, help_text="SHA-256 of the scores.")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["name"]
-        constraints = [models.UniqueConstraint(name="answer_file_name", fields=["dataset", "name"])]
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class Result(models.Model):
-    """One system's figures on one dataset, with all that it takes to get them again.
+    """One system's figures on one dataset. Its predictions are in the store, under its system.
 
-    What played no part is null, such as the network of an answer file or the λ of PMI.
+    What played no part is null, such as the network of uploaded answers or the λ of PMI.
     """
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="results")
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="results")
     subset = models.TextField(blank=True, help_text="The tag of the items, if not all were used.")
-    system = models.TextField()
-    title = models.TextField()
-    is_control = models.BooleanField()
+    system = models.ForeignKey(System, models.PROTECT, related_name="results")
     network = models.ForeignKey(Network, models.PROTECT, null=True, related_name="results")
-    answer_file = models.ForeignKey(AnswerFile, models.PROTECT, null=True, related_name="results")
     built_from = models.ForeignKey(Dataset, models.PROTECT, null=True, related_name="built_results")
     tuned_on = models.ForeignKey(Dataset, models.PROTECT, null=True, related_name="tuned_results")
-    lambda_value = models.FloatField(null=True)
-    alpha = models.FloatField(null=True)
     threshold = models.FloatField(null=True)
-    drop_shared = models.BooleanField()
     seed = models.BigIntegerField()
     version = models.TextField()
     overall = models.JSONField(help_text="Figures.")
     by_tag = models.JSONField(help_text="Each tag with its figures.")
     sweep = models.JSONField(help_text="Each λ that was tried, with its figures on `tuned_on`.")
     warnings = models.JSONField()
+    seen = PackedField(help_text="The positions of the items that the system was built from.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -87,10 +60,25 @@ class Result(models.Model):
         return {lambda_: _figures(stored) for lambda_, stored in self.sweep}
 
     @property
-    def weights(self) -> Weights:
-        if self.lambda_value is None or self.alpha is None:
-            return Weights()
-        return Weights(lambda_=self.lambda_value, alpha=self.alpha)
+    def reference(self) -> str:
+        """The name under which a study shows this very system, as in cs@12."""
+        return f"{self.system.name}@{self.pk}"
+
+    @property
+    def title(self) -> str:
+        return self.system.title
+
+    @property
+    def lambda_value(self) -> float | None:
+        return self.system.settings.get("lambda")
+
+    @property
+    def alpha(self) -> float | None:
+        return self.system.settings.get("alpha")
+
+    @property
+    def drop_shared(self) -> bool:
+        return self.system.settings.get("drop_shared", False)
 
     @property
     def settings(self) -> str:
@@ -99,7 +87,7 @@ class Result(models.Model):
             self.network,
             self.built_from and f"built from {self.built_from}",
             self.lambda_value is not None and f"λ {self.lambda_value:g}",
-            self.weights.alpha != Weights().alpha and f"α {self.alpha:g}",
+            self.system.weights.alpha != Weights().alpha and f"α {self.alpha:g}",
             self.drop_shared and "shared terms dropped",
             self.tuned_on and f"tuned on {self.tuned_on}",
             self.seed and f"seed {self.seed}",
@@ -114,23 +102,6 @@ class Result(models.Model):
     @property
     def label(self) -> str:
         return f"{self.title} ({self.settings})" if self.settings else self.title
-
-
-class Outcomes(models.Model):
-    """A result item by item, in the dataset's order. A row for each would be slow to compare."""
-
-    result = models.OneToOneField(Result, models.CASCADE, primary_key=True)
-    positions = PackedField()
-    half_points = PackedField(help_text="2 for right, 0 for wrong, and 1 for no answer.")
-    packed_scores = models.BinaryField(help_text="Little-endian doubles, one or two an item.")
-    seen = PackedField(help_text="The positions of the items that the system was built from.")
-
-    def __str__(self) -> str:
-        return f"Outcomes of result {self.result_id}"
-
-    @property
-    def scores(self) -> Floats:
-        return np.frombuffer(self.packed_scores, dtype="<f8").reshape(len(self.positions), -1)
 
 
 class DatasetUse(models.Model):

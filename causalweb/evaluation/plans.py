@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import Weights
 from causalweb.core.systems import default_weights
 from causalweb.datasets.models import Dataset, Item, Split
 from causalweb.datasets.queries import select_items, tag_counts
-from causalweb.evaluation import systems
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_word_pairs
+from causalweb.systems import queries as systems
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,11 +75,17 @@ class Plan:
 
     def systems_for(self, dataset: Dataset) -> list[str]:
         return [
-            info.name
-            for info in systems.offered(dataset, subset=self.subset)
-            if not info.missing
-            and (info.name in self.systems if self.systems else not info.is_slow)
+            offer.name
+            for offer in systems.offered(dataset, subset=self.subset)
+            if not offer.missing
+            and (offer.name in self.systems if self.systems else not offer.is_slow)
         ]
+
+    def uses(self) -> list[Model | None]:
+        """What must not be deleted before the run has ended."""
+        uploads = (s for dataset in self.datasets for s in systems.uploads(dataset, self.subset))
+        named = [system for system in uploads if system.name in self.systems]
+        return [*self.datasets, *self.networks, self.tune_on, *named]
 
     def items(self, dataset: Dataset) -> QuerySet[Item]:
         return select_items(dataset, tag=self.subset).exclude(label=None)

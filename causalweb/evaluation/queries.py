@@ -1,17 +1,21 @@
+"""Reading results, and ranking them on leaderboards."""
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from causalweb.core.errors import NotFound
 from causalweb.core.items import Kind
+from causalweb.core.pretrained import Models
 from causalweb.datasets.catalog import Benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import catalog
 from causalweb.evaluation.models import DatasetUse, Result
+from causalweb.networks.models import Network
 
 # No test set is among them: running one should take a decision, not a click.
 _FIRST_BENCHMARKS = ("copa-dev", "ecare", "semeval", "conceptnet-dev")
@@ -36,7 +40,7 @@ class Leaderboard:
 
     @property
     def best(self) -> Result | None:
-        return next((result for result in self.results if not result.is_control), None)
+        return next((result for result in self.results if not result.system.is_control), None)
 
     @property
     def by_auc(self) -> bool:
@@ -58,8 +62,8 @@ class Leaderboard:
 
 
 def results() -> QuerySet[Result]:
-    related = ("dataset", "network", "answer_file", "built_from", "tuned_on")
-    return Result.objects.select_related(*related).defer("answer_file__scores")
+    related = ("dataset", "network", "system", "built_from", "tuned_on")
+    return Result.objects.select_related(*related)
 
 
 def get_result(result_id: int) -> Result:
@@ -81,16 +85,16 @@ def leaderboards(found: QuerySet[Result], *, run: int | None = None) -> list[Lea
     return [Leaderboard(*items, _ranked(own), run) for items, own in groups.items()]
 
 
-class Standing(NamedTuple):
+class DatasetBoard(NamedTuple):
     dataset: Dataset
     board: Leaderboard | None
 
 
-def standings(datasets: Sequence[Dataset]) -> list[Standing]:
+def standings(datasets: Sequence[Dataset]) -> list[DatasetBoard]:
     """Each dataset with the leaderboard of all its items, or failing that of a subset."""
-    found = results().filter(dataset__in=datasets).defer("by_tag", "sweep")
+    found = results().filter(dataset__in=datasets).defer("by_tag", "sweep", "seen")
     boards = {board.dataset: board for board in reversed(leaderboards(found))}
-    return [Standing(dataset, boards.get(dataset)) for dataset in datasets]
+    return [DatasetBoard(dataset, boards.get(dataset)) for dataset in datasets]
 
 
 def benchmarks_to_get() -> list[Benchmark]:
@@ -101,14 +105,21 @@ def subsets(dataset: Dataset) -> list[str]:
     return list(dataset.results.order_by("subset").values_list("subset", flat=True).distinct())
 
 
+def evaluated_systems(dataset: Dataset, network: Network) -> list[Result]:
+    """The latest result of each setting on all the dataset's items, with this network or none."""
+    found = results().filter(Q(network=network) | Q(network=None), dataset=dataset, subset="")
+    return _ranked(found)
+
+
 def times_run(dataset: Dataset) -> int:
     """How many runs have scored these items, under any name and with results deleted or not."""
     return DatasetUse.objects.filter(digest=dataset.digest).count()
 
 
 def _ranked(newest_first: Iterable[Result]) -> list[Result]:
-    latest: dict[tuple[str, str, str], Result] = {}
+    latest: dict[tuple[str, ...], Result] = {}
     for result in newest_first:
-        # The title of a pretrained system names its model.
-        latest.setdefault((result.system, result.title, result.settings), result)
+        models = result.system.settings.get("models", {}).values()
+        unusual = sorted(set(models) - set(vars(Models()).values()))  # whose titles may be alike
+        latest.setdefault((result.system.name, result.label, *unusual), result)
     return sorted(latest.values(), key=lambda r: (-(r.figures.headline.value or 0), r.pk))

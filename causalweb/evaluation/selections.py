@@ -1,31 +1,29 @@
 """Items chosen by how one or more results fared on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from urllib.parse import urlencode
 
 import numpy as np
-from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from causalweb.core.errors import InputError, NotFound, quoted
-from causalweb.core.evaluation.shared_terms import without_shared_terms
+from causalweb.core.errors import CausalwebError, InputError, NotFound, quoted
 from causalweb.core.items import AnyItem
 from causalweb.core.stats import Estimate, paired_auc_test, paired_test
-from causalweb.core.systems import Explanation, Prediction, predict
+from causalweb.core.systems import Explanation, Prediction
 from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import select_items
-from causalweb.evaluation import making, systems
+from causalweb.evaluation import samples
 from causalweb.evaluation.models import Result
-from causalweb.networks.models import STARTER
-from causalweb.networks.queries import get_network
-
-_RIGHT, _NO_ANSWER, _WRONG = 2, 1, 0
+from causalweb.systems.models import item_digest
+from causalweb.systems.predictions import explanations, stored
 
 
-class Show(StrEnum):
+class Fared(StrEnum):
+    """How the results did on an item. It is the parameter `show`."""
+
     ALL = "all"
     RIGHT = "right"
     WRONG = "wrong"
@@ -38,15 +36,15 @@ class Show(StrEnum):
 
 
 TITLES = {
-    Show.ALL: "All",
-    Show.RIGHT: "Right",
-    Show.WRONG: "Wrong",
-    Show.TIE: "A tie",
-    Show.NO_EVIDENCE: "No evidence",
-    Show.SEEN: "Built from",
-    Show.ONLY_FIRST: "Only A right",
-    Show.ONLY_SECOND: "Only B right",
-    Show.DISAGREE: "Different picks",
+    Fared.ALL: "All",
+    Fared.RIGHT: "Right",
+    Fared.WRONG: "Wrong",
+    Fared.TIE: "A tie",
+    Fared.NO_EVIDENCE: "No evidence",
+    Fared.SEEN: "Built from",
+    Fared.ONLY_FIRST: "Only A right",
+    Fared.ONLY_SECOND: "Only B right",
+    Fared.DISAGREE: "Different picks",
 }
 
 
@@ -73,7 +71,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Row:
+class ScoredItem:
     """An item, with the prediction of each result."""
 
     position: int
@@ -96,7 +94,7 @@ class Row:
 @dataclass(frozen=True)
 class Selection:
     results: Sequence[Result]
-    show: str = Show.ALL
+    show: str = Fared.ALL
     tag: str = ""
 
     def __post_init__(self) -> None:
@@ -121,7 +119,7 @@ class Selection:
 
     @property
     def tabs(self) -> list[tuple[str, str, int]]:
-        return [(show, TITLES[Show(show)], count) for show, count in self.counts.items()]
+        return [(show, TITLES[Fared(show)], count) for show, count in self.counts.items()]
 
     @property
     def query(self) -> str:
@@ -132,84 +130,96 @@ class Selection:
     def differences(self) -> list[Difference]:
         """Paired tests of the first result against each of the others, on the tag's items."""
         first, among, found = self.results[0], self._tagged, []
-        for other in self.results[1:]:
-            both = (first.outcomes, other.outcomes)
+        for k, other in enumerate(self.results[1:], 1):
             if first.figures.auc:
-                yes = self._among(select_items(self.dataset, label="yes"))[among]
-                ours, theirs = (outcomes.scores[among, 0] for outcomes in both)
+                yes = np.array([item.label == "yes" for item in self._items])[among]
+                ours, theirs = self._first_scores[[0, k]][:, among]
                 found.append(Difference(other, "auc", *paired_auc_test(ours, theirs, yes)))
             if _answers(first) and _answers(other):
-                test = paired_test(*(outcomes.half_points[among] / 2 for outcomes in both))
+                test = paired_test(*self._credits[[0, k]][:, among])
                 found.append(Difference(other, "accuracy", test.difference, test.p_value))
         return found
 
-    def rows(self, positions: Sequence[int]) -> list[Row]:
-        items = self.dataset.items.filter(position__in=positions)
-        return [Row(item.position, item.to_core(), self._stored(item.position)) for item in items]
+    def rows(self, positions: Sequence[int]) -> list[ScoredItem]:
+        return [
+            ScoredItem(
+                position, self._items[place].to_core(), [p[place] for p in self._predictions]
+            )
+            for position, place in zip(
+                positions, np.searchsorted(self._all_positions, positions), strict=True
+            )
+        ]
 
-    def explained(self, position: int) -> Row:
+    def explained(self, position: int) -> ScoredItem:
         """One item, with each system asked afresh for the reasons behind its stored scores."""
         if position not in self._all_positions:
             raise NotFound(f"The result has no item at position {position}.")
         [row] = self.rows([position])
         predictions = [
-            Prediction(stored.scores, stored.threshold, _reasons(result, row.item))
-            for result, stored in zip(self.results, row.predictions, strict=True)
+            replace(found, explanations=_reasons(result, row.item))
+            for result, found in zip(self.results, row.predictions, strict=True)
         ]
-        return Row(position, row.item, predictions)
+        return ScoredItem(position, row.item, predictions)
 
     def save_as(self, name: str) -> Dataset:
         if not self.positions:
             raise InputError("No item is selected.")
         labels = "; ".join(result.label for result in self.results)
         tagged = f"with the tag {self.tag} " if self.tag else ""
-        return making.dataset_from(
+        return samples.dataset_from(
             self.dataset,
             self.dataset.items.filter(position__in=self.positions),
             name=name,
-            which=f"{tagged}listed under “{TITLES[Show(self.show)]}” for {labels}",
+            which=f"{tagged}listed under “{TITLES[Fared(self.show)]}” for {labels}",
         )
 
-    def _stored(self, position: int) -> list[Prediction]:
-        place = np.searchsorted(self._all_positions, position)
-        return [
-            Prediction(tuple(result.outcomes.scores[place].tolist()), result.threshold)
-            for result in self.results
-        ]
+    @cached_property
+    def _items(self) -> list[Item]:
+        return list(select_items(self.dataset, tag=self.results[0].subset).exclude(label=None))
 
-    @property
+    @cached_property
     def _all_positions(self) -> NDArray[np.integer]:
-        return self.results[0].outcomes.positions
+        return np.array([item.position for item in self._items])
+
+    @cached_property
+    def _predictions(self) -> list[list[Prediction]]:
+        """For each result, its prediction for each of `_items`."""
+        digests = [item_digest(item.key, item.content) for item in self._items]
+        found = [(stored(result.system, digests), result.threshold) for result in self.results]
+        return [[own[key].at(threshold) for key in digests] for own, threshold in found]
+
+    @cached_property
+    def _credits(self) -> NDArray[np.floating]:
+        labels = [item.label for item in self._items]
+        return np.array([list(map(Prediction.credit, own, labels)) for own in self._predictions])
+
+    @cached_property
+    def _first_scores(self) -> NDArray[np.floating]:
+        return np.array([[found.scores[0] for found in own] for own in self._predictions])
 
     @cached_property
     def _tagged(self) -> NDArray[np.bool_]:
-        if not self.tag:
-            return self._masks[Show.ALL]
-        return self._among(select_items(self.dataset, tag=self.tag))
-
-    def _among(self, items: QuerySet[Item]) -> NDArray[np.bool_]:
-        return np.isin(self._all_positions, list(items.values_list("position", flat=True)))
+        return np.array([not self.tag or self.tag in item.tags for item in self._items])
 
     @cached_property
     def _masks(self) -> dict[str, NDArray[np.bool_]]:
-        points = np.array([result.outcomes.half_points for result in self.results])
-        right, wrong, first = points == _RIGHT, points == _WRONG, self.results[0]
-        masks: dict[str, NDArray[np.bool_]] = {Show.ALL: np.ones(points.shape[1], dtype=bool)}
+        right, wrong, first = self._credits == 1, self._credits == 0, self.results[0]
+        masks: dict[str, NDArray[np.bool_]] = {Fared.ALL: np.ones(len(self._items), dtype=bool)}
         answering = all(map(_answers, self.results))
-        if len(points) == 1:
-            covered = np.count_nonzero(first.outcomes.scores, axis=1) > 0
+        if len(self.results) == 1:
+            covered = np.array([found.covered for found in self._predictions[0]])
             if answering:
-                masks |= {Show.RIGHT: right[0], Show.WRONG: wrong[0]}
+                masks |= {Fared.RIGHT: right[0], Fared.WRONG: wrong[0]}
             if not first.figures.auc:
-                masks[Show.TIE] = covered & (points[0] == _NO_ANSWER)
-            masks[Show.NO_EVIDENCE] = ~covered
+                masks[Fared.TIE] = covered & ~right[0] & ~wrong[0]
+            masks[Fared.NO_EVIDENCE] = ~covered
             if first.built_from_id:
-                masks[Show.SEEN] = np.isin(self._all_positions, first.outcomes.seen)
+                masks[Fared.SEEN] = np.isin(self._all_positions, first.seen)
         elif answering:
-            if len(points) == 2:
-                masks[Show.ONLY_FIRST] = right[0] & ~right[1]
-                masks[Show.ONLY_SECOND] = right[1] & ~right[0]
-            masks[Show.DISAGREE] = right.any(axis=0) & wrong.any(axis=0)
+            if len(self.results) == 2:
+                masks[Fared.ONLY_FIRST] = right[0] & ~right[1]
+                masks[Fared.ONLY_SECOND] = right[1] & ~right[0]
+            masks[Fared.DISAGREE] = right.any(axis=0) & wrong.any(axis=0)
         return masks
 
 
@@ -218,14 +228,7 @@ def _answers(result: Result) -> bool:
 
 
 def _reasons(result: Result, item: AnyItem) -> tuple[Explanation, ...]:
-    usable = {
-        i.name for i in systems.offered(result.dataset, subset=result.subset) if not i.missing
-    }
-    if result.system not in usable:  # its package has been removed since
+    try:
+        return explanations(result.system, item)
+    except CausalwebError:  # it cannot be loaded: answers from a file, or a package that is gone
         return (Explanation(),) * len(item.pairs())
-    network = result.network or get_network(STARTER)
-    system = systems.load(
-        result.system, network, result.weights, dataset_id=result.dataset_id, seed=result.seed
-    )
-    shown = without_shared_terms(item) if result.drop_shared else item
-    return predict(system, [shown], explain=True)[0].explanations

@@ -1,19 +1,21 @@
-"""What pages, the API and the command take."""
+"""What pages, the API and the commands take and give."""
 
 from typing import Any
 
 from rest_framework import serializers
 
-from causalweb.core.evaluation.edge_samples import Strata
+from causalweb.core.evaluation.samples import Strata
 from causalweb.core.network import Weights
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
+from causalweb.evaluation.models import Result
 from causalweb.evaluation.plans import Plan
 from causalweb.evaluation.queries import get_result
-from causalweb.evaluation.selections import Selection, Show
+from causalweb.evaluation.selections import Fared, Selection
 from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import get_network
-from causalweb.web.choices import ColumnsSerializer, CountingSerializer
+from causalweb.runs.api import RunSerializer
+from causalweb.web.choices import AccountSerializer, ColumnsSerializer, CountingSerializer
 from causalweb.web.parameters import parse
 
 MAX_COMPARED = 12
@@ -59,7 +61,7 @@ class SelectionSerializer(serializers.Serializer):
         max_length=MAX_COMPARED,
         help_text="Ids of results on the same items.",
     )
-    show = serializers.ChoiceField([show.value for show in Show], default=Show.ALL.value)
+    show = serializers.ChoiceField([show.value for show in Fared], default=Fared.ALL.value)
     tag = serializers.CharField(default="", allow_blank=True)
 
 
@@ -82,6 +84,9 @@ class AnswerDetailsSerializer(serializers.Serializer):
     name = serializers.CharField(default="", allow_blank=True, help_text="By default the file's.")
     description = serializers.CharField(default="", allow_blank=True, max_length=500)
     subset = serializers.CharField(default="", allow_blank=True, help_text="A tag.")
+    replace = serializers.BooleanField(
+        default=False, help_text="Remove other answers of this name, with their results."
+    )
 
 
 class AnswersSerializer(AnswerDetailsSerializer, ColumnsSerializer, CountingSerializer):
@@ -122,3 +127,134 @@ class DirectionSampleSerializer(_FromDatasetSerializer):
     size = serializers.IntegerField(default=20, min_value=1, help_text="Right, and as many wrong.")
     controls = serializers.IntegerField(default=10, min_value=0, help_text="Reversed pairs.")
     seed = seed_field()
+
+
+class ReproductionSerializer(OnNetworkSerializer):
+    questions = serializers.CharField(
+        required=False, help_text="A dataset of choice items, in place of COPA's test set."
+    )
+    judgments = serializers.CharField(
+        required=False, help_text="A consensus for Table 6. By default the latest, if there is one."
+    )
+    seed = seed_field()
+
+    def validate_questions(self, name: str) -> Dataset:
+        return get_dataset(name)
+
+    validate_judgments = validate_questions
+
+
+class _EstimateSerializer(serializers.Serializer):
+    value = serializers.FloatField(allow_null=True)
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True)
+    reason = serializers.CharField(allow_null=True, help_text="Why it is undefined, if it is.")
+
+
+class FiguresSerializer(serializers.Serializer):
+    n = serializers.IntegerField()
+    covered = serializers.IntegerField()
+    ties = serializers.IntegerField(help_text="Items with no evidence are among them.")
+    accuracy = serializers.FloatField(source="accuracy.value", allow_null=True)
+    accuracy_covered = serializers.FloatField(source="accuracy_covered.value", allow_null=True)
+    interval = serializers.SerializerMethodField(help_text="Of the accuracy, or else of the AUC.")
+    auc = serializers.FloatField(source="auc.value", allow_null=True)
+    auc_interval = serializers.ListField(
+        source="auc.interval", child=serializers.FloatField(), allow_null=True
+    )
+
+    def get_interval(self, figures: Any) -> list[float] | None:
+        interval = figures.accuracy.interval or figures.headline.interval
+        return interval and list(interval)
+
+
+class _VersionSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    digest = serializers.CharField()
+
+
+class ResultSerializer(serializers.ModelSerializer):
+    system = serializers.CharField(source="system.name")
+    title = serializers.CharField()
+    is_control = serializers.BooleanField(source="system.is_control")
+    alpha = serializers.FloatField(allow_null=True)
+    drop_shared = serializers.BooleanField()
+    dataset = _VersionSerializer()
+    network = _VersionSerializer(allow_null=True)
+    answer_file = serializers.SerializerMethodField()
+    built_from = _VersionSerializer(allow_null=True)
+    tuned_on = _VersionSerializer(allow_null=True)
+    figures = FiguresSerializer()
+    by_tag = serializers.DictField(source="tag_figures", child=FiguresSerializer())
+    sweep = serializers.DictField(source="sweep_figures", child=FiguresSerializer())
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Result
+        exclude = ["overall", "seen"]
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        lambda_ = serializers.FloatField(source="lambda_value", allow_null=True)
+        return super().get_fields() | {"lambda": lambda_}
+
+    def get_answer_file(self, result: Result) -> dict[str, str] | None:
+        file = result.system.settings.get("file")
+        return file and {"name": result.system.name, "digest": file}
+
+
+class LeaderboardSerializer(serializers.Serializer):
+    times_run = serializers.IntegerField(help_text="How many runs have scored these items.")
+    results = ResultSerializer(many=True)
+
+
+class DifferenceSerializer(serializers.Serializer):
+    other = serializers.IntegerField(source="other.pk")
+    measure = serializers.CharField(help_text="accuracy or auc.")
+    difference = _EstimateSerializer(help_text="The first result's figure minus the other's.")
+    p_value = _EstimateSerializer()
+
+
+class ComparisonSerializer(serializers.Serializer):
+    differences = DifferenceSerializer(many=True)
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="For each `show`.")
+
+
+class _TermPairSerializer(serializers.Serializer):
+    cause = serializers.CharField()
+    effect = serializers.CharField()
+    count = serializers.IntegerField()
+    score = serializers.FloatField()
+
+
+class _ReasonSerializer(serializers.Serializer):
+    pairs = _TermPairSerializer(many=True)
+    note = serializers.CharField()
+
+
+class _ItemPredictionSerializer(serializers.Serializer):
+    scores = serializers.ListField(child=serializers.FloatField())
+    answer = serializers.CharField(allow_null=True)
+    covered = serializers.BooleanField()
+    explanations = _ReasonSerializer(many=True, help_text="Only where one item is asked for.")
+
+
+class ScoredItemSerializer(serializers.Serializer):
+    position = serializers.IntegerField()
+    key = serializers.CharField(source="item.key")
+    content = serializers.DictField(source="item.content")
+    gold = serializers.CharField(source="item.label")
+    predictions = _ItemPredictionSerializer(many=True, help_text="One for each result.")
+
+
+class OfferedSystemSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    is_control = serializers.BooleanField()
+    missing = serializers.CharField(help_text="Why it cannot run, if it cannot.")
+
+
+class AnswersAddedSerializer(AccountSerializer):
+    name = serializers.CharField(source="system.name", help_text="The new system's.")
+    digest = serializers.CharField(source="system.settings.file")
+    copies_gold = serializers.BooleanField(help_text="Whether the answers equal the gold labels.")
+    run = RunSerializer(allow_null=True, help_text="Null if the dataset has no gold labels.")

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from typing import Any
 
 from django.db import Error, InterfaceError, OperationalError, transaction
@@ -74,10 +74,13 @@ def _begin(run: Run, stack: ExitStack) -> BaseDatabaseWrapper:
 
 
 def _execute(run: Run, progress: Progress) -> None:
+    kind = KINDS[run.kind]
     try:
-        with transaction.atomic():
-            run.result = KINDS[run.kind].work(run, progress)
-            _end(run, Run.State.DONE)
+        with nullcontext() if kind.is_resumable else transaction.atomic():
+            outcome = kind.work(run, progress)
+            with transaction.atomic():
+                run.result = outcome() if callable(outcome) else outcome
+                _end(run, Run.State.DONE)
     except BaseException as error:
         run.result = None
         with suppress(Error):  # with the database gone, the run is found lost later

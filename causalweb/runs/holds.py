@@ -46,15 +46,19 @@ def referred_to(run: Run) -> list[Model]:
     return things
 
 
+def check_no_run_uses(thing: Model) -> None:
+    """Wait for those who hold it, and keep others from holding it until the transaction ends."""
+    list(type(thing)._default_manager.select_for_update().filter(pk=thing.pk).only("pk"))
+    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    if runs := active.filter(uses__contains=[_reference(thing)]):
+        raise _in_use(thing, runs)
+
+
 def delete_unless_used(thing: Model) -> None:
     """Delete it, or raise a Conflict that names what uses it."""
     try:
         with transaction.atomic():
-            list(type(thing)._default_manager.select_for_update().filter(pk=thing.pk).only("pk"))
-            active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
-            using = active.filter(uses__contains=[_reference(thing)])
-            if runs := using.exclude(pk__in=lost_runs()):
-                raise _in_use(thing, runs)
+            check_no_run_uses(thing)
             thing.delete()
     except ProtectedError as error:
         with_pages = [each for each in error.protected_objects if hasattr(each, "get_absolute_url")]

@@ -7,19 +7,25 @@ from typing import Any
 from causalweb.core.progress import Progress
 from causalweb.runs.models import Run
 
+LastStep = Callable[[], dict[str, Any]]
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunKind:
     """`work` reads the run's arguments and returns its result, both as JSON.
 
-    It runs in one transaction, so what it writes on Django's connection is seen only if it
-    finishes. Long runs have a queue of their own, and short ones never wait behind them.
+    It runs in one transaction, so nothing that it writes is seen unless it finishes. Work that
+    `is_resumable` runs outside one, and what it has stored stays. It may return its last step,
+    which then gives the result, in the transaction that ends the run.
+
+    Long runs have a queue of their own, and short ones never wait behind them.
     """
 
     name: str
-    work: Callable[[Run, Progress], dict[str, Any]]
+    work: Callable[[Run, Progress], dict[str, Any] | LastStep]
     result_url: Callable[[Run], str]
     is_long: bool = False
+    is_resumable: bool = False
 
 
 KINDS: dict[str, RunKind] = {}

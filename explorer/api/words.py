@@ -11,11 +11,11 @@ from causalweb.accounts.models import User
 from causalweb.core.errors import InputError
 from causalweb.core.network import Role, Weights
 from causalweb.core.network.search import find_term, look_up
-from causalweb.evaluation.trying import start_trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import network_for
 from causalweb.runs.api import RunSerializer, accepted
+from causalweb.systems.trials import start_trial
 from causalweb.web.parameters import parse
 from explorer import parameters
 from explorer.api import replies

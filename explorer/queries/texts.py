@@ -26,10 +26,10 @@ from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.systems.termwise import TermwiseSystem
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
 from causalweb.core.text.line_breaks import unwrap
-from causalweb.evaluation.trying import Trial
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
+from causalweb.systems.trials import Trial
 
 TextItem = ChoiceItem | PairItem
 

@@ -11,7 +11,7 @@ from annotate.models import Judgment
 from annotate.presets import new_study
 from causalweb.core.errors import Conflict
 from causalweb.core.items import DirectionItem
-from causalweb.core.systems.builtin.pmi import PointwiseMutualInformation
+from causalweb.core.systems.builtin.term_pairs import PointwiseMutualInformation
 from causalweb.datasets.actions import create_dataset
 from tests.annotate.judges import Script, choice, quiz_of
 

@@ -57,7 +57,7 @@ def evaluate(staff_client, drain):
         assert reply.status_code == 302, reply.context["refusal"]
         done = drain()
         assert done.state == "done", done.error
-        return {result.system: result for result in done.results.all()}
+        return {result.system.name: result for result in done.results.all()}
 
     return run
 

@@ -3,7 +3,8 @@ from django.urls import reverse
 from causalweb.core.items import DirectionItem
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.queries import get_dataset, tag_counts
-from causalweb.evaluation import actions, systems
+from causalweb.evaluation import actions
+from causalweb.systems import queries as systems
 from tests.evaluation.conftest import CHOICES
 
 

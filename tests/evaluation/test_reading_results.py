@@ -9,7 +9,6 @@ from django.utils.regex_helper import normalize
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation import api, urls
-from causalweb.evaluation.paper import api as paper_api
 from causalweb.networks.actions import store_network
 from tests.evaluation.conftest import pairs
 from tests.factories import network_of
@@ -104,7 +103,9 @@ def test_an_item_leads_to_its_edges_in_the_explorer(results, staff_client):
 
 def test_a_selection_goes_to_a_new_study(results, staff_client):
     reply = staff_client.post(f"{results['cs'].get_absolute_url()}?show=right", {"name": "easy"})
-    assert reply.url == f"{reverse('annotate:create')}?dataset=easy&network=starter&system=cs"
+    assert reply.url == (
+        f"{reverse('annotate:create')}?dataset=easy&network=starter&system=cs%40{results['cs'].pk}"
+    )
     assert [item.key for item in get_dataset("easy").items.all()] == ["right", "also-right"]
 
     asked = {"results": [results["cs"].pk], "show": "wrong", "name": "easy"}
@@ -134,7 +135,6 @@ def test_every_page_and_route_is_for_staff(client, django_user_model):
     everything = [
         *addresses("/evaluations/", urls.urlpatterns),
         *addresses("/api/v1/evaluations/", api.urlpatterns),
-        *addresses("/api/v1/evaluations/paper/", paper_api.urlpatterns),
     ]
     assert len(everything) > 30
     for address in everything:

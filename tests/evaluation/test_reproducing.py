@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from causalweb.core.items import PairItem
 from causalweb.datasets.actions import create_dataset
-from causalweb.evaluation.paper.running import sections_of
+from causalweb.evaluation.paper.reproduction import sections_of
 from causalweb.networks.actions import store_network
 from tests.factories import WEATHER, network_of
 

@@ -9,6 +9,7 @@ from causalweb.evaluation.serializers import parse_plan
 from causalweb.networks.actions import store_network
 from causalweb.runs.execution import Cancelled
 from causalweb.runs.models import Run
+from causalweb.systems.models import Prediction
 from tests.claims import claim, network_with
 from tests.evaluation.conftest import CHOICES, choice, pairs
 from tests.factories import network_of
@@ -36,7 +37,7 @@ def test_page_admin_api_and_command_give_the_same_figures(
     [result_id] = drain().result["results"]
     printed = command("evaluate", "quiz")
 
-    overall = [result.overall for result in Result.objects.filter(system="cs")]
+    overall = [result.overall for result in Result.objects.filter(system__name="cs")]
     assert overall == [overall[0]] * 4
     served = staff_client.get(f"/api/v1/evaluations/results/{result_id}/").json()
     assert served["figures"].items() <= printed.items()
@@ -105,14 +106,33 @@ def test_a_bad_plan_is_refused_before_it_is_queued(quiz, staff_client, form, mes
 def test_a_run_that_stops_midway_leaves_no_result(quiz):
     def cancel_at_the_last(step, done=0, total=None):
         if "Without the premise" in step:
-            assert Result.objects.exists()
             raise Cancelled
 
     plan = parse_plan({"datasets": ["quiz"]})
     with pytest.raises(Cancelled):
         actions.start_evaluation(plan, watch=cancel_at_the_last)
     assert (Result.objects.count(), queries.times_run(quiz)) == (0, 0)
+    assert Prediction.objects.filter(system__name="cs").count() == quiz.labelled
     assert actions.start_evaluation(plan, watch=silent).results.exists()
+
+
+@pytest.mark.parametrize(
+    ("route", "asked"),
+    [
+        ("", {"datasets": ["quiz"], "networks": ["dry"]}),
+        ("disagreements/", {"dataset": "quiz", "network": "dry", "systems": ["cs", "pmi"]}),
+        ("paper/", {"questions": "quiz", "network": "dry"}),
+    ],
+)
+def test_what_a_queued_run_needs_is_not_deleted(quiz, staff_client, route, asked):
+    store_network(network_of({("sun", "mud"): 1}), "dry")
+    run = staff_client.post(f"/api/v1/evaluations/{route}", asked | {"name": "new"}).json()
+    addresses = ("/api/v1/datasets/quiz/", "/api/v1/networks/dry/")
+    for reply in map(staff_client.delete, addresses):
+        assert (reply.status_code, run["title"] in reply.json()["detail"]) == (409, True)
+
+    staff_client.post(f"/api/v1/runs/{run['id']}/cancel/")
+    assert [reply.status_code for reply in map(staff_client.delete, addresses)] == [204, 204]
 
 
 def test_a_benchmark_that_cannot_be_had_says_where_to_put_it(network, offline, staff_client, drain):

@@ -11,8 +11,8 @@ from causalweb.core.errors import CausalwebError
 from causalweb.core.stats import Level, Ratings
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
-from causalweb.evaluation.making import start_edge_sample
-from causalweb.evaluation.paper.running import start_reproduction
+from causalweb.evaluation.paper.reproduction import start_reproduction
+from causalweb.evaluation.samples import start_edge_sample
 from causalweb.networks import actions, starter
 from causalweb.networks.models import Network
 from causalweb.web.setup import prepare

@@ -17,7 +17,7 @@ from causalweb import __version__
 from causalweb.core.items import Kind
 from causalweb.core.stats.bootstrap import RESAMPLES
 from causalweb.datasets.models import Item
-from causalweb.evaluation.systems import offered
+from causalweb.systems.queries import offered
 
 _REVEALED = {
     Reveal.BEFORE: "before each answer",

@@ -1,7 +1,6 @@
-"""From items and a system to figures: evaluating, tuning and comparing."""
+"""From items and a system to figures: evaluation, tuning and samples."""
 
-from causalweb.core.evaluation.evaluating import Evaluation, evaluate
-from causalweb.core.evaluation.figures import Figures
-from causalweb.core.evaluation.tuning import Tuning, sweep, tune
+from causalweb.core.evaluation.figures import Evaluation, Figures, evaluate
+from causalweb.core.evaluation.tuning import Tuning, tune
 
-__all__ = ["Evaluation", "Figures", "Tuning", "evaluate", "sweep", "tune"]
+__all__ = ["Evaluation", "Figures", "Tuning", "evaluate", "tune"]

@@ -1,3 +1,5 @@
+"""A system's prediction for an item, and how it is asked for one."""
+
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -58,6 +60,15 @@ class Prediction:
             return None
         return "yes" if self.scores[0] > self.threshold else "no"
 
+    def at(self, threshold: float | None) -> Self:
+        """The prediction with a tuned threshold in place of the system's own, if one is given."""
+        return self if threshold is None else replace(self, threshold=threshold)
+
+    def with_pairs(self, most: int) -> Self:
+        """The prediction with only the largest of the term pairs behind each score."""
+        reasons = (replace(why, pairs=why.pairs[:most]) for why in self.explanations)
+        return replace(self, explanations=tuple(reasons))
+
     def credit(self, label: str | None) -> float:
         """1 for the right answer, 0 for the wrong one, and ½ for none."""
         return 0.5 if (answer := self.answer) is None else float(answer == label)
@@ -74,14 +85,12 @@ def predict(
     """The system's prediction for each item. It is not shown their labels, tags, notes or votes."""
     if strange := {item.kind for item in items} - system.kinds:
         raise InputError(f"The system {system.name} does not answer {min(strange)} items.")
-    size = _SLOW_BATCH if system.is_slow else _BATCH
-    if system.reads_labels:
-        size = max(size, len(items))
+    size = batch_size(system, len(items))
     predictions: list[Prediction] = []
     for start in range(0, len(items), size):
         progress(f"Scoring with {system.title}", start, len(items))
         batch = items[start : start + size]
-        shown = batch if system.reads_labels else [_blind(item) for item in batch]
+        shown = as_seen_by(system, batch)
         reasons = system.explain_items(shown) if explain else [()] * len(batch)
         predictions += [
             Prediction(_checked(scores, item, system), system.threshold, why)
@@ -90,8 +99,16 @@ def predict(
     return predictions
 
 
-def _blind(item: AnyItem) -> AnyItem:
-    return replace(item, label=None, tags=(), note="", votes={})
+def batch_size(system: System, items: int) -> int:
+    if system.reads_labels:
+        return max(items, 1)
+    return _SLOW_BATCH if system.is_slow else _BATCH
+
+
+def as_seen_by(system: System, items: Sequence[AnyItem]) -> Sequence[AnyItem]:
+    if system.reads_labels:
+        return items
+    return [replace(item, label=None, tags=(), note="", votes={}) for item in items]
 
 
 def _checked(scores: Scores, item: AnyItem, system: System) -> Scores:

@@ -79,6 +79,10 @@ class System(ABC):
     # Only such a system sees the labels of the items that it answers, and all of them at once.
     reads_labels: ClassVar[bool] = False
 
+    # Set it, and change it with anything that changes the scores, to have stored predictions
+    # serve again. Without it, a system of another package is asked afresh by every evaluation.
+    version: ClassVar[str] = ""
+
     # The score above which it says yes to a pair item, if it knows that without being tuned.
     threshold: float | None = None
 

@@ -83,5 +83,6 @@ def _found() -> list[type[System]]:
 def _built_in() -> Iterator[type[System]]:
     for found in pkgutil.iter_modules(builtin.__path__, f"{builtin.__name__}."):
         for _, member in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
-            if issubclass(member, System) and member.__module__ == found.name:
+            is_own = member.__module__ == found.name and not inspect.isabstract(member)
+            if is_own and issubclass(member, System):
                 yield member

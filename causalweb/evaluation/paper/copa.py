@@ -6,14 +6,22 @@ from typing import Any
 from django.urls import reverse
 
 from causalweb.core.evaluation import evaluate
-from causalweb.core.evaluation.thinning import thinned
+from causalweb.core.evaluation.samples import thinned
 from causalweb.core.network import Weights
 from causalweb.core.systems import create_system
 from causalweb.datasets.catalog import get_benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items
-from causalweb.evaluation.paper.report import Need, Plot, Row, Section, Status, share_row
-from causalweb.evaluation.paper.workbench import Workbench, accuracy_row
+from causalweb.evaluation.paper.sections import (
+    Fidelity,
+    Need,
+    PaperRow,
+    PaperSection,
+    Plot,
+    Workbench,
+    accuracy_row,
+    share_row,
+)
 from causalweb.networks.models import Network
 from causalweb.networks.queries import resources_of
 
@@ -38,14 +46,14 @@ _VARIANTS = (
 _SHARES = (0.2, 0.4, 0.6, 0.8, 1.0)
 
 
-def table_3(bench: Workbench) -> Section:
+def table_3(bench: Workbench) -> PaperSection:
     rows = [
         *(
             _row(bench, f"Windows: PMI, W = {size}", published, "pmi", bench.windows.get(size))
             for size, published in WINDOW_PMI.items()
         ),
         _row(bench, "Windows: strength, λ = 0.5", "64.8%", "cs", _narrowest(bench), lambda_=0.5),
-        *(Row(label, published, note="Cited only.") for label, published in _CITED.items()),
+        *(PaperRow(label, published, note="Cited only.") for label, published in _CITED.items()),
         _conceptnet_row(bench),
         _row(bench, "Network: strength, λ = 1.0", "70.2%", "cs", bench.network, lambda_=1.0),
         _tuned_row(bench),
@@ -54,10 +62,10 @@ def table_3(bench: Workbench) -> Section:
     if lacking := [size for size in WINDOW_PMI if size not in bench.windows]:
         needs.append(_window_need(lacking))
     about = f"Accuracy on {_questions(bench) or 'COPA test'}, by source of evidence and method."
-    return Section("table-3", "Table 3: COPA", about, rows, needs)
+    return PaperSection("table-3", "Table 3: COPA", about, rows, needs)
 
 
-def table_4(bench: Workbench) -> Section:
+def table_4(bench: Workbench) -> PaperSection:
     window = _narrowest(bench)
     rows = [
         _row(bench, f"{source}: {name}", published[column], system, network, lambda_=lambda_)
@@ -68,16 +76,16 @@ def table_4(bench: Workbench) -> Section:
     ]
     needs = [*bench.needs("copa-test"), *([] if window else [_window_need([min(WINDOW_PMI)])])]
     about = "The paper does not say which window it used here. We take the narrowest there is."
-    return Section("table-4", "Table 4: variants of causal strength", about, rows, needs)
+    return PaperSection("table-4", "Table 4: variants of causal strength", about, rows, needs)
 
 
-def figure_4(bench: Workbench) -> Section:
-    section = Section(
+def figure_4(bench: Workbench) -> PaperSection:
+    section = PaperSection(
         "figure-4",
         "Figure 4: more evidence",
         "The paper harvests samples of its corpus, and finds that accuracy still rises at the "
         "whole of it. We thin the network's counts at random instead.",
-        [Row("100% of the evidence, λ = 0.9", "70.2%")],
+        [PaperRow("100% of the evidence, λ = 0.9", "70.2%")],
     )
     if not (questions := _questions(bench)):
         return replace(section, needs=bench.needs("copa-test"))
@@ -93,7 +101,7 @@ def figure_4(bench: Workbench) -> Section:
             f"{share:.0%} of the evidence, λ = 0.9",
             "70.2%" if share == 1 else "plotted only",
             found[0.9, share].accuracy,
-            status=_status(questions) if share == 1 else Status.SUBSTITUTE,
+            status=_status(questions) if share == 1 else Fidelity.SUBSTITUTE,
             note=f"{found[0.9, share].covered:,} of {len(items):,} items covered.",
         )
         for share in _SHARES
@@ -115,9 +123,9 @@ def _questions(bench: Workbench) -> Dataset | None:
     return bench.questions or bench.benchmark("copa-test")
 
 
-def _status(questions: Dataset) -> Status:
+def _status(questions: Dataset) -> Fidelity:
     is_copa_test = questions.digest == get_benchmark("copa-test").digest
-    return Status.SAME if is_copa_test else Status.SUBSTITUTE
+    return Fidelity.SAME if is_copa_test else Fidelity.SUBSTITUTE
 
 
 def _narrowest(bench: Workbench) -> Network | None:
@@ -131,28 +139,30 @@ def _row(
     system: str,
     network: Network | None,
     **options: Any,
-) -> Row:
+) -> PaperRow:
     if not (network and (questions := _questions(bench))):
-        return Row(label, published)
+        return PaperRow(label, published)
     result = bench.result(questions, system, network, **options)
     # Window counts come from another corpus than the paper's, and ConceptNet is another edition.
-    status = _status(questions) if result.network == bench.network else Status.SUBSTITUTE
+    status = _status(questions) if result.network == bench.network else Fidelity.SUBSTITUTE
     return accuracy_row(label, published, result, status)
 
 
-def _conceptnet_row(bench: Workbench) -> Row:
+def _conceptnet_row(bench: Workbench) -> PaperRow:
     label, published = "ConceptNet: fuzzy match", "51.3%"
     if not bench.benchmark("conceptnet-train"):
-        return Row(label, published)
+        return PaperRow(label, published)
     return _row(bench, label, published, "conceptnet", bench.network)
 
 
-def _tuned_row(bench: Workbench) -> Row:
+def _tuned_row(bench: Workbench) -> PaperRow:
     label, published = "Network: strength, λ tuned on COPA dev", "70.2%"
     if not (development := bench.benchmark("copa-dev")):
-        return Row(label, published)
+        return PaperRow(label, published)
     if (questions := _questions(bench)) and questions.digest == development.digest:
-        return Row(label, published, note="The questions are the very ones that would tune it.")
+        return PaperRow(
+            label, published, note="The questions are the very ones that would tune it."
+        )
     return _row(bench, label, published, "cs", bench.network, tune_on=development)
 
 

@@ -10,12 +10,18 @@ from causalweb.core.items import AnyItem
 from causalweb.core.network import Network, pair_counts
 from causalweb.core.text import Lexicon
 from causalweb.datasets.queries import core_items
-from causalweb.evaluation.paper.report import Need, Plot, Row, Section, Status
-from causalweb.evaluation.paper.workbench import Workbench
+from causalweb.evaluation.paper.sections import (
+    Fidelity,
+    Need,
+    PaperRow,
+    PaperSection,
+    Plot,
+    Workbench,
+)
 from causalweb.networks.queries import cue_groups, resources_of
 
 
-def figure_2(bench: Workbench) -> Section:
+def figure_2(bench: Workbench) -> PaperSection:
     network, groups = bench.network, cue_groups(bench.network)
     sizes = (
         ("Terms", "64,436", network.terms, ","),
@@ -29,16 +35,16 @@ def figure_2(bench: Workbench) -> Section:
     )
     url = network.get_absolute_url()
     rows = [
-        Row(label, published, format(size, spec), Status.SAME, url=url, value=size)
+        PaperRow(label, published, format(size, spec), Fidelity.SAME, url=url, value=size)
         for label, published, size, spec in sizes
     ] + [
-        Row(label, published, ", ".join(g.name for g in ranked[:2]), Status.SAME, url=url)
+        PaperRow(label, published, ", ".join(g.name for g in ranked[:2]), Fidelity.SAME, url=url)
         if ranked
-        else Row(label, published)
+        else PaperRow(label, published)
         for label, published, ranked in leaders
     ]
     about = "The paper does not list its 17 groups of cues, so the groups here are the network's."
-    section = Section("figure-2", "Figure 2: what each cue finds", about, rows)
+    section = PaperSection("figure-2", "Figure 2: what each cue finds", about, rows)
     if not groups:
         return replace(section, needs=[_groups_need(bench)])
     plot = Plot(
@@ -54,9 +60,9 @@ def figure_2(bench: Workbench) -> Section:
     return replace(section, plot=plot)
 
 
-def figure_3(bench: Workbench) -> Section:
-    row = Row("Groups that cover more causal than other pairs", "in general")
-    section = Section(
+def figure_3(bench: Workbench) -> PaperSection:
+    row = PaperRow("Groups that cover more causal than other pairs", "in general")
+    section = PaperSection(
         "figure-3",
         "Figure 3: cues against ConceptNet",
         "A cue group covers a pair of phrases if it found a term of the first as the cause of a "
@@ -85,7 +91,7 @@ def figure_3(bench: Workbench) -> Section:
         series=series,
         description=f"The share of the pairs of {dataset} that each cue group covers.",
     )
-    row = replace(row, ours=f"{ahead} of {len(names)}", status=Status.SUBSTITUTE, value=ahead)
+    row = replace(row, ours=f"{ahead} of {len(names)}", status=Fidelity.SUBSTITUTE, value=ahead)
     return replace(section, rows=[row], plot=plot)
 
 

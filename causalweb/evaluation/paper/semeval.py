@@ -13,11 +13,19 @@ from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, common_sens
 from causalweb.core.systems import default_weights, predict
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, select_items
-from causalweb.evaluation import systems
-from causalweb.evaluation.paper.report import Need, Row, Section, Status, share_row
-from causalweb.evaluation.paper.workbench import Workbench, accuracy_row
+from causalweb.evaluation.paper.sections import (
+    Fidelity,
+    Need,
+    PaperRow,
+    PaperSection,
+    Workbench,
+    accuracy_row,
+    share_row,
+)
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
+from causalweb.systems.predictions import load
+from causalweb.systems.queries import configure
 from causalweb.web.numbers import UNDEFINED
 
 _SUBSET = "single-word"
@@ -40,23 +48,25 @@ _JUDGED = {
 }
 
 
-def table_2(bench: Workbench) -> Section:
+def table_2(bench: Workbench) -> PaperSection:
     dataset, rows = bench.benchmark("semeval"), []
     edges = dataset and _gold_edges(bench.network, dataset)
     for lean, published in _TOP.items():
         top = list(leaning(edges, lean, limit=10, per_term=10)) if edges else []
         for rank, pair in enumerate(published):
-            row = Row(f"{lean.capitalize()} {rank + 1}", pair, note=_standing(bench.network, pair))
+            row = PaperRow(
+                f"{lean.capitalize()} {rank + 1}", pair, note=_standing(bench.network, pair)
+            )
             rows.append(_with_edge(row, top[rank], bench.network) if rank < len(top) else row)
     about = (
         "SemEval's causal pairs, ranked by necessity over sufficiency and the reverse. That ratio "
         "says only which of the two terms is the commoner."
     )
     title = "Table 2: necessary and sufficient pairs"
-    return Section("table-2", title, about, rows, bench.needs("semeval"))
+    return PaperSection("table-2", title, about, rows, bench.needs("semeval"))
 
 
-def table_6(bench: Workbench) -> Section:
+def table_6(bench: Workbench) -> PaperSection:
     rows = [*_direction_rows(bench), *_judged_rows(bench)]
     needs = bench.needs("semeval")
     if not bench.judgments:
@@ -71,7 +81,7 @@ def table_6(bench: Workbench) -> Section:
         "Which of two SemEval terms is the cause, with no sentence to go by? The controls show "
         "how far a system gets with no edge at all."
     )
-    return Section("table-6", "Table 6: the direction of causality", about, rows, needs)
+    return PaperSection("table-6", "Table 6: the direction of causality", about, rows, needs)
 
 
 def _gold_edges(network: Network, dataset: Dataset) -> Edges:
@@ -95,47 +105,51 @@ def _standing(network: Network, pair: str) -> str:
     return f"The paper's pair has a count of {edge.count:,} here, and leans {lean}."
 
 
-def _with_edge(row: Row, edge: Edge, network: Network) -> Row:
+def _with_edge(row: PaperRow, edge: Edge, network: Network) -> PaperRow:
     return replace(
         row,
         ours=f"{edge.cause} → {edge.effect} (count {edge.count:,})",
-        status=Status.SAME,
+        status=Fidelity.SAME,
         url=reverse("explorer:edge", args=[network.name, edge.cause, edge.effect]),
     )
 
 
-def _direction_rows(bench: Workbench) -> list[Row]:
+def _direction_rows(bench: Workbench) -> list[PaperRow]:
     covered, right, of_all = "Pairs covered", "Right, of those covered", "Right, of all"
     if not (dataset := bench.benchmark("semeval")):
-        return [Row(covered, "894 of 920"), Row(right, "80.1%"), Row(of_all, "79.2%")]
+        return [
+            PaperRow(covered, "894 of 920"),
+            PaperRow(right, "80.1%"),
+            PaperRow(of_all, "79.2%"),
+        ]
     result, majority, prior = (
         bench.result(dataset, system, subset=_SUBSET) for system in ("cs", "majority", "role-prior")
     )
     figures, url = result.figures, result.get_absolute_url()
     count = f"{figures.covered:,} of {figures.n:,}"
     return [
-        Row(covered, "894 of 920", count, Status.SAME, url=url, value=figures.covered),
-        share_row(right, "80.1%", figures.accuracy_covered, status=Status.SAME, url=url),
+        PaperRow(covered, "894 of 920", count, Fidelity.SAME, url=url, value=figures.covered),
+        share_row(right, "80.1%", figures.accuracy_covered, status=Fidelity.SAME, url=url),
         replace(
-            accuracy_row(of_all, "79.2%", result, Status.SAME),
+            accuracy_row(of_all, "79.2%", result, Fidelity.SAME),
             note="Half a point for each tie or uncovered pair, also in the paper's figure.",
         ),
-        accuracy_row("Control: majority class", UNDEFINED, majority, Status.SAME),
-        accuracy_row("Control: role prior", UNDEFINED, prior, Status.SAME),
+        accuracy_row("Control: majority class", UNDEFINED, majority, Fidelity.SAME),
+        accuracy_row("Control: role prior", UNDEFINED, prior, Fidelity.SAME),
     ]
 
 
-def _judged_rows(bench: Workbench) -> list[Row]:
+def _judged_rows(bench: Workbench) -> list[PaperRow]:
     if not (dataset := bench.judgments):
-        return [Row(*_JUDGED[tag]) for tag in (RIGHT, WRONG)]
+        return [PaperRow(*_JUDGED[tag]) for tag in (RIGHT, WRONG)]
     found = common_sense(_sorted_afresh(bench.network, list(core_items(dataset.items.all()))))
     note = f"From {dataset}{', which is model-labelled' if dataset.model_labelled else ''}."
     return [
-        Row(
+        PaperRow(
             label,
             published,
             f"{found.counts[tag]:,} of {found.shares[tag].n:,}",
-            Status.SUBSTITUTE,
+            Fidelity.SUBSTITUTE,
             note,
             dataset.get_absolute_url(),
             found.shares[tag].value,
@@ -148,7 +162,7 @@ def _judged_rows(bench: Workbench) -> list[Row]:
 def _sorted_afresh(network: Network, items: list[AnyItem]) -> list[AnyItem]:
     """Tagged right or wrong for this network, since another one may have drawn the sample."""
     ways = [DirectionItem(key=i.key, first=i.pairs()[0][0], second=i.pairs()[0][1]) for i in items]
-    picks = predict(systems.load("cs", network, default_weights("direction")), ways)
+    picks = predict(load(configure("cs", network, default_weights("direction"))), ways)
     tags = {"1": (RIGHT,), "2": (WRONG,), None: ()}
     return [
         item if REVERSED in item.tags else replace(item, tags=tags[pick.answer])

@@ -7,7 +7,7 @@ from annotate.models import Judgment
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.datasets.queries import core_items, get_dataset
-from causalweb.evaluation.paper.running import judged_samples
+from causalweb.evaluation.paper.reproduction import judged_samples
 from tests.annotate.findings.conftest import judged_study, pairs
 
 SEGMENTS = [DirectionItem(key=str(n), first="rain", second="mud") for n in range(8)]

@@ -63,12 +63,18 @@ def test_a_shared_term_is_dropped_in_any_inflection():
     assert dropped.scores == (0, 0)
 
 
+def tuned(items, **options):
+    def evaluate_at(weights):
+        return evaluate(system("cs", weights, **options), items)
+
+    return tune(evaluate_at, Weights(), choose_threshold=items[0].kind == "pair")
+
+
 def test_tuning_finds_the_lambda_that_the_items_need():
     # Rain is the commoner cause, so only necessity forgives it.
     edges = {("rain", "flood"): 8, ("rain", "mud"): 32, ("dam", "flood"): 1, ("dam", "lake"): 1}
-    make = partial(system, "cs", edges=edges)
     for label, lambda_ in (("1", 0.9), ("2", 0.8)):
-        tuning = tune(make, [choice("1", "A flood.", "Rain.", "A dam.", label)], Weights())
+        tuning = tuned([choice("1", "A flood.", "Rain.", "A dam.", label)], edges=edges)
         assert tuning.weights.lambda_ == lambda_
         assert tuning.sweep[lambda_].accuracy.value == 1
         assert len(tuning.sweep) == 11
@@ -78,7 +84,7 @@ def test_pairs_have_an_accuracy_only_with_a_threshold():
     items = pairs(("rain", "mud", "yes"), ("flood", "rain", "yes"), ("mud", "storm", "no"))
     untuned = evaluate(system("cs"), items).figures
     assert (untuned.auc.value, untuned.accuracy.value) == (1, None)
-    threshold = tune(partial(system, "cs"), items, Weights()).threshold
+    threshold = tuned(items).threshold
     assert evaluate(system("cs"), items, threshold=threshold).figures.accuracy.value == 1
     with pytest.raises(InputError, match="every item is positive"):
-        tune(partial(system, "cs"), items[:2], Weights())
+        tuned(items[:2])

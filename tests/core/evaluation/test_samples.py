@@ -6,10 +6,13 @@ import pytest
 
 from causalweb.core.errors import InputError
 from causalweb.core.evaluation import Evaluation
-from causalweb.core.evaluation.direction_samples import sample_directions
-from causalweb.core.evaluation.edge_samples import Strata, sample_edges
-from causalweb.core.evaluation.questions import conceptnet_questions
-from causalweb.core.evaluation.thinning import thinned
+from causalweb.core.evaluation.samples import (
+    Strata,
+    conceptnet_questions,
+    sample_directions,
+    sample_edges,
+    thinned,
+)
 from causalweb.core.items import DirectionItem
 from causalweb.core.network import find_edge
 from causalweb.core.systems import Prediction

@@ -5,10 +5,9 @@ import numpy as np
 
 from causalweb.core.network.counts import Floats
 from causalweb.core.network.strength import DEFAULT_WEIGHTS
-from causalweb.core.systems.builtin.causal_strength import CausalStrength
 from causalweb.core.systems.builtin.generalised import Evidence, Generalised
-from causalweb.core.systems.builtin.lm import LanguageModelSystem
-from causalweb.core.systems.pretrained import PretrainedSystem
+from causalweb.core.systems.builtin.pretrained import LanguageModelSystem, PretrainedSystem
+from causalweb.core.systems.builtin.term_pairs import CausalStrength
 from causalweb.core.systems.protocol import Explanation, TextPair
 
 

@@ -11,7 +11,7 @@ from causalweb.core.network import Edges, pair_counts
 from causalweb.core.network.counts import Floats, Integers
 from causalweb.core.pretrained import TermSpace, load_encoder
 from causalweb.core.pretrained.space import Near
-from causalweb.core.systems.pretrained import PretrainedSystem
+from causalweb.core.systems.builtin.pretrained import PretrainedSystem
 from causalweb.core.systems.protocol import Explanation, TermPair, TextPair
 
 # Chosen on development data.

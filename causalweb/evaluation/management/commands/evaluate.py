@@ -8,8 +8,7 @@ from django.db import transaction
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.tables import Account, in_words
 from causalweb.evaluation import actions, queries
-from causalweb.evaluation.replies import ResultSerializer
-from causalweb.evaluation.serializers import parse_plan
+from causalweb.evaluation.serializers import ResultSerializer, parse_plan
 from causalweb.networks.management import shared
 from causalweb.web import choices, commands
 from causalweb.web.numbers import percent
@@ -25,6 +24,7 @@ class Command(commands.Command):
         shared.add_network(parser)
         add("--system", help=f"Default: {DEFAULT_SYSTEM}. With --answers, the name to give them.")
         add("--answers", metavar="FILE", type=Path, help="Your own model's answers or scores.")
+        add("--replace", action="store_true", help="Remove other answers of that name first.")
         choices.add_columns(parser, "answer=gpt")
         choices.add_counting(parser)
         add("--lambda", metavar="L", type=float, help="Default: 0.9, and 0.5 for direction.")
@@ -40,10 +40,9 @@ class Command(commands.Command):
         with transaction.atomic():  # a plan that is refused leaves no answers behind
             if path := options["answers"]:
                 chosen = choices.choices_of(options)
-                file, answers, _ = actions.add_answers(
-                    plan.datasets[0], path, chosen, name=name, subset=plan.subset
-                )
-                name, read = file.name, {**answers.account, "copies_gold": answers.copies_gold}
+                details = {"name": name, "subset": plan.subset, "replace": options["replace"]}
+                system, answers, _ = actions.add_answers(plan.datasets[0], path, chosen, **details)
+                name, read = system.name, {**answers.account, "copies_gold": answers.copies_gold}
             plan = replace(plan, systems=[name or DEFAULT_SYSTEM]).checked()
         run = actions.start_evaluation(plan, watch=self.progress)
         self._result = queries.results().get(run=run)

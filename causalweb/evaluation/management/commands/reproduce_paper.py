@@ -4,9 +4,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandParser
 
-from causalweb.evaluation.paper import running
-from causalweb.evaluation.paper.report import Section
-from causalweb.evaluation.paper.serializers import ReproductionSerializer
+from causalweb.evaluation.paper import reproduction
+from causalweb.evaluation.paper.sections import PaperSection
+from causalweb.evaluation.serializers import ReproductionSerializer
 from causalweb.networks.management import shared
 from causalweb.runs.queries import result_url
 from causalweb.web import commands
@@ -25,17 +25,19 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         given = {option: value for option, value in options.items() if value is not None}
-        run = running.start_reproduction(
+        run = reproduction.start_reproduction(
             **parse(ReproductionSerializer, given), watch=self.progress
         )
         return {**(run.result or {}), "url": f"{settings.PUBLIC_URL}{result_url(run)}"}
 
     def describe(self, result: dict[str, Any]) -> str:
-        tables = ("\n".join(_lines(Section.from_json(stored))) for stored in result["sections"])
+        tables = (
+            "\n".join(_lines(PaperSection.from_json(stored))) for stored in result["sections"]
+        )
         return "\n\n".join([*tables, f"The figures are at {result['url']}"])
 
 
-def _lines(section: Section) -> Iterator[str]:
+def _lines(section: PaperSection) -> Iterator[str]:
     rows = [
         ("", "Paper", "Here", ""),
         *((r.label, r.published, r.ours, r.status) for r in section.rows),

@@ -1,0 +1,163 @@
+"""Datasets that are worth a judge's time: chosen items, disagreements, edges and directions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from causalweb.accounts.models import User
+from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.evaluation import evaluate
+from causalweb.core.evaluation.samples import Strata, sample_directions, sample_edges
+from causalweb.core.progress import Progress
+from causalweb.core.systems.registry import DEFAULT_SYSTEM, any_slow
+from causalweb.datasets.actions import create_dataset
+from causalweb.datasets.models import Dataset, Item
+from causalweb.datasets.queries import core_items, find_dataset, get_dataset, select_items
+from causalweb.evaluation.plans import no_such_subset
+from causalweb.networks.counts import counts_of
+from causalweb.networks.models import Network
+from causalweb.networks.queries import check_word_pairs, get_network
+from causalweb.runs.actions import enqueue
+from causalweb.runs.kinds import LastStep, RunKind
+from causalweb.runs.models import Run
+from causalweb.systems.predictions import load, predictions
+from causalweb.systems.queries import offered, refusal, system_for, uploads
+from causalweb.web.names import check_name
+
+
+def dataset_from(source: Dataset, items: QuerySet[Item], *, name: str, which: str) -> Dataset:
+    """Some of a dataset's items as one of their own. They keep their predictions."""
+    return create_dataset(
+        name,
+        core_items(items),
+        description=f"The items of {source} {which}.",
+        source=f"{source} ({source.digest[:12]})",
+        licence=source.licence,
+        credit=source.credit,
+        split=source.split,
+        model_labelled=source.model_labelled,
+    )
+
+
+def start_disagreements(
+    *, dataset: Dataset, network: Network, systems: Sequence[str], name: str, user: User
+) -> Run:
+    """Gather the items that these systems answer differently. They need no gold label."""
+    _check_free(name)
+    _check_systems(dataset, systems)
+    check_word_pairs(network)
+    arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
+    kind = DISAGREEMENTS_SLOW if any_slow(systems) else DISAGREEMENTS
+    uses = [dataset, network, *(each for each in uploads(dataset) if each.name in systems)]
+    return enqueue(kind, f"Find disagreements in {dataset}", arguments, uses=uses, user=user)
+
+
+def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
+    """The options are those of `sample_edges`."""
+    _check_free(name)
+    check_word_pairs(network)
+    arguments = {"network": network.name, "name": name, **options}
+    return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user)
+
+
+def direction_sample(
+    *,
+    dataset: Dataset,
+    network: Network,
+    name: str,
+    subset: str = "",
+    size: int = 20,
+    controls: int = 10,
+    seed: int = 0,
+) -> Dataset:
+    """The items of the paper's Table 6, as `sample_directions` draws them."""
+    if dataset.kind != "direction":
+        raise InputError(f"{dataset} has {dataset.kind} items. Choose direction items.")
+    if not (items := list(core_items(select_items(dataset, tag=subset)))):
+        raise no_such_subset(dataset, subset)
+    scored = evaluate(load(system_for(DEFAULT_SYSTEM, dataset, network)), items)
+    return create_dataset(
+        name,
+        sample_directions(scored, size=size, controls=controls, seed=seed),
+        description=(
+            f"{size:,} pairs of {dataset} whose direction the network {network} gets right, "
+            f"{size:,} that it gets wrong and {controls:,} reversed, drawn with seed {seed}."
+        ),
+        source=f"{dataset} ({dataset.digest[:12]}) and {network} ({network.digest[:12]})",
+        licence=dataset.licence,
+        credit=dataset.credit,
+    )
+
+
+def _check_free(name: str) -> None:
+    check_name(name)
+    if find_dataset(name):
+        raise Conflict(f"There is already a dataset called {quoted(name)}. Choose another name.")
+
+
+def _check_systems(dataset: Dataset, names: Sequence[str]) -> None:
+    if len(set(names)) < 2:
+        raise InputError("It takes two systems to disagree. Choose two or more.")
+    usable = {offer.name for offer in offered(dataset) if not offer.missing}
+    for name in names:
+        if name not in usable:
+            raise refusal(name, dataset)
+
+
+def _find_disagreements(run: Run, progress: Progress) -> LastStep:
+    dataset, network = get_dataset(run.arguments["dataset"]), get_network(run.arguments["network"])
+    items, names = list(core_items(dataset.items.all())), run.arguments["systems"]
+    picks: list[set[str | None]] = [set() for _ in items]
+    for name in names:
+        system = system_for(name, dataset, network, scope=f"run {run.pk}", items=items)
+        for own, found in zip(picks, predictions(system, items, progress=progress), strict=True):
+            own.add(found.answer)
+    positions = [position for position, own in enumerate(picks) if len(own - {None}) > 1]
+    if not positions:
+        raise InputError(
+            "These systems pick different answers for no item. A tie is no pick, and a pair item "
+            "gets one only with a threshold: for those, compare tuned results."
+        )
+    chosen = dataset.items.filter(position__in=positions)
+    which = f"on which {' and '.join(names)} pick different answers, with the network {network}"
+    return lambda: _made(dataset_from(dataset, chosen, name=run.arguments["name"], which=which))
+
+
+def _made(dataset: Dataset) -> dict[str, Any]:
+    return {"name": dataset.name, "items": dataset.size}
+
+
+def _sample_edges(run: Run, progress: Progress) -> dict[str, Any]:
+    asked, network = run.arguments, get_network(run.arguments["network"])
+    options = {option: asked[option] for option in ("size", "min_count", "seed")}
+    made = create_dataset(
+        asked["name"],
+        sample_edges(counts_of(network), by=Strata(asked["by"]), progress=progress, **options),
+        description=(
+            "Edges of {network} with a count of {min_count:,} or more, stratified by {by} and "
+            "drawn with seed {seed}.".format(**asked)
+        ),
+        source=f"The network {network} ({network.digest[:12]})",
+    )
+    return _made(made)
+
+
+def _new_study_url(run: Run) -> str:
+    """These datasets are made for judges, who should see the scores that chose the items."""
+    asked = run.arguments
+    shown = {"system": asked["systems"]} if "systems" in asked else {"preset": "necessity"}
+    query = {"dataset": asked["name"], "network": asked["network"], **shown}
+    return reverse("annotate:create", query=query)
+
+
+DISAGREEMENTS = RunKind(
+    name="find_disagreements",
+    work=_find_disagreements,
+    result_url=_new_study_url,
+    is_resumable=True,
+)
+DISAGREEMENTS_SLOW = replace(DISAGREEMENTS, name="find_disagreements_slow", is_long=True)
+EDGE_SAMPLE = RunKind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)

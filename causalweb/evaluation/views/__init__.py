@@ -1,1 +1,0 @@
-"""The pages. All are for staff, since results lead to gold labels."""

@@ -1,0 +1,1 @@
+"""Configured systems, and the one store of their predictions."""

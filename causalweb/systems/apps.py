@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_delete
+
+
+class SystemsConfig(AppConfig):
+    name = "causalweb.systems"
+
+    def ready(self) -> None:
+        from causalweb.runs import kinds
+        from causalweb.systems.actions import forget_orphans
+        from causalweb.systems.trials import TRY, TRY_FIRST
+
+        kinds.register(TRY)
+        kinds.register(TRY_FIRST)
+        for source in ("networks.Network", "datasets.Dataset"):
+            post_delete.connect(forget_orphans, sender=source)

@@ -1,0 +1,102 @@
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from causalweb.core import systems as core
+from causalweb.core.network import Weights
+from causalweb.datasets.models import Dataset
+from causalweb.networks.models import STARTER, Network
+
+UPLOADED = "uploaded answers"
+
+
+def item_digest(key: str, content: Mapping[str, Any]) -> UUID:
+    """Stands for an item as systems see it, in any dataset. Stored rows depend on it.
+
+    The id is part of it, since an uploaded model may answer two copies of a text differently.
+    """
+    text = json.dumps([key, content], sort_keys=True)
+    return UUID(bytes=hashlib.blake2b(text.encode(), digest_size=16).digest())
+
+
+def system_digest(kind: str, network_digest: str, settings: Mapping[str, Any]) -> str:
+    text = json.dumps([kind, network_digest, settings], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class System(models.Model):
+    """A system with all that its scores depend on. Other settings make another row.
+
+    `settings` has only what plays a part: `lambda`, `alpha`, `seed`, `drop_shared`, `models`, and
+    the digests of its `code`, of its `training` set, of the `labels` that it reads and of an
+    uploaded `file`. A `scope` keeps its predictions for one evaluation or study.
+    """
+
+    kind = models.TextField(help_text=f"The name of its class, or “{UPLOADED}”.")
+    settings = models.JSONField()
+    network_digest = models.CharField(max_length=64, blank=True, help_text="If it uses one.")
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the three fields above.")
+
+    name = models.TextField()
+    title = models.TextField()
+    is_control = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # Of uploaded answers only.
+    description = models.TextField(blank=True)
+    dataset = models.ForeignKey(Dataset, models.SET_NULL, null=True, related_name="uploads")
+    subset = models.TextField(blank=True, help_text="The tag of its items, if it lacks others.")
+    is_removed = models.BooleanField(default=False, help_text="Kept for a study that shows it.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_uploaded(self) -> bool:
+        return self.kind == UPLOADED
+
+    @property
+    def implementation(self) -> type[core.System] | None:
+        """None for uploaded answers, and if its package is not installed."""
+        return core.system_classes().get(self.kind)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it takes too long to load or to run while someone waits."""
+        found = self.implementation
+        return bool(found and (found.is_slow or found.learns_from))
+
+    @property
+    def weights(self) -> Weights:
+        if "lambda" not in self.settings:
+            return Weights()
+        return Weights(lambda_=self.settings["lambda"], alpha=self.settings["alpha"])
+
+    @cached_property
+    def network(self) -> Network | None:
+        """Its network, if that is installed. One that uses none is given any, for its lexicon."""
+        if self.network_digest:
+            return Network.objects.filter(digest=self.network_digest).first()
+        return Network.objects.filter(name=STARTER).first() or Network.objects.first()
+
+
+class Prediction(models.Model):
+    """A system's scores for an item. They never change, but their explanations may come later."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="predictions", db_index=False)
+    item = models.UUIDField(help_text="See `item_digest`.")
+    scores = ArrayField(models.FloatField())
+    threshold = models.FloatField(null=True, help_text="The system's own, if it has one.")
+    explanations = models.JSONField(null=True, help_text="Null until someone has asked why.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="prediction_once", fields=["system", "item"])]
+
+    def __str__(self) -> str:
+        return str(self.scores)

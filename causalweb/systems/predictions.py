@@ -1,0 +1,165 @@
+"""Reading predictions from the store, and asking a system for those that it lacks."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache
+from uuid import UUID
+
+from django.db import connection
+
+from causalweb.core import systems as core
+from causalweb.core.errors import InputError, listed
+from causalweb.core.evaluation.overlap import without_shared_terms
+from causalweb.core.items import AnyItem
+from causalweb.core.network import Weights
+from causalweb.core.progress import Progress, silent
+from causalweb.core.systems.builtin.pretrained import PretrainedSystem
+from causalweb.core.systems.prediction import as_seen_by, batch_size
+from causalweb.core.systems.registry import system_class
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import core_items, with_digest
+from causalweb.networks.queries import resources_of
+from causalweb.networks.term_spaces import prepare
+from causalweb.systems.models import Prediction, System, item_digest
+from causalweb.systems.queries import training_set
+
+# Of the term pairs behind a score, the store keeps the largest.
+KEPT_PAIRS = 15
+
+_READ_AT_ONCE = 10_000
+# One JSON document stores rows several times faster than bulk_create does. They go in by item, so
+# that two writers of the same rows cannot deadlock.
+_INSERT = """
+    INSERT INTO systems_prediction AS old (system_id, item, scores, threshold, explanations)
+    SELECT %s, new.* FROM json_to_recordset(%s)
+        AS new(item uuid, scores float8[], threshold float8, explanations jsonb)
+    ORDER BY item
+    ON CONFLICT (system_id, item) DO UPDATE SET explanations = excluded.explanations
+        WHERE old.explanations IS NULL AND excluded.explanations IS NOT NULL
+"""
+
+
+def digests_of(items: Iterable[AnyItem]) -> list[UUID]:
+    return [item_digest(item.key, item.content()) for item in items]
+
+
+def stored(
+    system: System, digests: Sequence[UUID], *, explained: bool = False
+) -> dict[UUID, core.Prediction]:
+    """The predictions that the store has for these items, or those with their explanations."""
+    rows = Prediction.objects.filter(system__digest=system.digest)
+    if explained:
+        rows = rows.filter(explanations__isnull=False)
+    columns = ["item", "scores", "threshold", *["explanations"] * explained]
+    return {
+        row["item"]: core.Prediction.from_json({"explanations": ()} | row)
+        for start in range(0, len(digests), _READ_AT_ONCE)
+        for row in rows.filter(item__in=digests[start : start + _READ_AT_ONCE]).values(*columns)
+    }
+
+
+def predictions(
+    system: System,
+    items: Sequence[AnyItem],
+    *,
+    explained: bool = False,
+    keep: bool = True,
+    progress: Progress = silent,
+) -> list[core.Prediction]:
+    """The prediction for each item. Those that the store lacks are made now.
+
+    They are stored a batch at a time, unless `keep` is false. Call this outside a transaction, so
+    that each batch outlasts a later failure and nobody waits for its rows.
+    """
+    digests = digests_of(items)
+    found = stored(system, digests, explained=explained)
+    lacking = [(key, item) for key, item in zip(digests, items, strict=True) if key not in found]
+    if lacking and system.is_uploaded:
+        keys = listed([item.key for _, item in lacking], most=20)
+        raise InputError(f"{system} has no answer for the ids {keys}.")
+    if lacking:
+        loaded = load(system, progress)
+        size = batch_size(loaded, len(lacking))
+        for start in range(0, len(lacking), size):
+            progress(f"Scoring with {system.title}", len(found), len(items))
+            made = _ask(system, loaded, dict(lacking[start : start + size]), explained=explained)
+            if keep:
+                store(system, made, explained=explained)
+                made = stored(system, list(made), explained=explained)  # another may have won
+            found |= made
+    return [found[key] for key in digests]
+
+
+def store(system: System, made: Mapping[UUID, core.Prediction], *, explained: bool) -> None:
+    """Save the system too, if it is new. Scores that are stored already stay as they are."""
+    save(system)
+    rows = [
+        {
+            "item": item.hex,
+            "scores": each.scores,
+            "threshold": each.threshold,
+            "explanations": list(map(asdict, each.explanations)) if explained else None,
+        }
+        for item, each in made.items()
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(_INSERT, [system.pk, json.dumps(rows)])
+
+
+def save(system: System) -> System:
+    """Store a system that `queries.configure` made, unless someone has meanwhile."""
+    if not system.pk:
+        System.objects.bulk_create([system], ignore_conflicts=True)
+        system.pk = System.objects.values_list("pk", flat=True).get(digest=system.digest)
+    return system
+
+
+def explanations(system: System, item: AnyItem) -> tuple[core.Explanation, ...]:
+    """All the term pairs behind an item's scores, asked for afresh."""
+    return load(system).explain_items(_as_asked(system, [item]))[0]
+
+
+def load(system: System, progress: Progress = silent) -> core.System:
+    """The system itself, ready to score. A network that is not prepared for it is prepared now."""
+    chosen, settings = system_class(system.kind), system.settings
+    if not (network := system.network):
+        raise InputError(f"The network of {system.title} is not in this installation.")
+    resources = resources_of(network)
+    models = replace(resources.models, **settings.get("models", {}))
+    if issubclass(chosen, PretrainedSystem) and system.title not in (
+        chosen.title,
+        chosen.title_with(models),
+    ):  # as for an old result, which names its model in its title alone
+        raise InputError(f"{system.title} ran another model than is set up here.")
+    space = prepare(network, progress, models.encoder) if chosen.needs_space else None
+    resources = replace(resources, models=models, space=space, seed=settings.get("seed", 0))
+    training = with_digest(settings["training"]) if "training" in settings else training_set(chosen)
+    return _created(system.kind, resources, system.weights, training)
+
+
+def _ask(
+    system: System, loaded: core.System, items: Mapping[UUID, AnyItem], *, explained: bool
+) -> dict[UUID, core.Prediction]:
+    asked = dict(zip(items, _as_asked(system, list(items.values())), strict=True))
+    made = stored(system, list(asked)) if explained else {}  # which lack only their explanations
+    new = {key: item for key, item in asked.items() if key not in made}
+    made |= zip(new, core.predict(loaded, list(new.values())), strict=True)
+    if explained:
+        reasons = loaded.explain_items(as_seen_by(loaded, list(asked.values())))
+        for key, own in zip(asked, reasons, strict=True):
+            made[key] = replace(made[key], explanations=own).with_pairs(KEPT_PAIRS)
+    return made
+
+
+def _as_asked(system: System, items: list[AnyItem]) -> list[AnyItem]:
+    return list(map(without_shared_terms, items)) if system.settings.get("drop_shared") else items
+
+
+# Systems are kept, since one may take seconds to read its items or load its model.
+@lru_cache(maxsize=64)
+def _created(
+    kind: str, resources: core.Resources, weights: Weights, training: Dataset | None
+) -> core.System:
+    items = tuple(core_items(training.items.exclude(label=None))) if training else ()
+    return core.create_system(kind, replace(resources, training=items), weights)

@@ -1,0 +1,3 @@
+from tests.evaluation.conftest import evaluate, network, quiz
+
+__all__ = ["evaluate", "network", "quiz"]
