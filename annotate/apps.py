@@ -5,9 +5,9 @@ class AnnotateConfig(AppConfig):
     name = "annotate"
 
     def ready(self) -> None:
-        from annotate.actions.scoring import SCORING
         from annotate.actions.studies import load_practice_studies
-        from annotate.findings.quick import SCORING_JUDGED
+        from annotate.findings.predictions import SCORING_JUDGED
+        from annotate.scores import SCORING
         from causalweb.runs import kinds
         from causalweb.web import setup
 

@@ -6,6 +6,7 @@ Columns may be added in later releases, but none is renamed or removed.
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -15,16 +16,18 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db.models import QuerySet
 from django.http import FileResponse
 
-from annotate import pool, queries, rules
-from annotate.actions.scoring import unstored_scores
-from annotate.models import Adjudication, Assignment, Judgment, Question, Study
+from annotate import pool, queries, rules, scores
+from annotate.models import Adjudication, Assignment, Judgment, Question, ShownSystem, Study
 from annotate.questions import Scheme
 from causalweb import __version__
 from causalweb.core import files
 from causalweb.core.errors import InputError
 from causalweb.core.tables import ENDINGS, write_table
-from causalweb.datasets.models import Dataset, Details
+from causalweb.datasets.models import Dataset, Details, Item
 from causalweb.datasets.queries import core_items
+from causalweb.systems.models import System
+from causalweb.systems.predictions import predictions
+from causalweb.systems.queries import uploads
 from causalweb.web.downloads import table_download
 
 FORMAT, VERSION, DOCUMENT = "causalweb-study", 2, "study.json"
@@ -45,8 +48,9 @@ JUDGMENT = (
     *("blind", "surplus", "seconds", "created_at"),
 )
 ADJUDICATION = ("answer", "note", "settled_by", "settled_at")
-SCORE = ("system", "title", "prediction")
-ANSWER_FILE = ("name", "description", "subset", "scores", "threshold", "digest")
+# What another installation needs to score more items. It uses the models that it is set up with.
+SYSTEM_SETTINGS = ("lambda", "alpha", "seed", "drop_shared")
+
 
 _OF_JUDGMENT = ["label", "blind", "seconds", "answered_at", "revision", "surplus"]
 _OF_ASSIGNMENT = ["position_shown", "order_shown", "flagged", "comment"]
@@ -212,7 +216,6 @@ def _document(study: Study) -> dict[str, Any]:
     )
     places = {
         "task": {task[0]: place for place, task in enumerate(tasks)},
-        "item": {task[1]: place for place, task in enumerate(tasks)},
         "judge": dict(study.judges.values_list("pk", "number")),
     }
 
@@ -222,11 +225,7 @@ def _document(study: Study) -> dict[str, Any]:
             for row in found.order_by("pk").values(*links, *fields)
         ]
 
-    # Every judged item's scores go in, since another installation may not have the network.
-    scores = rows(study.scores.filter(item__in=study.tasks.values("item")), SCORE, "item") + [
-        {name: getattr(score, name) for name in SCORE} | {"item": places["item"][score.item_id]}
-        for score in unstored_scores(study)
-    ]
+    used = [shown.system for shown in study.shown_systems]
     network, gold = study.network, study.gold_dataset
     return {
         "format": FORMAT,
@@ -237,15 +236,50 @@ def _document(study: Study) -> dict[str, Any]:
         "network": network and {"name": network.name, "digest": network.digest},
         "dataset": _dataset(study.dataset),
         "gold_dataset": gold and _dataset(gold),
-        "answer_files": rows(
-            study.dataset.answer_files.filter(name__in=study.systems), ANSWER_FILE
-        ),
+        "systems": [_system(shown) for shown in study.shown_systems],
+        "answer_files": [
+            _answer_file(s, study.dataset) for s in uploads(study.dataset) if s in used
+        ],
         "tasks": [{"role": role, "key": key} for _, _, role, key in tasks],
         "judges": rows(study.judges.all(), JUDGE),
         "assignments": rows(study.assignments.all(), ASSIGNMENT, "task", "judge"),
         "judgments": rows(Judgment.objects.filter(task__study=study), JUDGMENT, "task", "judge"),
         "adjudications": rows(Adjudication.objects.filter(task__study=study), ADJUDICATION, "task"),
-        "scores": scores,
+        "scores": list(_scores(study, [task[1] for task in tasks])),
+    }
+
+
+def _scores(study: Study, item_ids: list[int]) -> Iterator[dict[str, Any]]:
+    """Every judged item's scores go in, since another installation may not have the network."""
+    items = Item.objects.filter(pk__in=study.tasks.values("item")).in_bulk()
+    judged = set(queries.current_judgments(study).values_list("task__item", flat=True))
+    for make in (True, False):
+        places = [place for place, pk in enumerate(item_ids) if (pk in judged) == make]
+        asked = [items[item_ids[place]].to_core() for place in places]
+        found = scores.scores_of(study, asked, make=make, keep=False)
+        for place, own in zip(places, found, strict=True):
+            for name, (_, prediction) in own.items():
+                yield {"item": place, "system": name, "prediction": asdict(prediction)}
+
+
+def _system(shown: ShownSystem) -> dict[str, Any]:
+    settings = shown.system.settings
+    return {
+        **{name: getattr(shown, name) for name in ("name", "title", "threshold")},
+        "kind": shown.system.kind,
+        "network": shown.system.network_digest,
+        "settings": {name: settings[name] for name in SYSTEM_SETTINGS if name in settings},
+    }
+
+
+def _answer_file(system: System, dataset: Dataset) -> dict[str, Any]:
+    items = list(core_items(dataset.items.all()))
+    found = predictions(system, items)
+    return {
+        "name": system.name,
+        "description": system.description,
+        "scores": {item.key: each.scores for item, each in zip(items, found, strict=True)},
+        "threshold": found[0].threshold,
     }
 
 

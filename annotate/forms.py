@@ -6,9 +6,8 @@ from typing import Any, cast
 
 from django import forms
 
-from annotate import queries, rules
+from annotate import queries, rules, scores
 from annotate.models import Study
-from annotate.scores import is_slow
 from causalweb.core.errors import InputError
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
@@ -94,11 +93,16 @@ class StudyForm(forms.ModelForm):
 
     def _offer_choices(self, study: Study) -> None:
         fields = cast(dict[str, Any], self.fields)
-        systems = {
-            info.name: info.title + (" (scored ahead, by a run)" if is_slow(info.name) else "")
-            for info in available(study.dataset)
-        }
-        fields["systems"].choices = list(({name: name for name in study.systems} | systems).items())
+        offers = {offer.name: offer for offer in available(study.dataset)}
+        titles = {name: name for name in study.systems}
+        for shown in [*study.shown_systems, *scores.usable(study, study.systems).values()]:
+            titles[shown.name] = shown.title
+        titles |= {name: offer.title for name, offer in offers.items()}
+        slow = {name for name, offer in offers.items() if offer.is_scored_ahead}
+        fields["systems"].choices = [
+            (name, title + " (scored ahead, by a run)" * (name.partition("@")[0] in slow))
+            for name, title in titles.items()
+        ]
         fields["optional_details"].choices = [(q.name, q.prompt) for q in study.optional_questions]
         fields["gold_dataset"].queryset = Dataset.objects.filter(
             kind=study.dataset.kind, labelled__gt=0

@@ -1,4 +1,5 @@
 from enum import StrEnum
+from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -12,8 +13,10 @@ from django.utils.functional import cached_property
 from annotate.questions import Scheme, scheme_of
 from causalweb.core.errors import Conflict
 from causalweb.datasets.models import Dataset, Item
+from causalweb.evaluation.models import Result
 from causalweb.networks.models import Network
 from causalweb.runs.models import Run
+from causalweb.systems.models import System
 
 MAX_JUDGE_NAME_LENGTH = 100
 MAX_COMMENT_LENGTH = 5000
@@ -130,6 +133,12 @@ class Study(models.Model):
     def is_explorable(self) -> bool:
         """Whether its network's pages are open to people without an account, as judges are."""
         return bool(self.network and self.network.published and not settings.PRIVATE)
+
+    @cached_property
+    def shown_systems(self) -> list["ShownSystem"]:
+        """A preview shows those of its study."""
+        shown = ShownSystem.objects.filter(study=self.preview_of_id or self.pk)
+        return list(shown.select_related("system"))
 
     @cached_property
     def questions(self) -> list["Question"]:
@@ -357,23 +366,39 @@ class Judgment(models.Model):
         return self.answer
 
 
-class Score(models.Model):
-    """A system's prediction as judges are shown it. It stays, whatever becomes of the system."""
+class ShownSystem(models.Model):
+    """A system as a study shows it, with the settings that it had when the study was set up.
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="scores", db_index=False)
-    item = models.ForeignKey(Item, models.PROTECT, related_name="+", db_index=False)
-    system = models.CharField(max_length=100)
+    Of several under one name, the first that has a prediction for an item is shown.
+    """
+
+    study = models.ForeignKey(Study, models.CASCADE)
+    name = models.CharField(max_length=100, help_text="As the study's `systems` has it.")
     title = models.TextField()
-    prediction = models.JSONField()
+    system = models.ForeignKey(System, models.PROTECT, related_name="+")
+    network = models.ForeignKey(
+        Network,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="If it is a result's, which must then stay.",
+    )
+    threshold = models.FloatField(null=True, help_text="If one was tuned.")
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(name="score_once", fields=["item", "study", "system"])
-        ]
-        indexes = [models.Index(name="score_system", fields=["study", "system"])]
+        ordering = ["pk"]
+        verbose_name = "study"  # to a user who is told what keeps a network from being deleted
 
     def __str__(self) -> str:
-        return self.title
+        return str(self.study)
+
+    def get_absolute_url(self) -> str:
+        return self.study.get_absolute_url()
+
+    @classmethod
+    def of_result(cls, result: Result, **fields: Any) -> Self:
+        tuned = result.threshold if result.tuned_on_id else None
+        return cls(system=result.system, network=result.network, threshold=tuned, **fields)
 
 
 class Adjudication(models.Model):

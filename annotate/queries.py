@@ -216,7 +216,7 @@ def by_item(tasks: Sequence[Task]) -> list[ItemProgress]:
 
 def warnings(study: Study) -> list[str]:
     """What could spoil the study, though it is allowed."""
-    if not study.network and study.scores.exists():
+    if not study.network and study.shown_systems:
         return [
             "The study's network is not in this installation. The scores of the judged items are "
             "kept. To have the network too, import it, and then the study's archive again."

@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from annotate.models import Reveal, Study
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.networks.queries import check_word_pairs
-from causalweb.systems.queries import available
 from causalweb.web.names import check_name
 from causalweb.web.parameters import in_words
 
@@ -41,12 +40,6 @@ def check_systems(study: Study) -> None:
     check_word_pairs(study.network)
     if len(set(study.systems)) < len(study.systems):
         raise InputError("A system is named twice. Name each once.")
-    usable = [info.name for info in available(study.dataset)]
-    if unknown := [name for name in study.systems if name not in usable]:
-        raise InputError(
-            f"No system called {quoted(unknown[0])} can answer {study.dataset}. "
-            f"Choose from {', '.join(usable)}."
-        )
 
 
 def check_can_be_judged(study: Study) -> None:

@@ -10,11 +10,12 @@ from typing import Any
 from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
-from annotate.actions.scoring import shown_scores
-from annotate.models import Assignment, Judge, Judgment, Question, Score, TaskRole
+from annotate.models import Assignment, Judge, Judgment, Question, ShownSystem, TaskRole
 from annotate.questions import filled
+from annotate.scores import shown_scores
 from causalweb.core.items import DirectionItem, Kind
-from causalweb.core.systems import Explanation, Prediction, TermPair, system_classes
+from causalweb.core.systems import Explanation, Prediction, TermPair
+from causalweb.systems.models import System
 
 
 class ScoreOutcome(StrEnum):
@@ -81,6 +82,7 @@ class SystemVerdict:
     outcome: ScoreOutcome
     answer: str | None
     alternatives: list[Alternative]
+    configured: System
 
 
 @dataclass(frozen=True)
@@ -153,13 +155,15 @@ def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) ->
     sheets = []
     for assignment, judgment in rows:
         shown = found.get(assignment.task.item_id)
-        verdicts = None if shown is None else [_verdict(score, assignment) for score in shown]
+        verdicts = (
+            None if shown is None else [_verdict(*each, assignment) for each in shown.values()]
+        )
         sheets.append(Sheet(assignment, judgment, verdicts))
     return sheets
 
 
-def _verdict(score: Score, assignment: Assignment) -> SystemVerdict:
-    prediction, kind = Prediction.from_json(score.prediction), assignment.task.item.to_core().kind
+def _verdict(shown: ShownSystem, prediction: Prediction, assignment: Assignment) -> SystemVerdict:
+    kind = assignment.task.item.to_core().kind
     reasons = prediction.explanations or [Explanation()] * len(prediction.scores)
     alternatives = [
         Alternative(value, points, why.pairs, why.note)
@@ -167,13 +171,11 @@ def _verdict(score: Score, assignment: Assignment) -> SystemVerdict:
     ]
     if set(kind.answers) <= set(assignment.order):
         alternatives.sort(key=lambda each: assignment.order.index(each.value))
-    if not prediction.covered:
-        return SystemVerdict(
-            score.system, score.title, ScoreOutcome.NO_EVIDENCE, None, alternatives
-        )
-    undecided = ScoreOutcome.TIE if prediction.tied else ScoreOutcome.SCORE_ONLY
-    outcome = ScoreOutcome.PICK if prediction.answer else undecided
-    return SystemVerdict(score.system, score.title, outcome, prediction.answer, alternatives)
+    answer = prediction.answer if prediction.covered else None
+    outcome = ScoreOutcome.TIE if prediction.tied else ScoreOutcome.SCORE_ONLY
+    if answer or not prediction.covered:
+        outcome = ScoreOutcome.PICK if answer else ScoreOutcome.NO_EVIDENCE
+    return SystemVerdict(shown.name, shown.title, outcome, answer, alternatives, shown.system)
 
 
 _WITHOUT_A_PICK = {
@@ -206,7 +208,7 @@ class ScoreColumn:
 
     @property
     def description(self) -> str:
-        system = system_classes().get(self.verdict.system)
+        system = self.verdict.configured.implementation
         return system.description if system else ""
 
 
@@ -220,6 +222,7 @@ class ScoreCell:
     scored: Alternative
     pick: str
     share: float
+    system: System
 
 
 @dataclass(frozen=True)
@@ -290,17 +293,15 @@ class SideBySide:
         for verdict in self.sheet.scores or ():
             scored, highest = verdict.alternatives[n], max(a.score for a in verdict.alternatives)
             share = scored.score / highest if scored.score > 0 else 0
-            cells.append(
-                ScoreCell(scored, "Its pick" if verdict.answer == choice.value else "", share)
-            )
+            pick = "Its pick" if verdict.answer == choice.value else ""
+            cells.append(ScoreCell(scored, pick, share, verdict.configured))
         return ScoreRow(choice.text, choice.value == self.answer, cells)
 
     def _among_others(self, column: ScoreColumn) -> ScoreCell:
         [scored], others = column.verdict.alternatives, self.others.get(column.verdict.system, ())
         lower = sum(score < scored.score for score in others) if scored.score else 0
-        return ScoreCell(
-            scored, column.pick and f"Its pick: {column.pick}", lower / max(len(others), 1)
-        )
+        pick = column.pick and f"Its pick: {column.pick}"
+        return ScoreCell(scored, pick, lower / max(len(others), 1), column.verdict.configured)
 
     def _column(self, verdict: SystemVerdict) -> ScoreColumn:
         # No system can answer "not causal", nor "necessary".

@@ -53,18 +53,16 @@ def store(judges: int, per_item: int, labels: int) -> str:
 
 
 def measure(design: tuple[int, int, int]) -> list[float]:
-    from django.core.cache import cache
     from django.test import Client
     from django.urls import reverse
 
-    from annotate.findings.quick import SCORING_JUDGED
+    from annotate.findings.predictions import SCORING_JUDGED
     from causalweb.accounts.models import User
     from causalweb.core.progress import silent
     from causalweb.runs.models import Run
 
     client, slug, times = Client(headers={"host": "localhost"}), store(*design), []
     client.force_login(User.objects.create(username="findings benchmark", is_staff=True))
-    cache.clear()
     began = time.perf_counter()
     SCORING_JUDGED.work(Run(arguments={"study": slug}), silent)
     scoring = time.perf_counter() - began

@@ -5,7 +5,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from django.core.cache import cache
 from django.core.management import call_command
 from django.test import Client
 from hypothesis import settings
@@ -30,11 +29,6 @@ def data():
     if not folder.is_dir():
         skip_outside_ci("Set CAUSALWEB_DATA to a folder with the public corpora and benchmarks.")
     return folder
-
-
-@pytest.fixture(autouse=True)
-def _empty_cache():
-    cache.clear()
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import IO, Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
@@ -19,23 +20,27 @@ from annotate.models import (
     Assignment,
     Judge,
     Judgment,
-    Score,
+    ShownSystem,
     Study,
     StudyState,
     Task,
     TaskRole,
 )
 from annotate.presets import new_questions
-from causalweb.core.errors import InputError
+from causalweb.core.errors import Conflict, InputError
 from causalweb.core.items import digest, item_from_json
-from causalweb.core.systems import Prediction
-from causalweb.datasets.actions import create_dataset
-from causalweb.datasets.models import Dataset, Details
-from causalweb.datasets.queries import find_dataset, with_digest
-from causalweb.evaluation.models import AnswerFile
+from causalweb.core.systems import Prediction, default_weights, system_classes
+from causalweb.core.systems.answers import Answers
+from causalweb.datasets.actions import create_dataset, stored_copy
+from causalweb.datasets.models import Dataset, Details, Item
+from causalweb.datasets.queries import find_dataset
 from causalweb.networks.models import Network
 from causalweb.networks.queries import starter_network
 from causalweb.runs.holds import hold
+from causalweb.systems import predictions
+from causalweb.systems.actions import add_answers
+from causalweb.systems.models import item_digest
+from causalweb.systems.queries import find_or_make
 
 M = TypeVar("M", bound=Model)
 Document = Mapping[str, Any]
@@ -93,11 +98,9 @@ def _restore(document: Document, slug: str) -> Study:
         study.questions = new_questions({n: q[n] for n in exports.QUESTION} for q in questions)
     hold_sources(study)
     rules.check_study(study)
-    for row in document["answer_files"]:
-        file = _made(AnswerFile, row, exports.ANSWER_FILE, dataset=study.dataset)
-        AnswerFile.objects.bulk_create([file], ignore_conflicts=True)
     tasks = _store_tasks(study, document["tasks"])
     _store_rows(study, document, tasks)
+    _store_systems(study, document, tasks)
     _refill_places(study, tasks)
     return study
 
@@ -116,7 +119,7 @@ def _dataset(record: Document) -> Dataset:
     """The dataset that has these items already, or else a new one."""
     items, name = list(map(item_from_json, record["items"])), record["name"]
     content, namesake = digest(items), find_dataset(name)
-    if stored := namesake if namesake and namesake.digest == content else with_digest(content):
+    if stored := namesake if namesake and namesake.digest == content else stored_copy(content):
         hold(stored)
         return stored
     details = {detail: record["details"][detail] for detail in Details.__annotations__}
@@ -150,12 +153,6 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
         _made(Adjudication, row, exports.ADJUDICATION, task=tasks[row["task"]])
         for row in document["adjudications"]
     )
-    Score.objects.bulk_create(
-        _made(Score, row, exports.SCORE, study=study, item_id=tasks[row["item"]].item_id)
-        for row in document["scores"]
-    )
-    for row in document["scores"]:
-        Prediction.from_json(row["prediction"])
     for row in document["judgments"]:
         given = row["answer"], row["details"]
         if rules.clean_answers(study, *given) != given:
@@ -165,6 +162,46 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
     offered = set(study.question.scheme.values)
     if not all(offered.issuperset(row["order"]) for row in document["assignments"]):
         raise ValueError("an assignment shows an option that its question lacks")
+
+
+def _store_systems(study: Study, document: Document, tasks: list[Task]) -> None:
+    """The archive's scores serve this study alone, whatever the same systems give here."""
+    uploaded = {}
+    for row in document["answer_files"]:
+        answers = Answers(row["name"], row["scores"], row["threshold"])
+        details = {"name": row["name"], "description": row["description"]}
+        with suppress(Conflict):  # the name stands for other answers here
+            uploaded[row["name"]] = add_answers(study.dataset, answers, **details)
+    items = Item.objects.filter(pk__in=study.tasks.values("item")).in_bulk()
+    made: dict[str, dict[str, Prediction]] = defaultdict(dict)
+    for row in document["scores"]:
+        item, found = items[tasks[row["item"]].item_id], Prediction.from_json(row["prediction"])
+        if len(found.scores) != len(item.to_core().pairs()):
+            raise ValueError(f"{found.scores} are not an item's scores")
+        made[row["system"]][item_digest(item.key, item.content)] = found
+    rows = document["systems"] if document["version"] > 1 else _first_systems(study, document)
+    for name, row in {row["name"]: row for row in rows}.items():
+        given = {k: value for k, value in row["settings"].items() if k in exports.SYSTEM_SETTINGS}
+        settings = given | {"scope": f"study {study.pk}", "name": name}
+        own = find_or_make(row["kind"], row["network"], settings, title=row["title"])
+        own.is_removed = own.is_uploaded  # so that it is offered to nobody
+        predictions.store(own, made[name], explained=True)
+        shown = {key: row[key] for key in ("name", "title", "threshold")}
+        for system in filter(None, [uploaded.get(name.partition("@")[0]), own]):
+            ShownSystem.objects.create(study=study, system=system, **shown)
+
+
+def _first_systems(study: Study, document: Document) -> Iterator[Document]:
+    """Version 1 only names its systems, which had the default weights."""
+    weights, network = default_weights(study.dataset.kind), document["network"]
+    titles = {name: known.title for name, known in system_classes().items()}
+    titles |= {row["system"]: row["title"] for row in document["scores"]}
+    for name in study.systems:
+        yield {
+            **{"name": name, "kind": name, "title": titles.get(name, name), "threshold": None},
+            "network": network["digest"] if network else "unknown",
+            "settings": {"lambda": weights.lambda_, "alpha": weights.alpha},
+        }
 
 
 def _refill_places(study: Study, tasks: list[Task]) -> None:

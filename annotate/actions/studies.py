@@ -5,14 +5,17 @@ from copy import copy
 from django.db import IntegrityError, transaction
 
 from annotate import pool, queries, rules, scores
-from annotate.actions import scoring
 from annotate.draws import shuffled
-from annotate.models import Judgment, Question, Reveal, Study, StudyState, TaskRole
+from annotate.models import Judgment, Question, Reveal, ShownSystem, Study, StudyState, TaskRole
 from annotate.presets import PRESETS, new_study
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.datasets.queries import get_dataset
+from causalweb.runs.actions import enqueue
 from causalweb.runs.holds import hold
+from causalweb.runs.models import Run
+from causalweb.systems.actions import forget
+from causalweb.systems.predictions import save
 
 PREVIEW_ITEMS = 20
 
@@ -24,8 +27,19 @@ def create_study(study: Study) -> Study:
     rules.check_study(study)
     rules.check_systems(study)
     store_study(study, _draw_items(study))
-    scoring.score_ahead(study)
+    _store_systems(study)
+    score_ahead(study)
     return study
+
+
+def score_ahead(study: Study) -> Run | None:
+    """Queue a run for the slow systems, if they have items left to score."""
+    if not (slow := scores.unscored(study)):
+        return None
+    title, uses = f"Score the items of {study.slug}", [shown.system for shown in slow]
+    study.scoring_run = enqueue(scores.SCORING, title, {"study": study.slug}, uses=uses)
+    study.save(update_fields=["scoring_run"])
+    return study.scoring_run
 
 
 def hold_sources(study: Study) -> None:
@@ -67,8 +81,6 @@ def update_study(study: Study, **settings: object) -> Study:
     hold_sources(study)
     rules.check_study(study)
     study.save()
-    if "network" in changed:
-        study.scores.all().delete()
     if fixed:
         _start_afresh(study)
     elif "per_item" in changed:
@@ -143,15 +155,27 @@ def _start_afresh(study: Study) -> None:
     study.tasks.all().delete()
     study.judges.update(served=0, cursor=0, partners={}, saw_scores_at=None, finished_at=None)
     _store_tasks(study, _draw_items(study))
-    scoring.score_ahead(study)
+    _store_systems(study)
+    score_ahead(study)
     if study.state == StudyState.OPEN and scores.unscored(study):
         set_state(study, StudyState.PAUSED)
+
+
+def _store_systems(study: Study) -> None:
+    """Fix what the names of its systems stand for."""
+    chosen, earlier = list(scores.resolve_all(study)), study.shown_systems
+    study.shownsystem_set.all().delete()
+    for shown in chosen:
+        hold(save(shown.system), shown.network)
+        shown.pk, shown.system_id = None, shown.system.pk
+    study.shown_systems = ShownSystem.objects.bulk_create(chosen)
+    forget(shown.system for shown in earlier)
 
 
 def _check_may_open(study: Study) -> None:
     if study.reveal != Reveal.NEVER and not study.network:
         raise Conflict("The study's network is not in this installation, so it cannot be opened.")
-    if waited_for := scores.unscored(study):
+    if waited_for := [shown.name for shown in scores.unscored(study)]:
         raise Conflict(
             f"The scores of {', '.join(waited_for)} are not ready, and a judge must not wait for "
             "them. Open the study when its run has finished."
@@ -172,7 +196,9 @@ def _delete(study: Study) -> None:
     pool.lock(study.pk)
     Judgment.objects.filter(judge__study=study).delete()
     study.assignments.all().delete()
+    systems = [shown.system for shown in study.shown_systems]
     study.delete()
+    forget(systems)
 
 
 def _draw_items(study: Study) -> dict[TaskRole, list[int]]:

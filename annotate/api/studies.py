@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import exports, queries, serializers
-from annotate.actions import imports, judges, scoring, studies
+from annotate.actions import imports, judges, studies
 from annotate.models import Judge, Study
 from annotate.presets import PRESETS, new_study
 from causalweb.accounts.access import MayExplore
@@ -65,7 +65,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     def score(self, request: Request, slug: str) -> Response:
         """Queue `scoring_run` again, if slow systems still have items to score."""
         study = self.get_object()
-        scoring.score_ahead(study)
+        studies.score_ahead(study)
         return self._reply(study)
 
     @extend_schema(request=None, responses=_INVITED)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from django.utils import timezone
 
 from annotate.findings.disputes import rulings
+from annotate.findings.predictions import SCORING_JUDGED
 from annotate.findings.queries import JudgedStudy
-from annotate.findings.quick import SCORING_JUDGED
 from annotate.models import Adjudication, Study, Task, TaskRole
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound, quoted

@@ -1,80 +1,98 @@
-"""What the systems made of a study's items, without running a slow one while a page waits."""
+"""What the systems made of a study's judged items. A page reads the store, and writes nothing."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Q
-from numpy.typing import NDArray
+from django.urls import reverse
 
-from annotate.findings import quick
-from annotate.findings.queries import JudgedStudy
-from annotate.scores import is_slow
+from annotate import scores
+from annotate.findings.queries import FindingsOptions, JudgedStudy, judged_study
+from annotate.models import ShownSystem, Study
+from annotate.queries import get_study
+from causalweb.core.errors import CausalwebError
+from causalweb.core.progress import Progress
 from causalweb.core.stats.columns import Floats
+from causalweb.evaluation.queries import evaluated_systems
+from causalweb.runs.kinds import RunKind
+from causalweb.runs.models import Run
+from causalweb.systems.predictions import digests_of, predictions, stored
+from causalweb.systems.queries import available, uploads
+
+# A page has a quick system score this many items itself. More are left to a run.
+MOST_IN_A_PAGE = 1500
 
 
 class Scored(NamedTuple):
-    """One system's scores, as `JudgedStudy.in_rows` gives them."""
+    """One system's scores, with a row for each of the `keys` of the items that it answers."""
 
+    keys: list[str]
     rows: Floats
     threshold: float | None
 
 
 def scored_by_system(judged: JudgedStudy) -> dict[str, Scored]:
-    """By title: the study's systems, every uploaded one, and slow ones that have been evaluated.
-
-    A score that judges were shown stands before any other.
-    """
-    shown = _shown(judged)
-    found = {
-        scorer.title: Scored(scorer.score(judged, lacking), scorer.system.threshold)
-        for scorer, lacking in _lacking(judged, shown)
-    }
-    found |= _evaluated(judged)
-    for title, seen in shown.items():
-        rest = found.get(title, seen).rows
-        found[title] = Scored(np.where(np.isnan(seen.rows), rest, seen.rows), seen.threshold)
+    """By a title that no two of them share."""
+    items = [judged.items[key] for key in judged.ratings.items]
+    digests, found, listed = digests_of(items), {}, []
+    for shown, titles in _compared(judged.study):
+        system, known = shown.system, stored(shown.system, digests)
+        if len(known) < len(digests) and not (system.is_slow or system.is_uploaded):
+            with suppress(CausalwebError):  # its network or its package is gone
+                known = dict(zip(digests, predictions(system, items, keep=False), strict=True))
+        if not known or (identity := (system.configuration, shown.threshold)) in listed:
+            continue
+        listed.append(identity)
+        title = next((t for t in titles if t not in found), f"{titles[-1]} [{len(found) + 1}]")
+        own = {item.key: known[d] for item, d in zip(items, digests, strict=True) if d in known}
+        threshold = next(iter(own.values())).at(shown.threshold).threshold
+        found[title] = Scored(list(own), np.array([p.scores for p in own.values()]), threshold)
     return found
 
 
 def unscored(judged: JudgedStudy) -> int:
     """How many items `scored_by_system` would have to score, with the system that lacks most."""
-    return max((int(lacking.sum()) for _, lacking in _lacking(judged, _shown(judged))), default=0)
+    digests = digests_of(judged.items.values())
+    return max(
+        (len(digests) - len(stored(s.system, digests)) for s in _quick(judged.study)), default=0
+    )
 
 
-def _lacking(
-    judged: JudgedStudy, shown: Mapping[str, Scored]
-) -> Iterator[tuple[quick.Scorer, NDArray[np.bool_]]]:
-    for scorer in quick.scorers(judged.study):
-        lacking = scorer.lacking(judged)
-        if scorer.title in shown:
-            lacking &= np.isnan(shown[scorer.title].rows[:, 0])
-        yield scorer, lacking
+def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:
+    """The study's systems, every uploaded one and the slow ones that have been evaluated, each with
+    the titles that it could go by. A study that names no system gets all the quick ones.
+    """
+    first = {shown.name: shown for shown in reversed(study.shown_systems)}
+    for shown in reversed(first.values()):
+        yield shown, [shown.title + (" (as shown)" if shown.system.is_removed else "")]
+    if not study.systems:
+        names = [offer.name for offer in available(study.dataset)]
+        yield from ((shown, [shown.title]) for shown in scores.usable(study, names).values())
+    for system in uploads(study.dataset):
+        yield ShownSystem(system=system), [system.title]
+    for result in evaluated_systems(study.dataset, study.network) if study.network else ():
+        if result.system.is_slow:
+            yield ShownSystem.of_result(result), [result.title, result.label]
 
 
-def _shown(judged: JudgedStudy) -> dict[str, Scored]:
-    rows = judged.study.scores.filter(system__in=judged.study.systems).order_by("system")
-    by_title: dict[str, dict[str, list[float]]] = {}
-    thresholds = {}
-    for title, key, scores, threshold in rows.values_list(
-        "title", "item__key", "prediction__scores", "prediction__threshold"
-    ):
-        by_title.setdefault(title, {})[key], thresholds[title] = scores, threshold
-    return {
-        title: Scored(judged.in_rows(by_key, list(by_key.values())), thresholds[title])
-        for title, by_key in by_title.items()
-    }
+def _quick(study: Study) -> list[ShownSystem]:
+    every = (shown for shown, _ in _compared(study) if shown.system.network)
+    return [s for s in every if s.system.implementation and not s.system.is_slow]
 
 
-def _evaluated(judged: JudgedStudy) -> dict[str, Scored]:
-    """From each slow system's latest result on the dataset, with the study's network."""
-    if not (network := judged.study.network):
-        return {}
-    dataset, found = judged.study.dataset, {}
-    results = dataset.results.filter(Q(network=network) | Q(network=None))
-    latest = results.filter(subset="").order_by("system", "-pk").distinct("system")
-    for result in (result for result in latest if is_slow(result.system)):
-        key_at = dict(dataset.items.values_list("position", "key"))
-        keys = [key_at[position] for position in result.outcomes.positions.tolist()]
-        found[result.title] = Scored(judged.in_rows(keys, result.outcomes.scores), result.threshold)
-    return found
+def _score_all(run: Run, progress: Progress) -> dict[str, Any]:
+    study = get_study(run.arguments["study"])
+    items = list(judged_study(study, FindingsOptions(excluded=True, unknown=True)).items.values())
+    for shown in _quick(study):
+        predictions(shown.system, items, progress=progress)
+    return {"study": study.slug, "items": len(items)}
+
+
+def _systems_url(run: Run) -> str:
+    return reverse("findings:part", args=[run.arguments["study"], "systems"])
+
+
+SCORING_JUDGED = RunKind(
+    name="score_judged", work=_score_all, result_url=_systems_url, is_resumable=True
+)

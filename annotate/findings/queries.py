@@ -4,12 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import QuerySet
-from numpy.typing import ArrayLike
 
 from annotate.findings.document import counted
 from annotate.models import Adjudication, Judge, Judgment, Study, pseudonym
@@ -19,7 +17,6 @@ from causalweb.core import stats
 from causalweb.core.items import AnyItem, ChoiceItem, DirectionItem, Kind
 from causalweb.core.ratings import RatingsRead
 from causalweb.core.stats import Level, Ratings
-from causalweb.core.stats.columns import Floats
 from causalweb.core.stats.confusion import label_groups
 from causalweb.datasets.models import Item
 from causalweb.datasets.queries import core_items, tag_counts
@@ -188,16 +185,6 @@ class JudgedStudy(Judged):
         rows = _ratings(self.expert_judgments, self.options, self.study).rows()
         return {key: answer for key, _, answer in rows}
 
-    def in_rows(self, keys: Iterable[str], scores: ArrayLike) -> Floats:
-        """These items' scores, with a row for each item of the ratings: NaN if it has none."""
-        width = 1 if self.kind == Kind.PAIR else 2
-        if (keys := tuple(keys)) == self.ratings.items:
-            return np.reshape(scores, (-1, width))
-        places = np.fromiter(map(self._places.get, keys, repeat(-1)), np.int64)
-        rows = np.full((len(self._places), width), np.nan)
-        rows[places[places >= 0]] = np.reshape(scores, (-1, width))[places >= 0]
-        return rows
-
     def texts(self, keys: Iterable[str]) -> dict[str, str]:
         return {item.key: in_a_line(item) for item in core_items(self._stored(keys))}
 
@@ -205,10 +192,6 @@ class JudgedStudy(Judged):
         if excluded == self.options.excluded:
             return self
         return judged_study(self.study, replace(self.options, excluded=excluded))
-
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {key: place for place, key in enumerate(self.ratings.items)}
 
     def _stored(self, keys: Iterable[str]) -> QuerySet[Item]:
         return self.study.dataset.items.filter(key__in=list(keys))

@@ -17,9 +17,10 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from annotate import queries, serializers
-from annotate.actions import judges, judging, scoring
+from annotate.actions import judges, judging
 from annotate.actions.judges import JudgeInvitation
 from annotate.models import Assignment, Reveal, Stage, Study, TaskRole
+from annotate.scores import sample_scores
 from annotate.sheets import SideBySide, sheet_of, sheets_of, tallies
 from causalweb.accounts.access import open_to_explorers
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
@@ -177,7 +178,7 @@ def _sheet(
     request: HttpRequest, seat: JudgeInvitation, served: Assignment, **more: Any
 ) -> HttpResponse:
     study, sheet = seat.judge.study, sheet_of(served, queries.current_judgment(served))
-    others = scoring.sample_scores(study) if sheet.scores and sheet.kind == Kind.PAIR else {}
+    others = sample_scores(study) if sheet.scores and sheet.kind == Kind.PAIR else {}
     is_final = seat.judge.stage in (Stage.REVIEWING, Stage.CLOSED) or sheet.expected
     context = {
         "sheet": sheet,

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import exports, queries, rules, scores, serializers
-from annotate.actions import imports, judges, scoring, studies
+from annotate.actions import imports, judges, studies
 from annotate.forms import StudyForm
 from annotate.models import Study
 from annotate.presets import PRESETS, new_study, presets_for
@@ -16,7 +16,6 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.networks.queries import get_network
 from causalweb.runs.queries import worker_is_up
-from causalweb.systems.queries import available
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse, posted
 
@@ -43,7 +42,10 @@ def create(request: StaffRequest) -> HttpResponse:
         return render(request, "annotate/create.html", {"datasets": Dataset.objects.all()})
     dataset = get_dataset(name)
     slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
-    draft = new_study(slug, dataset, request.GET.get("preset", ""), **_suggested(request, dataset))
+    draft = new_study(slug, dataset, request.GET.get("preset", ""))
+    if network := request.GET.get("network"):
+        draft.network = get_network(network)
+    draft.systems = list(scores.usable(draft, request.GET.getlist("system"))) or draft.systems
     draft.title = PRESETS[draft.preset].study_title
     form, status = StudyForm(request.POST or None, draft), 200
     if request.method == "POST":
@@ -58,17 +60,6 @@ def create(request: StaffRequest) -> HttpResponse:
     return render(request, "annotate/create.html", context, status=status)
 
 
-def _suggested(request: HttpRequest, dataset: Dataset) -> dict[str, object]:
-    found: dict[str, object] = {}
-    if name := request.GET.get("network"):
-        found["network"] = get_network(name)
-    if names := [
-        each.name for each in available(dataset) if each.name in request.GET.getlist("system")
-    ]:
-        found["systems"] = names
-    return found
-
-
 @staff_only
 def study(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
@@ -79,7 +70,7 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
         "page": page,
         "judges": queries.by_judge(list(page)),
         "warnings": queries.warnings(study),
-        "unscored": scores.unscored(study),
+        "unscored": [shown.title for shown in scores.unscored(study)],
         "worker_is_up": worker_is_up,
     }
     return render(request, "annotate/study.html", context)
@@ -124,7 +115,7 @@ def state(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def score(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
-    return redirect(scoring.score_ahead(study) or study)
+    return redirect(studies.score_ahead(study) or study)
 
 
 @require_POST

@@ -1,5 +1,6 @@
 """Reading results, and ranking them on leaderboards."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -70,6 +71,12 @@ def get_result(result_id: int) -> Result:
     if result := results().filter(pk=result_id).first():
         return result
     raise NotFound(f"There is no result {result_id}. It may have been deleted.")
+
+
+def referenced_result(name: str) -> Result | None:
+    """The result whose `reference` this is, if there is one."""
+    found = re.fullmatch(r"(.+)@([0-9]{1,18})", name)
+    return results().filter(system__name=found[1], pk=found[2]).first() if found else None
 
 
 def leaderboard(dataset: Dataset, *, subset: str = "", run: int | None = None) -> Leaderboard:

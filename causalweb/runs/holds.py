@@ -48,10 +48,12 @@ def referred_to(run: Run) -> list[Model]:
 
 def check_no_run_uses(thing: Model) -> None:
     """Wait for those who hold it, and keep others from holding it until the transaction ends."""
-    list(type(thing)._default_manager.select_for_update().filter(pk=thing.pk).only("pk"))
     active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
-    if runs := active.filter(uses__contains=[_reference(thing)]):
-        raise _in_use(thing, runs)
+    using = active.filter(uses__contains=[_reference(thing)]).exclude(pk__in=lost_runs())
+    if not using.exists():  # or it would wait for the very run that it should name
+        list(type(thing)._default_manager.select_for_update().filter(pk=thing.pk).only("pk"))
+    if using:
+        raise _in_use(thing, using)
 
 
 def delete_unless_used(thing: Model) -> None:

@@ -3,7 +3,6 @@ import json
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
-from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -16,13 +15,13 @@ from causalweb.networks.models import STARTER, Network
 UPLOADED = "uploaded answers"
 
 
-def item_digest(key: str, content: Mapping[str, Any]) -> UUID:
+def item_digest(key: str, content: Mapping[str, Any]) -> str:
     """Stands for an item as systems see it, in any dataset. Stored rows depend on it.
 
     The id is part of it, since an uploaded model may answer two copies of a text differently.
     """
     text = json.dumps([key, content], sort_keys=True)
-    return UUID(bytes=hashlib.blake2b(text.encode(), digest_size=16).digest())
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def system_digest(kind: str, network_digest: str, settings: Mapping[str, Any]) -> str:
@@ -71,6 +70,13 @@ class System(models.Model):
         """Whether it takes too long to load or to run while someone waits."""
         found = self.implementation
         return bool(found and (found.is_slow or found.learns_from))
+
+    @property
+    def configuration(self) -> tuple[str, str, dict[str, Any]]:
+        """What it shares with the same system as another study or evaluation had it."""
+        passing = ("scope", "code")
+        settings = {key: value for key, value in self.settings.items() if key not in passing}
+        return self.title, self.network_digest, settings
 
     @property
     def weights(self) -> Weights:

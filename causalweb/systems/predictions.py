@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
-from uuid import UUID
 
 from django.db import connection
 
@@ -15,21 +14,27 @@ from causalweb.core.items import AnyItem
 from causalweb.core.network import Weights
 from causalweb.core.progress import Progress, silent
 from causalweb.core.systems.builtin.pretrained import PretrainedSystem
-from causalweb.core.systems.prediction import as_seen_by, batch_size
+from causalweb.core.systems.prediction import as_seen_by, batch_size, explanations_from
 from causalweb.core.systems.registry import system_class
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, with_digest
 from causalweb.networks.queries import resources_of
 from causalweb.networks.term_spaces import prepare
-from causalweb.systems.models import Prediction, System, item_digest
-from causalweb.systems.queries import training_set
+from causalweb.systems.models import System, item_digest
+from causalweb.systems.queries import is_built_in, training_set
 
 # Of the term pairs behind a score, the store keeps the largest.
 KEPT_PAIRS = 15
 
-_READ_AT_ONCE = 10_000
-# One JSON document stores rows several times faster than bulk_create does. They go in by item, so
-# that two writers of the same rows cannot deadlock.
+# These two are SQL because the ORM takes several times as long over a dataset's worth of rows.
+_SELECT = """
+    SELECT wanted, scores, threshold, CASE WHEN %(explained)s THEN explanations::text END
+    FROM unnest(string_to_array(%(items)s, ' ')) AS wanted
+    JOIN systems_prediction ON item = wanted::uuid
+    WHERE system_id = (SELECT id FROM systems_system WHERE digest = %(system)s)
+        AND (explanations IS NOT NULL OR NOT %(explained)s)
+"""
+# Rows go in by item, so that two writers of the same rows cannot deadlock.
 _INSERT = """
     INSERT INTO systems_prediction AS old (system_id, item, scores, threshold, explanations)
     SELECT %s, new.* FROM json_to_recordset(%s)
@@ -40,23 +45,31 @@ _INSERT = """
 """
 
 
-def digests_of(items: Iterable[AnyItem]) -> list[UUID]:
+def digests_of(items: Iterable[AnyItem]) -> list[str]:
     return [item_digest(item.key, item.content()) for item in items]
 
 
 def stored(
-    system: System, digests: Sequence[UUID], *, explained: bool = False
-) -> dict[UUID, core.Prediction]:
+    system: System, digests: Sequence[str], *, explained: bool = False
+) -> dict[str, core.Prediction]:
     """The predictions that the store has for these items, or those with their explanations."""
-    rows = Prediction.objects.filter(system__digest=system.digest)
-    if explained:
-        rows = rows.filter(explanations__isnull=False)
-    columns = ["item", "scores", "threshold", *["explanations"] * explained]
-    return {
-        row["item"]: core.Prediction.from_json({"explanations": ()} | row)
-        for start in range(0, len(digests), _READ_AT_ONCE)
-        for row in rows.filter(item__in=digests[start : start + _READ_AT_ONCE]).values(*columns)
-    }
+    with connection.cursor() as cursor:
+        asked = {"system": system.digest, "items": " ".join(digests), "explained": explained}
+        cursor.execute(_SELECT, asked)
+        return {
+            item: core.Prediction(
+                tuple(scores), threshold, explanations_from(json.loads(why)) if why else ()
+            )
+            for item, scores, threshold, why in cursor.fetchall()
+        }
+
+
+def known_predictions(
+    system: System, items: Sequence[AnyItem], *, explained: bool = False
+) -> list[core.Prediction | None]:
+    """The stored prediction for each item, or None."""
+    digests = digests_of(items)
+    return list(map(stored(system, digests, explained=explained).get, digests))
 
 
 def predictions(
@@ -74,7 +87,8 @@ def predictions(
     """
     digests = digests_of(items)
     found = stored(system, digests, explained=explained)
-    lacking = [(key, item) for key, item in zip(digests, items, strict=True) if key not in found]
+    by_digest = dict(zip(digests, items, strict=True))
+    lacking = [(key, item) for key, item in by_digest.items() if key not in found]
     if lacking and system.is_uploaded:
         keys = listed([item.key for _, item in lacking], most=20)
         raise InputError(f"{system} has no answer for the ids {keys}.")
@@ -91,12 +105,12 @@ def predictions(
     return [found[key] for key in digests]
 
 
-def store(system: System, made: Mapping[UUID, core.Prediction], *, explained: bool) -> None:
+def store(system: System, made: Mapping[str, core.Prediction], *, explained: bool) -> None:
     """Save the system too, if it is new. Scores that are stored already stay as they are."""
     save(system)
     rows = [
         {
-            "item": item.hex,
+            "item": item,
             "scores": each.scores,
             "threshold": each.threshold,
             "explanations": list(map(asdict, each.explanations)) if explained else None,
@@ -135,12 +149,13 @@ def load(system: System, progress: Progress = silent) -> core.System:
     space = prepare(network, progress, models.encoder) if chosen.needs_space else None
     resources = replace(resources, models=models, space=space, seed=settings.get("seed", 0))
     training = with_digest(settings["training"]) if "training" in settings else training_set(chosen)
-    return _created(system.kind, resources, system.weights, training)
+    create = _create if is_built_in(chosen) and not training else _create_once
+    return create(system.kind, resources, system.weights, training)
 
 
 def _ask(
-    system: System, loaded: core.System, items: Mapping[UUID, AnyItem], *, explained: bool
-) -> dict[UUID, core.Prediction]:
+    system: System, loaded: core.System, items: Mapping[str, AnyItem], *, explained: bool
+) -> dict[str, core.Prediction]:
     asked = dict(zip(items, _as_asked(system, list(items.values())), strict=True))
     made = stored(system, list(asked)) if explained else {}  # which lack only their explanations
     new = {key: item for key, item in asked.items() if key not in made}
@@ -156,10 +171,13 @@ def _as_asked(system: System, items: list[AnyItem]) -> list[AnyItem]:
     return list(map(without_shared_terms, items)) if system.settings.get("drop_shared") else items
 
 
-# Systems are kept, since one may take seconds to read its items or load its model.
-@lru_cache(maxsize=64)
-def _created(
+def _create(
     kind: str, resources: core.Resources, weights: Weights, training: Dataset | None
 ) -> core.System:
     items = tuple(core_items(training.items.exclude(label=None))) if training else ()
     return core.create_system(kind, replace(resources, training=items), weights)
+
+
+# For a system that may take seconds to read its items or load its model. Each holds on to its
+# network, so few are kept.
+_create_once = lru_cache(maxsize=8)(_create)

@@ -37,6 +37,7 @@ class Offer:
     description: str
     is_control: bool = False
     is_slow: bool = False
+    is_scored_ahead: bool = False
     reads_labels: bool = False
     missing: str = ""
 
@@ -155,7 +156,7 @@ def configure(
         check_word_pairs(network)
     settings = {
         "code": chosen.version or _code_digest(chosen),
-        "scope": not (chosen.version or _is_built_in(chosen)) and scope,
+        "scope": not (chosen.version or is_built_in(chosen)) and scope,
         "seed": seed,
         "drop_shared": drop_shared and chosen.scores_text,
         "training": training and training.digest,
@@ -206,6 +207,7 @@ def _offer(chosen: type[Implementation], dataset: Dataset | None) -> Offer:
         description=chosen.description,
         is_control=chosen.is_control,
         is_slow=chosen.is_slow,
+        is_scored_ahead=chosen.is_slow or bool(chosen.learns_from),
         reads_labels=chosen.reads_labels,
         missing="It is built from these very items." if is_its_own else _missing(chosen, training),
     )
@@ -217,14 +219,14 @@ def _missing(chosen: type[Implementation], training: Dataset | None) -> str:
     return chosen.missing()
 
 
-def _is_built_in(chosen: type[Implementation]) -> bool:
+def is_built_in(chosen: type[Implementation]) -> bool:
     return chosen.__module__.startswith(f"{core.__name__}.")
 
 
 @cache
 def _code_digest(chosen: type[Implementation]) -> str:
     """So that no stored prediction stands in for code that has changed since."""
-    if _is_built_in(chosen):
+    if is_built_in(chosen):
         return _core_digest()
     return hashlib.sha256(Path(inspect.getfile(chosen)).read_bytes()).hexdigest()
 

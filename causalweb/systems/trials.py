@@ -42,8 +42,8 @@ def trials(network: Network, item: AnyItem, weights: Weights, *, with_runs: bool
         if with_runs and not trial.missing and (network.edges or not each.uses_network):
             system = _system(name, network, weights)
             run = _runs(arguments=_arguments(system, network, item)).first()
-            known = predictions.stored(system, predictions.digests_of([item]), explained=True)
-            trial = replace(trial, run=run, prediction=next(iter(known.values()), None))
+            [known] = predictions.known_predictions(system, [item], explained=True)
+            trial = replace(trial, run=run, prediction=known)
         found.append(trial)
     return found
 

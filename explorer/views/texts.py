@@ -8,10 +8,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.systems.registry import system_class
-from causalweb.evaluation import trying
 from causalweb.networks.counts import counts_of
 from causalweb.networks.queries import network_for
 from causalweb.runs.queries import worker_is_up
+from causalweb.systems import trials as slow
 from causalweb.web.parameters import parse
 from explorer import charts, parameters
 from explorer.pages import Visit, network_page
@@ -26,7 +26,7 @@ def try_text(visit: Visit) -> HttpResponse:
     weights, system = asked["weights"], asked["system"]
     if any(asked[name] for name in parameters.TEXTS):
         item = parameters.item_of(asked)
-        trials = trying.trials(network, item, weights, with_runs=visit.request.user.is_staff)
+        trials = slow.trials(network, item, weights, with_runs=visit.request.user.is_staff)
         context["trials"] = trials
         context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)
         if visit.request.headers.get("HX-Trigger") == "models" and not context["is_working"]:
@@ -50,7 +50,7 @@ def start_trial(request: StaffRequest, network: str) -> HttpResponse:
     found, asked = network_for(request.user, network), parse(parameters.TextParameters, request.GET)
     item, query = parameters.item_of(asked), request.GET.copy()
     if name := request.POST.get("system"):
-        trying.start_trial(name, found, item, asked["weights"], user=request.user)
+        slow.start_trial(name, found, item, asked["weights"], user=request.user)
         query["system"] = name
     return redirect(reverse("explorer:try", args=[network], query=query, fragment="models"))
 

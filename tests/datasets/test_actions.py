@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from annotate.models import RATINGS, Study
+from annotate.models import Study
 from causalweb.core.errors import Conflict, InputError, NotFound
 from causalweb.core.items import ChoiceItem, DirectionItem, PairItem
 from causalweb.datasets import actions, queries
@@ -109,7 +109,7 @@ def test_a_sample_follows_its_seed_and_keeps_its_parents_terms(pairs):
 
 
 def test_a_dataset_in_use_stays(pairs):
-    study = Study.objects.create(slug="study", title="A study", dataset=pairs, question=RATINGS)
+    study = Study.objects.create(slug="study", title="A study", dataset=pairs)
     assert queries.users_of(pairs) == [study]
     with pytest.raises(Conflict, match="used by the study 'A study'"):
         actions.delete_dataset(pairs)

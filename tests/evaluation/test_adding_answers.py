@@ -98,7 +98,7 @@ def test_removed_answers_return_with_no_later_run(
         assert [reply.status_code for reply in replies] == [404, 204, 404]
     else:
         assert command("remove_system", "My-model") == {"name": "My-model", "results": 1}
-    assert not (Result.objects.exists() or Prediction.objects.exists())
+    assert (Result.objects.count(), Prediction.objects.count()) == (0, 0)
     assert "My-model" not in evaluate("quiz")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from annotate.findings import quick
+from annotate.findings import predictions
 from annotate.findings.document import FindingsSection, PageForm, Paragraph
 from annotate.findings.parts import (
     agreement,
@@ -14,7 +14,6 @@ from annotate.findings.parts import (
     systems,
     table_6,
 )
-from annotate.findings.predictions import unscored
 from annotate.findings.queries import Judged, JudgedStudy
 from causalweb.core.errors import NotFound, quoted
 
@@ -53,9 +52,10 @@ def write(judged: Judged, name: str) -> list[FindingsSection]:
 
 def write_page(judged: JudgedStudy, name: str) -> list[FindingsSection]:
     """As `write`, but a page does not wait for many items to be scored."""
-    is_large = len(judged.ratings.items) > quick.MOST_IN_A_PAGE
-    count = unscored(judged) if name == "systems" and is_large and systems.applies(judged) else 0
-    if count > quick.MOST_IN_A_PAGE:
+    is_large = len(judged.ratings.items) > predictions.MOST_IN_A_PAGE
+    is_wanted = name == "systems" and is_large and systems.applies(judged)
+    count = predictions.unscored(judged) if is_wanted else 0
+    if count > predictions.MOST_IN_A_PAGE:
         form = PageForm("annotate/findings/_unscored.html", {"unscored": count})
         return [*_opening(judged), FindingsSection("Does a system judge like a person?", [form])]
     return write(judged, name)

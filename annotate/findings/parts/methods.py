@@ -17,7 +17,6 @@ from causalweb import __version__
 from causalweb.core.items import Kind
 from causalweb.core.stats.bootstrap import RESAMPLES
 from causalweb.datasets.models import Item
-from causalweb.systems.queries import offered
 
 _REVEALED = {
     Reveal.BEFORE: "before each answer",
@@ -96,7 +95,7 @@ def _scores(study: Study, judges: list[Judge]) -> str:
     saw = sum(judge.saw_scores_at is not None for judge in judges)
     if not saw or study.reveal == Reveal.NEVER:
         return "The judges analysed were shown no system's scores."
-    titles = {info.name: info.title for info in offered(study.dataset)}
+    titles = {shown.name: shown.title for shown in study.shown_systems}
     systems = get_text_list([titles.get(name, name) for name in study.systems], "and")
     network = f" (network {study.network})" if study.network else ""
     who, when = _some_of(saw, len(judges), "judge"), _REVEALED[Reveal(study.reveal)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
@@ -54,7 +53,8 @@ def applies(judged: JudgedStudy) -> bool:
 
 
 def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
-    if not (found := _margins_by_system(judged)):
+    found = {title: _margins(judged, own) for title, own in scored_by_system(judged).items()}
+    if not found:
         yield FindingsSection("No system has scores for these items", [Paragraph(_TO_ADD, "note")])
         return
     if not judged.gives_answers:
@@ -192,23 +192,15 @@ def _correlation_table(
     )
 
 
-def _margins_by_system(judged: JudgedStudy) -> dict[str, Margins]:
-    found = {title: _margins(judged, scored) for title, scored in scored_by_system(judged).items()}
-    return {title: margins for title, margins in found.items() if margins.by_item}
-
-
 def _margins(judged: JudgedStudy, scored: Scored) -> Margins:
-    if not (is_scored := ~np.isnan(scored.rows[:, 0])).any():
-        return Margins({})
-    keys = compress(judged.ratings.items, is_scored.tolist())
-    first, *others = scored.rows[is_scored].T
+    first, *others = scored.rows.T
     is_matched = not others and scored.threshold is None
     if others:
         margins = first - others[0]
         margins[abs(margins) <= TIE_TOLERANCE * np.maximum(abs(first), abs(others[0]))] = 0
     else:
         margins = first - (_matched_threshold(judged, first) if is_matched else scored.threshold)
-    return Margins(dict(zip(keys, margins.tolist(), strict=True)), is_matched)
+    return Margins(dict(zip(scored.keys, margins.tolist(), strict=True)), is_matched)
 
 
 def _matched_threshold(judged: JudgedStudy, scores: Floats) -> float:

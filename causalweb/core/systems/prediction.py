@@ -29,16 +29,8 @@ class Prediction:
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Self:
         """The inverse of `asdict`, after a trip through JSON."""
-        reasons = [
-            Explanation(
-                tuple(why["cause_terms"]),
-                tuple(why["effect_terms"]),
-                tuple(TermPair(**pair) for pair in why["pairs"]),
-                why["note"],
-            )
-            for why in record["explanations"]
-        ]
-        return cls(tuple(record["scores"]), record["threshold"], tuple(reasons))
+        reasons = explanations_from(record["explanations"])
+        return cls(tuple(record["scores"]), record["threshold"], reasons)
 
     @property
     def covered(self) -> bool:
@@ -72,6 +64,18 @@ class Prediction:
     def credit(self, label: str | None) -> float:
         """1 for the right answer, 0 for the wrong one, and ½ for none."""
         return 0.5 if (answer := self.answer) is None else float(answer == label)
+
+
+def explanations_from(records: Sequence[Mapping[str, Any]]) -> tuple[Explanation, ...]:
+    return tuple(
+        Explanation(
+            tuple(why["cause_terms"]),
+            tuple(why["effect_terms"]),
+            tuple(TermPair(**pair) for pair in why["pairs"]),
+            why["note"],
+        )
+        for why in records
+    )
 
 
 def default_weights(kind: Kind | str) -> Weights:

@@ -47,8 +47,9 @@ def move(apps: Any, schema_editor: Any) -> None:
         outcomes = outcomes_model.objects.get(result=result)
         if not (system := uploaded.get(result.answer_file_id)):
             # Which code and models gave these scores is not known, so they serve this result only.
-            settings = {"scope": f"result {result.pk}", "seed": result.seed}
-            settings["drop_shared"] = result.drop_shared
+            settings = {"seed": result.seed, "drop_shared": result.drop_shared}
+            settings = {key: value for key, value in settings.items() if value}
+            settings["scope"] = f"result {result.pk}"
             if result.lambda_value is not None:
                 settings |= {"lambda": result.lambda_value, "alpha": result.alpha}
             if result.built_from:
