@@ -7,8 +7,8 @@ these entries never change: a preset that asks something else needs a new one.
 from collections.abc import Iterable
 from typing import Any
 
+from causalweb.core.evaluation.commonsense import TAGS
 from causalweb.core.items import Kind
-from causalweb.core.stats.commonsense import TAGS
 
 Fields = dict[str, Any]
 

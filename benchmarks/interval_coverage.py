@@ -20,8 +20,8 @@ from numpy.random import Generator
 from scipy.special import ndtr
 
 from causalweb.core import stats
-from causalweb.core.stats.columns import Floats
 from causalweb.core.stats.contingency import yules_q
+from causalweb.core.stats.estimate import Floats
 
 STUDIES = 1000
 EVEN, SKEWED, RARE = [0.5, 0.5], [0.85, 0.15], [0.95, 0.05]

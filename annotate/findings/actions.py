@@ -10,7 +10,7 @@ from annotate.findings.queries import JudgedStudy
 from annotate.models import Adjudication, Study, Task, TaskRole
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound, quoted
-from causalweb.core.stats import commonsense
+from causalweb.core.evaluation import commonsense
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
 from causalweb.runs.actions import enqueue

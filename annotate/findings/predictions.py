@@ -13,7 +13,7 @@ from annotate.models import ShownSystem, Study
 from annotate.queries import get_study
 from causalweb.core.errors import CausalwebError
 from causalweb.core.progress import Progress
-from causalweb.core.stats.columns import Floats
+from causalweb.core.stats.estimate import Floats
 from causalweb.evaluation.queries import evaluated_systems
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run

@@ -12,7 +12,7 @@ from causalweb.core.errors import InputError
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account
-from causalweb.datasets import actions, catalog, fetching
+from causalweb.datasets import actions, catalog
 from causalweb.datasets.models import Details
 from causalweb.runs import kinds
 from causalweb.runs.actions import enqueue
@@ -80,14 +80,14 @@ def import_files(
 def import_benchmark(
     key: str, *, name: str = "", progress: Progress = silent, **details: Unpack[Details]
 ) -> Imported:
-    paths = [fetching.fetch(file, progress) for file in catalog.get_benchmark(key).files]
+    paths = [catalog.fetch(file, progress) for file in catalog.get_benchmark(key).files]
     return import_files(name or key, paths, progress=progress, **details)
 
 
 def start_benchmark(key: str, *, name: str = "", user: User) -> Imported | Run:
     benchmark = catalog.get_benchmark(key)
     check_name(name or key)
-    if all(map(fetching.local_copy, benchmark.files)):
+    if all(map(catalog.local_copy, benchmark.files)):
         return import_benchmark(key, name=name)
     return enqueue(IMPORT, f"Import {benchmark.title}", {"key": key, "name": name}, user=user)
 

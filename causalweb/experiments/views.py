@@ -11,7 +11,7 @@ from rest_framework.fields import empty
 
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import User
-from causalweb.core.experiments.features import COMBINED
+from causalweb.core.classifier import COMBINED
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
 from causalweb.experiments import actions, charts, downloads, queries, serializers

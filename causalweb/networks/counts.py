@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from causalweb.core import network as core
-from causalweb.core.network import Edges, Marginals, Role, Row, Vocabulary
+from causalweb.core.network import Edges, Marginals, Role, TermRow, Vocabulary
 from causalweb.core.network.counts import Integers
 from causalweb.core.progress import Progress, counted, silent
 from causalweb.core.text import Lexicon, lexicon_for
@@ -44,11 +44,11 @@ class StoredCounts:
         """The edges furthest above chance, the furthest first."""
         return Edges(self, *_notable(self._network))
 
-    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:
+    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[TermRow]:
         rows = Adjacency.objects.filter(network=self._network, role=role)
         for start in range(0, len(term_ids), _ROWS_AT_ONCE):
             batch = rows.filter(term__in=term_ids[start : start + _ROWS_AT_ONCE])
-            yield from starmap(Row, batch.values_list("term", "neighbours", "counts"))
+            yield from starmap(TermRow, batch.values_list("term", "neighbours", "counts"))
 
     def by_group(self, cause: str, effect: str) -> dict[str, int]:
         """An edge's count in each cue group that found it, the largest first."""

@@ -9,7 +9,7 @@ from django.http import FileResponse
 
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import write_network
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.formats import (
     ENDINGS,
     check_ending,
@@ -55,7 +55,7 @@ def unmarked_edges(network: Network, path: Path) -> int:
     """The hidden edges that a file of word pairs would hold without a mark."""
     if marks_hidden_edges(path):
         return 0
-    return corrections_of(network).filter(kind=Kind.EDGE).count()
+    return corrections_of(network).filter(kind=CorrectionKind.EDGE).count()
 
 
 def edges_download(network: Network, ending: str) -> FileResponse:

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from causalweb.core.claims import ClaimStance, Relation
 from causalweb.core.network import Role, corrections
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.text import Stance
 from causalweb.networks.packing import PackedField
 from causalweb.web.names import MAX_NAME_LENGTH
@@ -283,7 +283,9 @@ class Correction(models.Model):
     """A change by staff to how a network is read. One that is undone is kept as history."""
 
     network = models.ForeignKey(Network, models.CASCADE, related_name="corrections")
-    kind = models.CharField(max_length=5, choices=[(kind.value, kind.value) for kind in Kind])
+    kind = models.CharField(
+        max_length=5, choices=[(kind.value, kind.value) for kind in CorrectionKind]
+    )
     cause = models.TextField(blank=True, help_text="A concept, or an edge's term.")
     effect = models.TextField(blank=True)
     relation = models.CharField(max_length=8, blank=True, help_text="Of a struck claim.")
@@ -331,9 +333,9 @@ class Correction(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.kind == Kind.JOIN:
+        if self.kind == CorrectionKind.JOIN:
             return f"Joined “{self.concept}” to “{self.read_as}”"
-        if self.kind == Kind.CLAIM:
+        if self.kind == CorrectionKind.CLAIM:
             return f"Struck out {self.struck}, in “{self.document}”"
         return f"Hid the {self.kind} from “{self.cause}” to “{self.effect}”"
 
@@ -345,4 +347,4 @@ class Correction(models.Model):
     @property
     def portable(self) -> corrections.Correction:
         own = {field.name: getattr(self, field.name) for field in fields(corrections.Correction)}
-        return corrections.Correction(Kind(own.pop("kind")), **own)
+        return corrections.Correction(CorrectionKind(own.pop("kind")), **own)

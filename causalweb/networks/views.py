@@ -12,7 +12,7 @@ from plotly import graph_objects as go
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.corpus.runners import core_count
 from causalweb.core.errors import CausalwebError, Conflict, InputError
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.tables import in_words
 from causalweb.networks import actions, catalog, corpora, queries, runs, serializers
 from causalweb.networks.corrections.queries import corrections_of
@@ -50,7 +50,7 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "network": network,
         "page": page_of(request, corrections_of(network, undone=undone), size=10),
         "is_corrected": corrections_of(network).exists(),
-        "hides_edges": corrections_of(network).filter(kind=Kind.EDGE).exists(),
+        "hides_edges": corrections_of(network).filter(kind=CorrectionKind.EDGE).exists(),
         "shows_undone": undone,
         "undone": corrections_of(network, undone=True),
         "groups": queries.cue_groups(network),

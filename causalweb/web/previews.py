@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.views import View
 
 from causalweb.core.errors import CausalwebError, InputError
-from causalweb.core.tables import Choices, Match, Role, Shape, in_words
+from causalweb.core.tables import Choices, ColumnRole, Match, Shape, in_words
 from causalweb.core.tables.reader import sheets_of
 from causalweb.core.tables.roles import chosen_columns
 from causalweb.web import uploads
@@ -32,7 +32,7 @@ class Option(NamedTuple):
 class Control(NamedTuple):
     """The menu or the checkboxes for a role. `is_open` means that the user must still choose."""
 
-    role: Role
+    role: ColumnRole
     options: list[Option]
     is_open: bool
 

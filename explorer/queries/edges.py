@@ -12,7 +12,7 @@ from causalweb.core.network import Edge, Edges, Role, Weights, find_edge
 from causalweb.core.network.chains import Chains, find_chains
 from causalweb.core.network.floors import Floor
 from causalweb.core.pretrained import missing_extra
-from causalweb.core.pretrained.nearest import NearEdge, nearest_edges
+from causalweb.core.pretrained.space import NearEdge, nearest_edges
 from causalweb.core.text import Stance
 from causalweb.core.text.peoples import names_a_people
 from causalweb.networks.corrections.queries import hidden_edges

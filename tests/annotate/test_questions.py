@@ -16,9 +16,9 @@ from annotate.actions.studies import create_study, set_state
 from annotate.models import Judgment, Question, Study
 from annotate.presets import PRESETS, new_questions, new_study
 from causalweb.core.errors import InputError
+from causalweb.core.evaluation.commonsense import RIGHT
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.stats import Level, Ratings
-from causalweb.core.stats.commonsense import RIGHT
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
 from tests.annotate.judges import Script, choice

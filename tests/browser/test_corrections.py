@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks.corrections.actions import correct
 from tests.networks.corrections.health import store_health
 
@@ -17,7 +17,14 @@ PAGES = [
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (375, "dark")])
 def test_every_page_is_accessible_and_fits(staff_page, staff, assert_accessible, width, scheme):
-    correct(store_health(), Kind.EDGE, cause="match", effect="fire", reason="x" * 500, user=staff)
+    correct(
+        store_health(),
+        CorrectionKind.EDGE,
+        cause="match",
+        effect="fire",
+        reason="x" * 500,
+        user=staff,
+    )
     staff_page.set_viewport_size({"width": width, "height": 800})
     staff_page.emulate_media(color_scheme=scheme)
     for path in PAGES:

@@ -18,7 +18,7 @@ PUBLISHED = b"Causes\thail\tdents\t1\nIsA\tleek\tplant\t1\n"
 def folders(db, monkeypatch, tmp_path):
     """Folders of the test's own. To change the real HOME setting would move the database too."""
     folders = SimpleNamespace(HOME=tmp_path / "home", DATA_FOLDER=tmp_path / "data")
-    monkeypatch.setattr("causalweb.datasets.fetching.settings", folders)
+    monkeypatch.setattr("causalweb.datasets.catalog.settings", folders)
     monkeypatch.setattr("causalweb.web.uploads.settings", folders)
     return folders
 

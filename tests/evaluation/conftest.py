@@ -70,5 +70,5 @@ def offline(monkeypatch, tmp_path):
         raise OSError
 
     elsewhere = SimpleNamespace(DATA_FOLDER=None, HOME=tmp_path)
-    monkeypatch.setattr("causalweb.datasets.fetching.settings", elsewhere)
+    monkeypatch.setattr("causalweb.datasets.catalog.settings", elsewhere)
     monkeypatch.setattr("pooch.retrieve", refuse)

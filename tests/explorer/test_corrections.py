@@ -2,8 +2,8 @@
 
 import pytest
 
-from causalweb.core.network.corrections import Kind
-from causalweb.core.pretrained.nearest import NearEdge
+from causalweb.core.network.corrections import CorrectionKind
+from causalweb.core.pretrained.space import NearEdge
 from causalweb.networks.corrections import actions
 from explorer.queries import edges as edge_queries
 from tests.explorer.networks import counts_only
@@ -34,7 +34,7 @@ def correct(staff):
 
 @pytest.fixture
 def hide(fires, correct):
-    return lambda: correct(fires, Kind.EDGE, cause="gun", effect="fire")
+    return lambda: correct(fires, CorrectionKind.EDGE, cause="gun", effect="fire")
 
 
 @pytest.mark.parametrize("floor", FLOORS)
@@ -103,12 +103,12 @@ def test_its_own_page_says_why_and_keeps_its_scores(api, client, staff_client, h
 
 def test_lists_and_links_are_read_through_the_corrections(db, api, correct):
     health = store_health()
-    correct(health, Kind.JOIN, concept="germ", read_as="microbe")
-    correct(health, Kind.LINK, cause="bug", effect="fever")
+    correct(health, CorrectionKind.JOIN, concept="germ", read_as="microbe")
+    correct(health, CorrectionKind.LINK, cause="bug", effect="fever")
     causes = api("health/concepts/fever/causes")["results"]
     assert [(row["concept"], row["documents"]) for row in causes] == [("microbe", 3)]
     assert api("health/concepts/germs/effects")["concept"] == "microbe"
 
     organs = number_of(health, "lung cancer", "Organs")
-    correct(health, Kind.CLAIM, claim=organs, cause="smoking", effect="cancer")
+    correct(health, CorrectionKind.CLAIM, claim=organs, cause="smoking", effect="cancer")
     assert "Organs" not in {s["title"] for s in api("health/links/smoking/cancer")["sources"]}

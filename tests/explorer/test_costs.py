@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.systems import create_system, text_systems
 from causalweb.networks.actions import store_network
 from causalweb.networks.claims import claims_of
@@ -107,5 +107,12 @@ def test_the_verdicts_of_a_long_list_count_the_rivals_of_a_joined_effect(api, db
         return [row["concept"] for row in rows if row["necessary"] == "no"]
 
     assert not_necessary() == []
-    correct(network, Kind.JOIN, concept="blaze", read_as="fire", reason="The same.", user=staff)
+    correct(
+        network,
+        CorrectionKind.JOIN,
+        concept="blaze",
+        read_as="fire",
+        reason="The same.",
+        user=staff,
+    )
     assert not_necessary() == ["fire"]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from causalweb.core.items import PairItem
-from causalweb.core.pretrained.nearest import NearEdge
+from causalweb.core.pretrained.space import NearEdge
 from causalweb.datasets.actions import create_dataset
 from explorer.queries import edges as edge_queries
 from tests.explorer import networks

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from causalweb.core.text import Lexicon
-from causalweb.core.text.choices import TermChoices
+from causalweb.core.text.lexicon import TermChoices
 from causalweb.networks.actions import store_network
 from tests.explorer.networks import counts_only, publish
 from tests.factories import network_of

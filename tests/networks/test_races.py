@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from causalweb.core.errors import Conflict, NotFound
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.text import load_cues
 from causalweb.networks import actions, runs
 from causalweb.networks.corrections.actions import correct, undo
@@ -36,7 +36,7 @@ def one():
 @pytest.fixture
 def hide(one, staff):
     asked = {"cause": "rain", "effect": "flood", "reason": "Wrong.", "user": staff}
-    return lambda: correct(one, Kind.LINK, **asked).corrections[0]
+    return lambda: correct(one, CorrectionKind.LINK, **asked).corrections[0]
 
 
 @pytest.mark.parametrize("title", ["Merge networks into sum", "Prepare one for similar terms"])

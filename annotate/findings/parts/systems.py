@@ -23,7 +23,7 @@ from annotate.findings.parts.tables import COMPARED, compared, confusion_table
 from annotate.findings.predictions import Scored, scored_by_system
 from annotate.findings.queries import JudgedStudy
 from causalweb.core import stats
-from causalweb.core.stats.columns import Floats
+from causalweb.core.stats.estimate import Floats
 from causalweb.core.stats.pairs import WELL_SHARED
 from causalweb.core.systems.prediction import TIE_TOLERANCE
 

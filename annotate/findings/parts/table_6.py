@@ -17,7 +17,7 @@ from annotate.findings.document import (
 )
 from annotate.findings.parts.tables import item_table
 from annotate.findings.queries import JudgedStudy
-from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, CommonSense, common_sense
+from causalweb.core.evaluation.commonsense import REVERSED, RIGHT, WRONG, CommonSense, common_sense
 
 GROUPS = {RIGHT: "Network right", WRONG: "Network wrong", REVERSED: "Reversed (controls)"}
 

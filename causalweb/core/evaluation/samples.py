@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 
 from causalweb.core.errors import InputError
+from causalweb.core.evaluation.commonsense import REVERSED, RIGHT, WRONG
 from causalweb.core.evaluation.figures import Evaluation
 from causalweb.core.items import AnyItem, ChoiceItem, PairItem
 from causalweb.core.network import Counts, Edges, Network, Role
 from causalweb.core.network.counts import Integers
 from causalweb.core.progress import Progress, counted, silent
-from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG
 
 _BANDS = 5
 _LEANING = 2  # how many times commoner one term must be than the other

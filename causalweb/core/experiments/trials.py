@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from itertools import chain, starmap
 from typing import Any, Unpack
 
-from causalweb.core.corpus import Options
-from causalweb.core.corpus.sources import Given
-from causalweb.core.experiments.classifier import (
+from causalweb.core.classifier import (
+    COMBINED,
     HELD_OUT,
     LEAST_OF_EACH,
     Classifier,
     Examples,
+    FeatureSet,
+    feature_sets,
     part_at,
 )
+from causalweb.core.corpus import Options
+from causalweb.core.corpus.sources import Given
 from causalweb.core.experiments.clauses import ByConnective, linked_clauses
-from causalweb.core.experiments.features import COMBINED, FeatureSet, feature_sets
 from causalweb.core.experiments.samples import Draw, draw
 from causalweb.core.items import AnyItem, PairItem
 from causalweb.core.progress import Progress, silent

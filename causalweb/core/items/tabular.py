@@ -24,9 +24,9 @@ from causalweb.core.items.labels import (
 from causalweb.core.items.records import Records, is_marked, mark, unmark
 from causalweb.core.tables import (
     Choices,
+    ColumnRole,
     Header,
     Match,
-    Role,
     Shape,
     Table,
     match_columns,
@@ -50,18 +50,18 @@ _GOLD = (
 _PADDED_MARK = re.compile(r"(<e[12]>) +| +(</e[12]>)")
 
 
-def _alternative(name: str, number: int, letter: str, *, needed: bool = True) -> Role:
+def _alternative(name: str, number: int, letter: str, *, needed: bool = True) -> ColumnRole:
     titles = (*(f"{n} {number}" for n in _NUMBERED), *(f"{n} {letter}" for n in _NUMBERED[:5]))
-    return Role(name, titles, (letter,), needed=needed)
+    return ColumnRole(name, titles, (letter,), needed=needed)
 
 
-def _shared(*more_gold: str) -> tuple[Role, ...]:
+def _shared(*more_gold: str) -> tuple[ColumnRole, ...]:
     return (
-        Role("label", (*_GOLD, *more_gold), needed=False, caption="Gold label"),
-        Role("id", ("key", "item id", "uid"), ("item", "idx", "index"), needed=False),
-        Role("tags", vague=("tag",), needed=False),
-        Role("note", ("notes",), ("comment",), needed=False),
-        Role("votes", needed=False),
+        ColumnRole("label", (*_GOLD, *more_gold), needed=False, caption="Gold label"),
+        ColumnRole("id", ("key", "item id", "uid"), ("item", "idx", "index"), needed=False),
+        ColumnRole("tags", vague=("tag",), needed=False),
+        ColumnRole("note", ("notes",), ("comment",), needed=False),
+        ColumnRole("votes", needed=False),
     )
 
 
@@ -71,7 +71,7 @@ def _direction(*, marked: bool) -> Shape:
         _alternative("first", 1, "a", needed=not marked),
         _alternative("second", 2, "b", needed=not marked),
     )
-    sentence = Role("sentence", vague=("context", "text"), needed=False)
+    sentence = ColumnRole("sentence", vague=("context", "text"), needed=False)
     return Shape("direction", "a direction item", (first, second, sentence, *_shared("relation")))
 
 
@@ -79,8 +79,10 @@ _CHOICE = Shape(
     "choice",
     "a choice item",
     (
-        Role("premise", vague=("p",)),
-        Role("asks_for", ("ask for", "asks"), ("question",), caption="Asks for (cause or effect)"),
+        ColumnRole("premise", vague=("p",)),
+        ColumnRole(
+            "asks_for", ("ask for", "asks"), ("question",), caption="Asks for (cause or effect)"
+        ),
         _alternative("first", 1, "a"),
         _alternative("second", 2, "b"),
         *_shared(),
@@ -90,8 +92,8 @@ _PAIR = Shape(
     "pair",
     "a pair item",
     (
-        Role("cause", vague=("cause text",)),
-        Role("effect", vague=("effect text", "consequence")),
+        ColumnRole("cause", vague=("cause text",)),
+        ColumnRole("effect", vague=("effect text", "consequence")),
         *_shared(),
     ),
 )

@@ -1,6 +1,6 @@
 """A network of cause -> effect terms: its counts, their strength and its files."""
 
-from causalweb.core.network.counts import Counts, Marginals, Role, Row, Vocabulary, pair_counts
+from causalweb.core.network.counts import Counts, Marginals, Role, TermRow, Vocabulary, pair_counts
 from causalweb.core.network.formats import read_network, write_network
 from causalweb.core.network.memory import Network, merge_networks
 from causalweb.core.network.strength import Edge, Edges, Weights, find_edge, neighbours
@@ -12,7 +12,7 @@ __all__ = [
     "Marginals",
     "Network",
     "Role",
-    "Row",
+    "TermRow",
     "Vocabulary",
     "Weights",
     "find_edge",

@@ -25,7 +25,7 @@ EdgeIds = tuple[int, int]
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-class Kind(StrEnum):
+class CorrectionKind(StrEnum):
     CLAIM = "claim"
     LINK = "link"
     EDGE = "edge"
@@ -33,10 +33,10 @@ class Kind(StrEnum):
 
 
 _FIELDS = {
-    Kind.CLAIM: ("cause", "effect", "relation", "stance", "document_key"),
-    Kind.LINK: ("cause", "effect"),
-    Kind.EDGE: ("cause", "effect"),
-    Kind.JOIN: ("concept", "read_as"),
+    CorrectionKind.CLAIM: ("cause", "effect", "relation", "stance", "document_key"),
+    CorrectionKind.LINK: ("cause", "effect"),
+    CorrectionKind.EDGE: ("cause", "effect"),
+    CorrectionKind.JOIN: ("concept", "read_as"),
 }
 
 
@@ -44,7 +44,7 @@ _FIELDS = {
 class Correction:
     """A struck claim, a hidden link or edge, or a join. Fields of the other kinds are empty."""
 
-    kind: Kind
+    kind: CorrectionKind
     reason: str = ""
     cause: str = ""
     effect: str = ""
@@ -57,9 +57,9 @@ class Correction:
     @classmethod
     def from_record(cls, record: object) -> Self:
         """The inverse of `as_record`. Raises InputError for a malformed record."""
-        if not isinstance(record, dict) or record.get("kind") not in list(Kind):
-            raise InputError(f"A correction's kind is none of {', '.join(Kind)}.")
-        kind = Kind(record["kind"])
+        if not isinstance(record, dict) or record.get("kind") not in list(CorrectionKind):
+            raise InputError(f"A correction's kind is none of {', '.join(CorrectionKind)}.")
+        kind = CorrectionKind(record["kind"])
         names = ("reason", *_FIELDS[kind])
         if record.keys() != {"kind", *names}:
             raise InputError(f"A correction of the kind {kind} has just {', '.join(names)}.")
@@ -75,7 +75,7 @@ class Correction:
     def subject(self) -> str:
         """A hash of what it corrects, which ignores the reason and a concept's wording."""
         fields = asdict(self) | {"reason": ""}
-        if self.kind is not Kind.EDGE:
+        if self.kind is not CorrectionKind.EDGE:
             concepts = ("cause", "effect", "concept", "read_as")
             fields |= {name: lineage_of(fields[name]) for name in concepts if fields[name]}
         return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
@@ -88,7 +88,7 @@ def united(corrections: Iterable[Correction]) -> tuple[Correction, ...]:
         distinct.setdefault(correction.subject, correction)
         if len(distinct) > MAX_CORRECTIONS:
             raise InputError(f"A network holds at most {MAX_CORRECTIONS:,} corrections in force.")
-    resolved((c.concept, c.read_as) for c in distinct.values() if c.kind is Kind.JOIN)
+    resolved((c.concept, c.read_as) for c in distinct.values() if c.kind is CorrectionKind.JOIN)
     return tuple(distinct.values())
 
 
@@ -97,7 +97,7 @@ def edge_notes(corrections: Iterable[Correction], vocabulary: Vocabulary) -> dic
     return {
         (vocabulary.id(c.cause), vocabulary.id(c.effect)): f"Hidden: {c.reason}"
         for c in corrections
-        if c.kind is Kind.EDGE
+        if c.kind is CorrectionKind.EDGE
     }
 
 

@@ -65,7 +65,7 @@ class Marginals:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class TermRow:
     """One term's edges in one role: its neighbours' ids, ascending, and their counts."""
 
     term: int
@@ -87,7 +87,7 @@ class Counts(Protocol):
     @property
     def marginals(self) -> Marginals: ...
 
-    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:
+    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[TermRow]:
         """The row of each of these terms that has an edge in this role, in any order."""
 
 

@@ -13,8 +13,8 @@ from scipy import sparse
 from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.network.corrections import Correction, united
-from causalweb.core.network.counts import Marginals, Role, Row, Vocabulary
-from causalweb.core.text.choices import TermChoices
+from causalweb.core.network.counts import Marginals, Role, TermRow, Vocabulary
+from causalweb.core.text.lexicon import TermChoices
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +75,12 @@ class Network:
             content.update(self.links.digest.encode())
         return content.hexdigest()
 
-    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[Row]:
+    def rows(self, term_ids: Sequence[int], role: Role) -> Iterator[TermRow]:
         matrix = self.counts if role is Role.CAUSE else self._by_effect
         for term in term_ids:
             start, end = matrix.indptr[term : term + 2]
             if start < end:
-                yield Row(term, matrix.indices[start:end], matrix.data[start:end])
+                yield TermRow(term, matrix.indices[start:end], matrix.data[start:end])
 
     @cached_property
     def _by_effect(self) -> sparse.csc_array:

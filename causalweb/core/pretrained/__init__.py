@@ -1,9 +1,8 @@
 """Pretrained models. They need the extra `models`, which is imported only when one is loaded."""
 
 from causalweb.core.pretrained.checkpoints import Models, missing_extra
-from causalweb.core.pretrained.encoder import Encoder, load_encoder
 from causalweb.core.pretrained.language import LanguageModel, load_language_model
-from causalweb.core.pretrained.space import TermSpace, prepare_space
+from causalweb.core.pretrained.space import Encoder, TermSpace, load_encoder, prepare_space
 
 __all__ = [
     "Encoder",

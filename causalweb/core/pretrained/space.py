@@ -1,20 +1,51 @@
-"""A network's terms as vectors, which is all that preparing a network makes."""
+"""Texts and a network's terms as vectors, and the terms and edges that are near each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from causalweb.core.network import Edges, pair_counts
 from causalweb.core.network.counts import Counts, Floats, Integers
-from causalweb.core.pretrained.encoder import Encoder
+from causalweb.core.pretrained.checkpoints import Pretrained, batches
 from causalweb.core.progress import Progress, silent
+
+_CHARACTERS_AT_ONCE = 3000
 
 MAX_TERMS = 100_000
 # Only the commonest terms stand in for others: a rare one has too little evidence to lend.
 STAND_INS = 16_000
 LEAST_SIMILARITY = 0.3
+
+_SIMILAR_TERMS = 20
+
+
+class Encoder(Pretrained):
+    """Turns a text into the mean of its tokens' vectors, scaled to length 1."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, "AutoModel")
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
+        """A row for each text. Equal texts get the very same row, so that they tie."""
+        distinct = list(dict.fromkeys(texts))
+        vectors, done = np.zeros((len(distinct), self._model.config.hidden_size), np.float32), 0
+        for batch in batches([len(text) for text in distinct], _CHARACTERS_AT_ONCE):
+            progress("Embedding", done, len(distinct))
+            tokens, output = self._run([distinct[place] for place in batch])
+            vectors[batch] = (output.last_hidden_state * tokens.attention_mask[..., None]).sum(1)
+            done += len(batch)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        places = {text: place for place, text in enumerate(distinct)}
+        return vectors[[places[text] for text in texts]]
+
+
+@cache
+def load_encoder(name: str) -> Encoder:
+    return Encoder(name)
 
 
 class Near(NamedTuple):
@@ -79,3 +110,31 @@ def prepare_space(counts: Counts, encoder: Encoder, progress: Progress = silent)
     ids = np.argsort(-totals, kind="stable")[:MAX_TERMS]
     terms = [counts.vocabulary[term].replace("_", " ") for term in ids]
     return TermSpace(ids, encoder.encode(terms, progress).astype(np.float16))
+
+
+@dataclass(frozen=True)
+class NearEdge:
+    """`similarity` is the cosine of the two causes times that of the two effects."""
+
+    cause: str
+    effect: str
+    count: int
+    similarity: float
+
+
+def nearest_edges(counts: Counts, space: TermSpace, cause: str, effect: str) -> list[NearEdge]:
+    """The edges between terms like these two that are above chance, the most similar first."""
+    terms = counts.vocabulary
+    ends = [terms.id(cause), terms.id(effect)]
+    near = space.near_terms(ends, _SIMILAR_TERMS)
+    first, second = (near[end] for end in ends)
+    causes, effects = (grid.ravel() for grid in np.meshgrid(first.ids, second.ids, indexing="ij"))
+    similarities = np.outer(first.similarities, second.similarities).ravel()
+    edges = Edges(counts, causes, effects, pair_counts(counts, causes, effects))
+    # Two alike terms stand in for each other, which would offer the edge's reverse as its like.
+    is_turned = (causes == ends[1]) | (effects == ends[0])
+    kept = np.flatnonzero((edges.p_pair > edges.p_cause * edges.p_effect) & ~is_turned)
+    return [
+        NearEdge(terms[causes[k]], terms[effects[k]], int(edges.counts[k]), float(similarities[k]))
+        for k in kept[np.argsort(-similarities[kept], kind="stable")]
+    ]

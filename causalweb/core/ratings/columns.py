@@ -13,9 +13,9 @@ from causalweb.core.ratings.wide import with_answer_columns
 from causalweb.core.stats.ratings import FEW_LABELS, as_number
 from causalweb.core.tables import (
     Choices,
+    ColumnRole,
     Header,
     Match,
-    Role,
     Shape,
     Table,
     match_columns,
@@ -26,9 +26,11 @@ from causalweb.core.tables.roles import chosen_columns
 from causalweb.core.tables.table import words_of
 
 
-def _role(name: str, clear: Sequence[str], vague: Sequence[str]) -> Role:
+def _role(name: str, clear: Sequence[str], vague: Sequence[str]) -> ColumnRole:
     """A role whose titles may also end in "id"."""
-    return Role(name, (*clear, *(f"{n} id" for n in clear)), (*vague, *(f"{n} id" for n in vague)))
+    return ColumnRole(
+        name, (*clear, *(f"{n} id" for n in clear)), (*vague, *(f"{n} id" for n in vague))
+    )
 
 
 _ITEM = _role(
@@ -39,20 +41,20 @@ _ITEM = _role(
 _JUDGE = _role(
     "judge", titles.JUDGE_WORDS, ("participant", "respondent", "user", "username", "name")
 )
-_LABEL = Role("label", titles.LABEL_WORDS, ("score", "choice", "category", "code", "value"))
+_LABEL = ColumnRole("label", titles.LABEL_WORDS, ("score", "choice", "category", "code", "value"))
 
 LONG = Shape("judgment", "one judgment", (_ITEM, _JUDGE, _LABEL))
 BY_ITEM = Shape(
     "item",
     "an item, with a column for each judge",
-    (replace(_ITEM, needed=False), Role("judges", many=True, caption="The judges' columns")),
+    (replace(_ITEM, needed=False), ColumnRole("judges", many=True, caption="The judges' columns")),
 )
 BY_JUDGE = Shape(
     "judge",
     "a judge, with a column for each item",
     (
         replace(_JUDGE, needed=False, vague=(*_JUDGE.vague, "id", "subject")),
-        Role("items", many=True, caption="The items' columns"),
+        ColumnRole("items", many=True, caption="The items' columns"),
     ),
 )
 SHAPES = (LONG, BY_ITEM, BY_JUDGE)

@@ -10,8 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from causalweb.core.stats.columns import Floats, Ints
-from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.estimate import Estimate, Floats, Ints
 
 RESAMPLES = 1000
 MAX_BUNDLES = 1000

@@ -7,8 +7,7 @@ import numpy as np
 
 from causalweb.core.errors import quoted
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap, label_marks, made_up_labels
-from causalweb.core.stats.columns import Floats
-from causalweb.core.stats.estimate import Estimate, Z
+from causalweb.core.stats.estimate import Estimate, Floats, Z
 from causalweb.core.stats.pairs import beyond_chance
 from causalweb.core.stats.ratings import NO_ANSWER, Ratings
 

@@ -8,9 +8,8 @@ import numpy as np
 
 from causalweb.core.stats.bootstrap import Bootstrap, label_marks, made_up_labels
 from causalweb.core.stats.coefficients import NO_SHARED_ITEMS, ONE_LABEL
-from causalweb.core.stats.columns import Ints
 from causalweb.core.stats.confusion import confusion
-from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.estimate import Estimate, Ints
 from causalweb.core.stats.pairs import MIN_SHARED, kappa_and_pi
 from causalweb.core.stats.ratings import Ratings
 

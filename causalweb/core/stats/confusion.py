@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from causalweb.core.stats.columns import Ints
+from causalweb.core.stats.estimate import Ints
 from causalweb.core.stats.ratings import FEW_LABELS, Ratings
 
 BANDS = 5

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from causalweb.core.stats.coefficients import Level, disagreement
-from causalweb.core.stats.columns import Floats, Ints
 from causalweb.core.stats.comparison import Comparison, compare_labels
-from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.estimate import Estimate, Floats, Ints
 from causalweb.core.stats.ratings import Ratings
 
 MAX_FITTED_LABELS = 20

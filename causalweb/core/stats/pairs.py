@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causalweb.core.stats.columns import Floats, Ints
+from causalweb.core.stats.estimate import Floats, Ints
 
 # On a single item, κ can only be 0 or undefined, whatever the judges are like.
 MIN_SHARED = 2

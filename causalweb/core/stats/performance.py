@@ -6,8 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from causalweb.core.stats.columns import Floats, columns, require_among
-from causalweb.core.stats.estimate import Estimate, Z, fewest_expected, wilson_high
+from causalweb.core.stats.estimate import (
+    Estimate,
+    Floats,
+    Z,
+    columns,
+    fewest_expected,
+    require_among,
+    wilson_high,
+)
 
 CREDITS = (0, 0.5, 1)
 # Where both measures are mostly ties, ρ's interval needs this many other items on each.

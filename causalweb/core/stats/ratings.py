@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.stats.columns import Floats, Ints
+from causalweb.core.stats.estimate import Floats, Ints
 from causalweb.core.stats.pairs import AllPairs, compare_all_pairs
 
 MAX_LABELS = 1001

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap
 from causalweb.core.stats.coefficients import disagreement
-from causalweb.core.stats.columns import Floats, Ints, columns
 from causalweb.core.stats.comparison import Comparison, compare
 from causalweb.core.stats.confusion import confusion
-from causalweb.core.stats.estimate import Estimate
+from causalweb.core.stats.estimate import Estimate, Floats, Ints, columns
 from causalweb.core.stats.pairs import WELL_SHARED, kappa_and_pi
 from causalweb.core.stats.performance import rank_correlation
 from causalweb.core.stats.ratings import Ratings

@@ -13,9 +13,9 @@ from causalweb.core.items import AnyItem, Kind, PairItem
 from causalweb.core.items.labels import first_number, read_label, spellings_of
 from causalweb.core.tables import (
     Choices,
+    ColumnRole,
     Header,
     Match,
-    Role,
     Shape,
     Table,
     match_columns,
@@ -27,13 +27,15 @@ from causalweb.core.tables.table import words_of
 from causalweb.core.tables.values import is_gap, read_numbers, whole
 from causalweb.core.text.wordlists import word_set
 
-_ID = Role("id", ("item", "item id", "key"), ("idx", "index"))
-_ANSWERS = Shape("answers", "an item's answer", (_ID, Role("answer", ("prediction", "label"))))
-_SCORE = Shape("scores", "an item's score", (_ID, Role("score")))
+_ID = ColumnRole("id", ("item", "item id", "key"), ("idx", "index"))
+_ANSWERS = Shape(
+    "answers", "an item's answer", (_ID, ColumnRole("answer", ("prediction", "label")))
+)
+_SCORE = Shape("scores", "an item's score", (_ID, ColumnRole("score")))
 _SCORES = Shape(
     "scores",
     "an item's two scores",
-    (_ID, Role("score1", ("first score",)), Role("score2", ("second score",))),
+    (_ID, ColumnRole("score1", ("first score",)), ColumnRole("score2", ("second score",))),
 )
 SHAPES = (_ANSWERS, _SCORE, _SCORES)
 

@@ -3,7 +3,7 @@
 from causalweb.core.tables.account import Account, in_words
 from causalweb.core.tables.latex import latex_table
 from causalweb.core.tables.reader import Header, read_opening, read_table, stream_rows
-from causalweb.core.tables.roles import Choices, Match, Role, Shape, match_columns, titles_of
+from causalweb.core.tables.roles import Choices, ColumnRole, Match, Shape, match_columns, titles_of
 from causalweb.core.tables.table import Row, Table
 from causalweb.core.tables.writer import ENDINGS, write_table
 
@@ -11,9 +11,9 @@ __all__ = [
     "ENDINGS",
     "Account",
     "Choices",
+    "ColumnRole",
     "Header",
     "Match",
-    "Role",
     "Row",
     "Shape",
     "Table",

@@ -10,7 +10,7 @@ from causalweb.core.tables.table import Table
 
 
 @dataclass(frozen=True)
-class Role:
+class ColumnRole:
     """Something that a reader needs from a table, such as the judge.
 
     A column called `name` or one of `titles` may play it. Only if there is none, so may one of
@@ -35,7 +35,7 @@ class Shape:
 
     name: str
     caption: str
-    roles: tuple[Role, ...]
+    roles: tuple[ColumnRole, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

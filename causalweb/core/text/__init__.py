@@ -1,12 +1,12 @@
 """From English text to terms and causal statements."""
 
-from causalweb.core.text.choices import TermChoices
 from causalweb.core.text.cues import Cue, CueSet, load_cues
 from causalweb.core.text.documents import Document
 from causalweb.core.text.extractor import Dropped, Extractor, Statement
 from causalweb.core.text.lexicon import (
     Lexicon,
     Status,
+    TermChoices,
     Word,
     chosen_lexicon,
     default_lexicon,

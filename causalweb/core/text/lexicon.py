@@ -1,15 +1,17 @@
-"""Which words of a text are terms, and under which lemma."""
+"""Cutting text into words, and which words are terms, by the lexicon and a user's own lists."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain, islice, product, zip_longest
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
-from causalweb.core.text.choices import LONGEST_PHRASE, TermChoices
-from causalweb.core.text.tokens import LONGEST_CHUNK, normal_form, word_spans
+from causalweb.core.errors import InputError, quoted
+from causalweb.core.files import read_lines
 from causalweb.core.text.wordlists import (
     DETERMINERS,
     GIVEN_NAMES,
@@ -19,6 +21,29 @@ from causalweb.core.text.wordlists import (
     STOP_WORDS,
 )
 from causalweb.core.text.wordnet import WordNet, wordnet
+
+# Longer chunks are addresses, sequences or junk.
+LONGEST_CHUNK = 80
+
+_LETTERS = r"[^\W_](?:[^\W_]|[\u0300-\u036f])*+"  # with any combining accents
+_CLITIC = r"['’](?i:s|d|m|ll|re|ve)\b"
+_WORD = re.compile(
+    rf"""(?:https?://|www\.|[\w.+-]++@)\S*[^\W_]
+    |(?<=\w){_CLITIC}
+    |{_LETTERS}(?:(?:
+        -
+        |(?!{_CLITIC})['’]
+        |(?<![a-z])\.|\.(?![A-Z])  # "U.S" and "notes.txt" go on, but "rain.The" lacks a space.
+        |(?<=\d),(?=\d)
+    ){_LETTERS})*""",
+    re.VERBOSE,
+)
+
+# The recipe holds the lists, so that texts can later be read as the corpus was.
+MOST_ENTRIES = 100_000
+LONGEST_PHRASE = 8
+
+_LISTS = ("terms", "stop_words", "events")
 
 T = TypeVar("T")
 
@@ -30,6 +55,54 @@ _WORDLIKE = re.compile(r"[^\W\d_][^\W_]{2,39}|[^\W\d_][\w-]{0,36}-\d{1,2}")
 # Most chunks are one plain word, with at most these around it, and need no cutting.
 _MARKS = ',.:;!?()"“”'
 _PLURAL = re.compile(r"(?<=\w{3}[^siu])s$")
+
+
+def word_spans(chunk: str) -> list[tuple[int, int]]:
+    """Where each word of a chunk, a run of text with no white space, starts and ends.
+
+    A hyphenated compound is one word. spaCy's tokenizer takes a worker longer to import than to
+    harvest 50 MB, and cuts "x-ray" and "won't" into pieces that mean something else.
+    """
+    if chunk.isalpha() or len(chunk) > LONGEST_CHUNK:
+        return [(0, len(chunk))]
+    return [word.span() for word in _WORD.finditer(chunk)]
+
+
+def normal_form(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).lower().replace("’", "'")
+
+
+@dataclass(frozen=True)
+class TermChoices:
+    """Additions to the lexicon's `terms` and `stop_words`. A word in both is a term.
+
+    Each of the `events` is two lemmas, which make one term wherever they stand together.
+    """
+
+    terms: frozenset[str] = frozenset()
+    stop_words: frozenset[str] = frozenset()
+    open_vocabulary: bool = False
+    events: frozenset[str] = frozenset()
+
+    @classmethod
+    def from_files(
+        cls, terms: Path | None, stop_words: Path | None, *, open_vocabulary: bool = False
+    ) -> Self:
+        return cls(
+            _read_list(terms, longest=LONGEST_PHRASE) if terms else frozenset(),
+            _read_list(stop_words, longest=1) if stop_words else frozenset(),
+            open_vocabulary,
+        )
+
+    @classmethod
+    def from_recipe(cls, recipe: Mapping[str, Any]) -> Self:
+        lists = {key: frozenset(recipe.get(key, ())) for key in _LISTS}
+        return cls(**lists, open_vocabulary=recipe.get("open_vocabulary", False))
+
+    def recipe(self) -> dict[str, Any]:
+        lists = {key: sorted(getattr(self, key)) for key in _LISTS}
+        entries = {**lists, "open_vocabulary": self.open_vocabulary}
+        return {key: value for key, value in entries.items() if value}
 
 
 class Status(StrEnum):
@@ -214,14 +287,6 @@ class _Memo(dict[str, T]):
         return reading
 
 
-def _is_wordlike(form: str) -> bool:
-    return form not in NOT_TERMS and bool(_WORDLIKE.fullmatch(form))
-
-
-def _is_name(form: str) -> bool:
-    return form in NAMES or form in GIVEN_NAMES
-
-
 def default_lexicon() -> Lexicon:
     return chosen_lexicon(TermChoices())
 
@@ -235,3 +300,30 @@ def lexicon_for(recipe: Mapping[str, Any], vocabulary: Collection[str]) -> Lexic
     """The lexicon that finds a network's terms in a text."""
     lexicon = chosen_lexicon(TermChoices.from_recipe(recipe))
     return lexicon.within(vocabulary, version=recipe.get("lexicon"))
+
+
+def _read_list(path: Path, *, longest: int) -> frozenset[str]:
+    entries = set()
+    for number, line in read_lines(path):
+        # A spreadsheet may quote a cell, and pad it with the separators of empty columns.
+        entry = normal_form(line.partition("#")[0]).strip('\n\t ,;|"')
+        words = list(filter(None, entry.split(" ")))
+        if len(words) > longest or any(word_spans(w) != [(0, len(w))] for w in words):
+            wanted = "one word" if longest == 1 else f"one term of up to {longest} words"
+            problem = f"{quoted(line.strip())} is not {wanted}. Give one a line, and nothing else."
+            raise InputError(problem, path=path, line=number)
+        if words:
+            entries.add(" ".join(words))
+        if len(entries) > MOST_ENTRIES:
+            raise InputError(f"a list may hold {MOST_ENTRIES:,} entries at most.", path=path)
+    if not entries:
+        raise InputError("the list is empty.", path=path)
+    return frozenset(entries)
+
+
+def _is_wordlike(form: str) -> bool:
+    return form not in NOT_TERMS and bool(_WORDLIKE.fullmatch(form))
+
+
+def _is_name(form: str) -> bool:
+    return form in NAMES or form in GIVEN_NAMES

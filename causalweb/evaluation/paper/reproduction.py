@@ -9,9 +9,9 @@ from django.urls import reverse
 from causalweb import __version__
 from causalweb.accounts.models import User
 from causalweb.core.errors import InputError, NotFound
+from causalweb.core.evaluation.commonsense import RIGHT
 from causalweb.core.items import Kind
 from causalweb.core.progress import Progress
-from causalweb.core.stats.commonsense import RIGHT
 from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation.paper import conceptnet, copa, cues, semeval

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from django.urls import reverse
 
+from causalweb.core.evaluation.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.core.items import AnyItem, DirectionItem
 from causalweb.core.network import Edge, Edges, find_edge, pair_counts
 from causalweb.core.network.ranking import Lean, leaning
 from causalweb.core.network.search import whole_term
-from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.core.systems import default_weights, predict
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, select_items

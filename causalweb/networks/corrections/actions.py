@@ -9,7 +9,7 @@ from causalweb.accounts.models import User
 from causalweb.core.claims.overlay import Overlay, resolved
 from causalweb.core.errors import Conflict, InputError, NotFound
 from causalweb.core.network import corrections as core
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.corrections import drafts
 from causalweb.networks.models import Correction, Network
@@ -18,11 +18,11 @@ from causalweb.networks.queries import lock_network
 # Every query of the claims names each withdrawn one.
 MAX_WITHDRAWN = 5000
 
-_DRAFTS: dict[Kind, Callable[..., list[Correction]]] = {
-    Kind.CLAIM: drafts.of_claim,
-    Kind.LINK: drafts.of_link,
-    Kind.EDGE: drafts.of_edge,
-    Kind.JOIN: drafts.of_join,
+_DRAFTS: dict[CorrectionKind, Callable[..., list[Correction]]] = {
+    CorrectionKind.CLAIM: drafts.of_claim,
+    CorrectionKind.LINK: drafts.of_link,
+    CorrectionKind.EDGE: drafts.of_edge,
+    CorrectionKind.JOIN: drafts.of_join,
 }
 
 
@@ -32,7 +32,9 @@ class Corrected(NamedTuple):
 
 
 @transaction.atomic
-def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: Any) -> Corrected:
+def correct(
+    network: Network, kind: CorrectionKind, *, reason: str, user: User, **asked: Any
+) -> Corrected:
     """`asked` are the arguments of the kind's draft. What is in force is not made again."""
     lock_network(network)  # each is checked against the others, so one changes at a time
     wanted = _DRAFTS[kind](network, **asked)
@@ -44,7 +46,7 @@ def correct(network: Network, kind: Kind, *, reason: str, user: User, **asked: A
     for draft in new:
         draft.reason, draft.made_by = reason, user
     Correction.objects.bulk_create(new)
-    if kind is Kind.JOIN:
+    if kind is CorrectionKind.JOIN:
         _hide_links_again(network)
     _check_withdrawn(network)
     return Corrected(new, is_new=True)
@@ -56,7 +58,10 @@ def undo(correction: Correction, *, user: User) -> None:
     network = correction.network
     lock_network(network)
     in_force = network.corrections.in_force().filter(pk=correction.pk)
-    if in_force.update(undone_at=timezone.now(), undone_by=user) and correction.kind == Kind.JOIN:
+    if (
+        in_force.update(undone_at=timezone.now(), undone_by=user)
+        and correction.kind == CorrectionKind.JOIN
+    ):
         _hide_links_again(network)
         _check_withdrawn(network)
     correction.refresh_from_db()
@@ -65,7 +70,7 @@ def undo(correction: Correction, *, user: User) -> None:
 @transaction.atomic
 def store_corrections(network: Network, corrections: Sequence[core.Correction]) -> None:
     """Store the corrections that a new network brings from its file or from its parts."""
-    joins = resolved((c.concept, c.read_as) for c in corrections if c.kind is Kind.JOIN)
+    joins = resolved((c.concept, c.read_as) for c in corrections if c.kind is CorrectionKind.JOIN)
     claims = StoredClaims(network, Overlay(joins=joins))
     for number, correction in enumerate(corrections, 1):
         try:
@@ -78,7 +83,7 @@ def store_corrections(network: Network, corrections: Sequence[core.Correction]) 
 def _hide_links_again(network: Network) -> None:
     """A join changes which claims a link's page shows."""
     claims = claims_of(network)
-    for link in network.corrections.in_force().filter(kind=Kind.LINK):
+    for link in network.corrections.in_force().filter(kind=CorrectionKind.LINK):
         numbers = sorted(drafts.withdrawn_by(claims, link).values_list("number", flat=True))
         if not numbers:
             raise Conflict(

@@ -10,7 +10,7 @@ from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import MayExplore
 from causalweb.accounts.models import User
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks.corrections import actions, queries, serializers
 from causalweb.networks.models import Correction, Network
 from causalweb.networks.queries import network_for
@@ -47,25 +47,25 @@ class CorrectionViewSet(mixins.ListModelMixin, StaffWriteViewSet):
     @action(["POST"], detail=False, url_path="strike-claim", pagination_class=None)
     def strike_claim(self, request: Request, name: str) -> Response:
         """Strike out a claim, with its document's repeats of it."""
-        return self._correct(Kind.CLAIM, serializers.StrikeClaimSerializer)
+        return self._correct(CorrectionKind.CLAIM, serializers.StrikeClaimSerializer)
 
     @extend_schema(request=serializers.HideSerializer, responses=_MADE)
     @action(["POST"], detail=False, url_path="hide-link", pagination_class=None)
     def hide_link(self, request: Request, name: str) -> Response:
         """Withdraw every claim about two concepts and their narrower forms."""
-        return self._correct(Kind.LINK, serializers.HideSerializer)
+        return self._correct(CorrectionKind.LINK, serializers.HideSerializer)
 
     @extend_schema(request=serializers.HideSerializer, responses=_MADE)
     @action(["POST"], detail=False, url_path="hide-edge", pagination_class=None)
     def hide_edge(self, request: Request, name: str) -> Response:
         """Take an edge out of the explorer's lists. Scores stay as they are."""
-        return self._correct(Kind.EDGE, serializers.HideSerializer)
+        return self._correct(CorrectionKind.EDGE, serializers.HideSerializer)
 
     @extend_schema(request=serializers.JoinSerializer, responses=_MADE)
     @action(["POST"], detail=False, url_path="join-concepts", pagination_class=None)
     def join_concepts(self, request: Request, name: str) -> Response:
         """Read one concept, with its narrower forms, as another."""
-        return self._correct(Kind.JOIN, serializers.JoinSerializer)
+        return self._correct(CorrectionKind.JOIN, serializers.JoinSerializer)
 
     @extend_schema(request=None, responses=_SIGNED)
     @action(["POST"], detail=True)
@@ -78,7 +78,7 @@ class CorrectionViewSet(mixins.ListModelMixin, StaffWriteViewSet):
     def _network(self) -> Network:
         return network_for(self.request.user, self.kwargs["name"])
 
-    def _correct(self, kind: Kind, asks: type[Serializer]) -> Response:
+    def _correct(self, kind: CorrectionKind, asks: type[Serializer]) -> Response:
         asked, user = parse(asks, self.request.data), cast(User, self.request.user)
         made, is_new = actions.correct(self._network(), kind, user=user, **asked)
         return Response(_SIGNED(made, many=True).data, status=201 if is_new else 200)

@@ -10,7 +10,7 @@ from causalweb.core.claims.lists import is_listed
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import corrections as core
 from causalweb.core.network import find_edge
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.search import whole_term
 from causalweb.networks.claims import StoredClaims, claims_of
 from causalweb.networks.corrections.queries import corrections_of, uncorrected, with_withdrawn
@@ -40,25 +40,31 @@ def of_claim(network: Network, claim: int, cause: str = "", effect: str = "") ->
         ends = names[found.cause], names[found.effect]
         if not any(all(map(falls_under, ends, broader)) for broader in broadest):
             broadest.append(ends)
-    asked = (core.Correction(Kind.CLAIM, cause=c, effect=e, **source) for c, e in broadest)
+    asked = (
+        core.Correction(CorrectionKind.CLAIM, cause=c, effect=e, **source) for c, e in broadest
+    )
     return [placed(claims, correction) for correction in asked]
 
 
 def of_link(network: Network, cause: str, effect: str) -> list[Correction]:
     claims = claims_of(network)
     cause, effect = claims.concept(cause), claims.concept(effect)
-    return [placed(claims, core.Correction(Kind.LINK, cause=cause, effect=effect))]
+    return [placed(claims, core.Correction(CorrectionKind.LINK, cause=cause, effect=effect))]
 
 
 def of_edge(network: Network, cause: str, effect: str) -> list[Correction]:
     cause, effect = (whole_term(counts_of(network), typed) for typed in (cause, effect))
-    return [placed(uncorrected(network), core.Correction(Kind.EDGE, cause=cause, effect=effect))]
+    return [
+        placed(
+            uncorrected(network), core.Correction(CorrectionKind.EDGE, cause=cause, effect=effect)
+        )
+    ]
 
 
 def of_join(network: Network, concept: str, read_as: str) -> list[Correction]:
     claims = uncorrected(network)
     concept, read_as = claims.concept(concept), claims.concept(read_as)
-    return [placed(claims, core.Correction(Kind.JOIN, concept=concept, read_as=read_as))]
+    return [placed(claims, core.Correction(CorrectionKind.JOIN, concept=concept, read_as=read_as))]
 
 
 def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
@@ -66,7 +72,7 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
     network = claims.network
     draft = Correction(network=network, subject=asked.subject, **asdict(asked))
     ends = f"from {quoted(asked.cause)} to {quoted(asked.effect)}"
-    if asked.kind is Kind.JOIN:
+    if asked.kind is CorrectionKind.JOIN:
         for concept in (asked.concept, asked.read_as):
             if uncorrected(network).concept(concept) != concept:
                 raise NotFound(f"The network {network} has no concept {quoted(concept)}.")
@@ -76,7 +82,7 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
                 f"Lists leave out {quoted(unlisted)}, as they do persons, peoples and bare words "
                 "such as “disease”. It cannot be joined with a concept that they show."
             )
-    elif asked.kind is Kind.EDGE:
+    elif asked.kind is CorrectionKind.EDGE:
         if not find_edge(counts_of(network), asked.cause, asked.effect).count:
             raise NotFound(f"The network {network} has no edge {ends}.")
     else:
@@ -84,7 +90,7 @@ def placed(claims: StoredClaims, asked: core.Correction) -> Correction:
         draft.withdrawn = sorted(found.values_list("number", flat=True))
         if not draft.withdrawn:
             raise NotFound(f"The network {network} has no such {asked.kind} {ends}.")
-        if asked.kind is Kind.CLAIM:
+        if asked.kind is CorrectionKind.CLAIM:
             cited = network.document_set.filter(number__in=found.values("document"))
             draft.document = str(min(cited, key=lambda document: document.number))
     return draft
@@ -96,7 +102,7 @@ def withdrawn_by(claims: StoredClaims, correction: Correction) -> QuerySet[Claim
     A hidden link follows the joins, as its page does. A struck claim stays struck without them.
     """
     ends = [correction.cause], [correction.effect]
-    if correction.kind == Kind.LINK:
+    if correction.kind == CorrectionKind.LINK:
         return with_withdrawn(claims).between(*ends)
     return uncorrected(claims.network).between(*ends).filter(**_source_of(correction))
 

@@ -7,7 +7,7 @@ from causalweb.core.claims.lists import are_kin
 from causalweb.core.claims.overlay import Overlay
 from causalweb.core.errors import NotFound
 from causalweb.core.network import Role
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.formats.link_table import Note
 from causalweb.networks.claims import StoredClaims
 from causalweb.networks.models import Claim, Correction, Network
@@ -40,17 +40,23 @@ def about_concept(claims: StoredClaims, concept: str) -> list[Correction]:
 
 def about_edge(network: Network, cause: str, effect: str) -> list[Correction]:
     """The correction that hides the edge, if there is one."""
-    return list(corrections_of(network).filter(kind=Kind.EDGE, cause=cause, effect=effect))
+    return list(
+        corrections_of(network).filter(kind=CorrectionKind.EDGE, cause=cause, effect=effect)
+    )
 
 
 def hidden_edges(network: Network) -> set[tuple[str, str]]:
     """Each as its cause and its effect, for `floors.without_edges`."""
-    return set(network.corrections.in_force().filter(kind=Kind.EDGE).values_list("cause", "effect"))
+    return set(
+        network.corrections.in_force()
+        .filter(kind=CorrectionKind.EDGE)
+        .values_list("cause", "effect")
+    )
 
 
 def joins_of(network: Network, concept: str) -> list[Correction]:
     """The correction that joins the concept to another, if there is one."""
-    joins = corrections_of(network).filter(kind=Kind.JOIN)
+    joins = corrections_of(network).filter(kind=CorrectionKind.JOIN)
     return [join for join in joins if lineage_of(join.concept) == lineage_of(concept)]
 
 
@@ -62,9 +68,9 @@ def link_notes(network: Network) -> list[Note]:
     """Each correction of the claims in words, with the claims that it withdraws or moves."""
     claims = uncorrected(network)
     notes: list[Note] = []
-    for correction in corrections_of(network).exclude(kind=Kind.EDGE).reverse():
+    for correction in corrections_of(network).exclude(kind=CorrectionKind.EDGE).reverse():
         numbers = correction.withdrawn
-        if correction.kind == Kind.JOIN:
+        if correction.kind == CorrectionKind.JOIN:
             moved = claims.all().filter(at_either_end(claims, correction.concept))
             numbers = list(moved.values_list("number", flat=True))
         notes.append((f"{correction}: {correction.reason}", numbers))

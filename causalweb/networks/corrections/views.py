@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from causalweb.accounts.access import StaffRequest, View, staff_only
 from causalweb.core.errors import CausalwebError
 from causalweb.core.network import find_edge
-from causalweb.core.network.corrections import MAX_TEXT_LENGTH, Kind
+from causalweb.core.network.corrections import MAX_TEXT_LENGTH, CorrectionKind
 from causalweb.networks.claims import claims_of
 from causalweb.networks.corrections import actions, drafts, queries, serializers
 from causalweb.networks.counts import counts_of
@@ -45,7 +45,7 @@ def strike_claim(request: StaffRequest, network: Network) -> HttpResponse:
         "drafts": wanted,
         "reach": queries.reach_of(claims, struck),
     }
-    return _ask(request, network, Kind.CLAIM, asked, _standing(wanted), context)
+    return _ask(request, network, CorrectionKind.CLAIM, asked, _standing(wanted), context)
 
 
 @_form_page
@@ -54,7 +54,7 @@ def hide_link(request: StaffRequest, network: Network) -> HttpResponse:
     [link], claims = drafts.of_link(network, **asked), claims_of(network)
     reach = queries.reach_of(claims, claims.between([link.cause], [link.effect]))
     context = {"link": link, "reach": reach}
-    return _ask(request, network, Kind.LINK, asked, _standing([link]), context)
+    return _ask(request, network, CorrectionKind.LINK, asked, _standing([link]), context)
 
 
 @_form_page
@@ -62,7 +62,7 @@ def hide_edge(request: StaffRequest, network: Network) -> HttpResponse:
     asked = parse(serializers.EndsSerializer, request.GET)
     [draft] = drafts.of_edge(network, **asked)
     edge = find_edge(counts_of(network), draft.cause, draft.effect)
-    return _ask(request, network, Kind.EDGE, asked, _standing([draft]), {"edge": edge})
+    return _ask(request, network, CorrectionKind.EDGE, asked, _standing([draft]), {"edge": edge})
 
 
 @_form_page
@@ -72,7 +72,9 @@ def join_concepts(request: StaffRequest, network: Network) -> HttpResponse:
     concept = queries.uncorrected(network).concept(asked["concept"])
     reach = queries.reach_of(claims, claims.all().filter(queries.at_either_end(claims, concept)))
     context = {"concept": concept, "reach": reach}
-    return _ask(request, network, Kind.JOIN, asked, queries.joins_of(network, concept), context)
+    return _ask(
+        request, network, CorrectionKind.JOIN, asked, queries.joins_of(network, concept), context
+    )
 
 
 @require_POST
@@ -92,7 +94,7 @@ def undo(request: StaffRequest, name: str, pk: int) -> HttpResponse:
 def _ask(
     request: StaffRequest,
     network: Network,
-    kind: Kind,
+    kind: CorrectionKind,
     asked: dict[str, Any],
     standing: list[Correction],
     context: dict[str, Any],
@@ -109,10 +111,10 @@ def _ask(
 
 
 def _submit(
-    request: StaffRequest, network: Network, kind: Kind, asked: dict[str, Any]
+    request: StaffRequest, network: Network, kind: CorrectionKind, asked: dict[str, Any]
 ) -> dict[str, str]:
     """Makes the correction, or gives the refusal by the field that it belongs beside."""
-    is_join = kind is Kind.JOIN
+    is_join = kind is CorrectionKind.JOIN
     # A browser counts a line break as one character, and sends two.
     typed = {name: " ".join(text.split()) for name, text in request.POST.dict().items()}
     form = (serializers.ReadAsSerializer if is_join else serializers.ReasonSerializer)(data=typed)

@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import fisher_exact
 
 from annotate.models import Judgment
+from causalweb.core.evaluation.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.core.items import DirectionItem, PairItem
-from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.datasets.queries import core_items, get_dataset
 from causalweb.evaluation.paper.reproduction import judged_samples
 from tests.annotate.findings.conftest import judged_study, pairs

@@ -10,8 +10,8 @@ import pytest
 from openpyxl import load_workbook
 
 from annotate.models import Judgment
+from causalweb.core.evaluation.commonsense import TAGS
 from causalweb.core.items import DirectionItem, PairItem
-from causalweb.core.stats.commonsense import TAGS
 from causalweb.core.tables.latex import escape_latex
 from tests.annotate.findings.conftest import judged_study, pairs
 from tests.factories import WEATHER

@@ -3,10 +3,9 @@ from random import Random
 
 import pytest
 
+from causalweb.core import classifier
+from causalweb.core.classifier import COMBINED, FeatureSet, boost, content_words
 from causalweb.core.errors import InputError
-from causalweb.core.experiments import classifier
-from causalweb.core.experiments.classifier import boost
-from causalweb.core.experiments.features import COMBINED, FeatureSet, content_words
 from causalweb.core.experiments.hypernyms import DEBIAN_WORDNET, is_wordnet, read_hypernyms
 from causalweb.core.experiments.trials import gather_examples, try_feature_sets
 from causalweb.core.systems import Resources, create_system, predict

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from causalweb.core.network import merge_networks
 from causalweb.core.text import lexicon_for
-from causalweb.core.text.choices import TermChoices
+from causalweb.core.text.lexicon import TermChoices
 from tests.factories import network_of
 
 

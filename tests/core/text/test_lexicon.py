@@ -3,7 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from causalweb.core.text import Status, default_lexicon
-from causalweb.core.text.tokens import word_spans
+from causalweb.core.text.lexicon import word_spans
 
 lexicon = default_lexicon()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from causalweb.core.network.corrections import Kind
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks.corrections import actions
 from tests.networks.corrections.health import store_health
 
@@ -15,7 +15,7 @@ def correct(health, staff):
     """Makes a correction of `health`, and gives the first row of it."""
 
     def make(kind, reason="A misreading.", network=health, **asked):
-        outcome = actions.correct(network, Kind(kind), reason=reason, user=staff, **asked)
+        outcome = actions.correct(network, CorrectionKind(kind), reason=reason, user=staff, **asked)
         return outcome.corrections[0]
 
     return make

@@ -10,9 +10,9 @@ from causalweb.core.files import MAX_LINE_LENGTH
 from causalweb.core.stats.ratings import as_number
 from causalweb.core.tables import (
     Choices,
+    ColumnRole,
     Header,
     Match,
-    Role,
     Shape,
     Table,
     match_columns,
@@ -23,7 +23,9 @@ from causalweb.core.tables import (
 from causalweb.core.tables.json_records import json_cell, json_text
 from causalweb.core.tables.table import plain
 
-DOCUMENT = Shape("document", "a document", (Role("text", vague=("content", "body", "sentence")),))
+DOCUMENT = Shape(
+    "document", "a document", (ColumnRole("text", vague=("content", "body", "sentence")),)
+)
 
 # The titles of the columns that say which document a row is, the surest first.
 _PROVENANCE = {
@@ -50,7 +52,7 @@ def match_text(path: Path, choices: Choices) -> Match:
 def with_provenance(match: Match) -> Match:
     """The match with the columns of the id, title and URL added. One in doubt is left unread."""
     found = {role: _provenance_column(match.table, role, match.unread) for role in _PROVENANCE}
-    roles = *match.shape.roles, *(Role(role, needed=False) for role in _PROVENANCE)
+    roles = *match.shape.roles, *(ColumnRole(role, needed=False) for role in _PROVENANCE)
     return replace(match, shape=replace(match.shape, roles=roles), found={**match.found, **found})
 
 

@@ -12,27 +12,27 @@ from pathlib import Path
 
 from causalweb.core.errors import InputError, located
 from causalweb.core.files import write_bytes
-from causalweb.core.network.counts import Role as Side
+from causalweb.core.network.counts import Role
 from causalweb.core.network.formats.edge_list import Block, EdgeList, read_count
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
-from causalweb.core.tables import Choices, Header, Match, Role, Row, Shape, Table, titles_of
+from causalweb.core.tables import Choices, ColumnRole, Header, Match, Row, Shape, Table, titles_of
 from causalweb.core.tables.delimited import delimited_rows, guard, unguard
 from causalweb.core.tables.reader import select
 from causalweb.core.tables.roles import match_columns
 
 _ARROW = "->"
-_COUNT = Role("count", ("counts", "freq", "frequency"), ("n", "weight"))
+_COUNT = ColumnRole("count", ("counts", "freq", "frequency"), ("n", "weight"))
 _TERMS = Shape(
     "terms",
     "a cause, an effect and a count",
     (
-        Role("cause", vague=("source", "from", "head")),
-        Role("effect", vague=("target", "to", "tail")),
+        ColumnRole("cause", vague=("source", "from", "head")),
+        ColumnRole("effect", vague=("target", "to", "tail")),
         _COUNT,
     ),
 )
-_ARROWED = Shape("arrow", "cause->effect and a count", (Role("edge"), _COUNT))
+_ARROWED = Shape("arrow", "cause->effect and a count", (ColumnRole("edge"), _COUNT))
 SHAPES = (_TERMS, _ARROWED)
 
 
@@ -90,7 +90,7 @@ def opening_edges(match: Match) -> list[tuple[str, str, int]]:
 def write(network: Network, path: Path, progress: Progress) -> None:
     terms = [_quoted(term) for term in network.vocabulary]
     with write_bytes(path) as stream:
-        for row in network.rows(range(len(terms)), Side.CAUSE):
+        for row in network.rows(range(len(terms)), Role.CAUSE):
             cause = terms[row.term]
             edges = zip(row.neighbours.tolist(), row.counts.tolist(), strict=True)
             stream.write("".join([f"{cause}\t{terms[to]}\t{n}\n" for to, n in edges]).encode())

@@ -2,8 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from causalweb.core.experiments.classifier import Classifier, Examples
-from causalweb.core.experiments.features import COMBINED
+from causalweb.core.classifier import COMBINED, Classifier, Examples
 from causalweb.core.network import Weights
 from causalweb.core.network.counts import Floats
 from causalweb.core.systems.protocol import Explanation, Resources, System, TextPair

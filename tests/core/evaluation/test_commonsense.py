@@ -1,8 +1,8 @@
 import pytest
 from scipy.stats import fisher_exact
 
+from causalweb.core.evaluation.commonsense import REVERSED, RIGHT, WRONG, common_sense
 from causalweb.core.items import PairItem
-from causalweb.core.stats.commonsense import REVERSED, RIGHT, WRONG, common_sense
 
 
 def pairs(tag, label, count):
