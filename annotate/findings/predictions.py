@@ -35,7 +35,8 @@ class Scored(NamedTuple):
 def scored_by_system(judged: JudgedStudy) -> dict[str, Scored]:
     """By a title that no two of them share."""
     items = [judged.items[key] for key in judged.ratings.items]
-    digests, found, listed = digests_of(items), {}, []
+    found: dict[str, Scored] = {}
+    digests, listed = digests_of(items), []
     for shown, titles in _compared(judged.study):
         system, known = shown.system, stored(shown.system, digests)
         if len(known) < len(digests) and not (system.is_slow or system.is_uploaded):

@@ -55,8 +55,9 @@ def delete_results(results: QuerySet[Result]) -> None:
 @transaction.atomic
 def remove_system(system: System) -> None:
     """Remove uploaded answers with their results, from every dataset that they answer."""
+    results = Result.objects.filter(system=system.pk)
     systems.remove_upload(system)
-    delete_results(system.results.all())
+    delete_results(results)
 
 
 class AnswersAdded(NamedTuple):

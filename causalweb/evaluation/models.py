@@ -1,6 +1,7 @@
 from functools import cached_property
 from typing import Any
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
@@ -9,7 +10,6 @@ from causalweb.core.network import Weights
 from causalweb.core.stats import Estimate
 from causalweb.datasets.models import Dataset
 from causalweb.networks.models import Network
-from causalweb.networks.packing import PackedField
 from causalweb.runs.models import Run
 from causalweb.systems.models import System
 from causalweb.web.numbers import percent, significant
@@ -35,7 +35,7 @@ class Result(models.Model):
     by_tag = models.JSONField(help_text="Each tag with its figures.")
     sweep = models.JSONField(help_text="Each λ that was tried, with its figures on `tuned_on`.")
     warnings = models.JSONField()
-    seen = PackedField(help_text="The positions of the items that the system was built from.")
+    seen = ArrayField(models.IntegerField(), default=list, help_text="Positions of training items.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

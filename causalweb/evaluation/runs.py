@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from functools import cached_property, partial
 from typing import Any
 
-import numpy as np
 from django.db import connection, transaction
 from django.db.models import Q
 from django.urls import reverse
@@ -65,7 +64,7 @@ class _Bench:
     def __init__(self, run: Run, plan: Plan, dataset: Dataset, progress: Progress) -> None:
         self.run, self.plan, self.dataset, self.progress = run, plan, dataset, progress
         self.items = list(core_items(plan.items(dataset)))
-        self.positions = np.array(plan.items(dataset).values_list("position", flat=True))
+        self.positions = list(plan.items(dataset).values_list("position", flat=True))
 
     def result(self, name: str, network: Network) -> Result:
         tuning = self._tuning(name, network)
@@ -141,7 +140,7 @@ class _Bench:
             by_tag=[(tag, asdict(figures)) for tag, figures in scored.by_tag().items()],
             sweep=[(lambda_, asdict(figures)) for lambda_, figures in tuning.sweep.items()],
             warnings=[self._warning(count, source) for count, source in overlaps if count],
-            seen=self.positions[seen],
+            seen=[self.positions[place] for place in seen],
         )
 
     def _warning(self, count: int, source: str) -> str:

@@ -54,7 +54,11 @@ def stored(
 ) -> dict[str, core.Prediction]:
     """The predictions that the store has for these items, or those with their explanations."""
     with connection.cursor() as cursor:
-        asked = {"system": system.digest, "items": " ".join(digests), "explained": explained}
+        asked: dict[str, str | bool] = {
+            "system": system.digest,
+            "items": " ".join(digests),
+            "explained": explained,
+        }
         cursor.execute(_SELECT, asked)
         return {
             item: core.Prediction(

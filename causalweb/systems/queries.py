@@ -154,7 +154,7 @@ def configure(
         raise InputError(f"The system {name} cannot run. {missing}")
     if chosen.uses_network:
         check_word_pairs(network)
-    settings = {
+    settings: dict[str, Any] = {
         "code": chosen.version or _code_digest(chosen),
         "scope": not (chosen.version or is_built_in(chosen)) and scope,
         "seed": seed,

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Self
 
 import numpy as np
-from causalweb.core.systems.termwise import TermwiseSystem
 from numpy.typing import NDArray
 
 from causalweb.core.errors import InputError, quoted
@@ -23,6 +22,7 @@ from causalweb.core.systems import (
     predict,
     text_systems,
 )
+from causalweb.core.systems.builtin.term_pairs import TermwiseSystem
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Dropped, Extractor, Statement, default_lexicon, load_cues
 from causalweb.core.text.line_breaks import unwrap

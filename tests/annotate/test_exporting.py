@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from annotate import queries
+from annotate import queries, scores
 from annotate.actions import judges
 from annotate.actions.ratings import attach_ratings
 from annotate.actions.studies import delete_study, set_state
@@ -198,7 +198,12 @@ def test_the_judges_table_has_the_figures_of_the_studys_page(eventful, export, s
 
 def test_an_archive_restores_the_study_where_nothing_of_it_is(eventful, export, command):
     def kept(study):
-        shown = set(study.scores.values_list("item__key", "system", "prediction__scores__0"))
+        items = sorted(scores.items_of(study.tasks.all()), key=lambda item: item.key)
+        shown = [
+            {name: (shown.title, found) for name, (shown, found) in own.items()}
+            for own in scores.scores_of(study, items, make=False, keep=False)
+        ]
+        assert any(shown)
         settled = Adjudication.objects.values_list("task__item__key", "answer").get()
         return tables(study), queries.totals(study), shown, settled
 

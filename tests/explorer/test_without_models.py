@@ -7,8 +7,8 @@ import pytest
 from causalweb.core.errors import InputError
 from causalweb.core.network import Weights
 from causalweb.core.pretrained import missing_extra
-from causalweb.evaluation import systems
 from causalweb.runs.models import Run
+from causalweb.systems.queries import configure
 from tests.explorer.networks import TEXTS
 
 
@@ -43,6 +43,6 @@ def test_a_visitor_is_given_no_command(client, weather, address):
 
 def test_a_system_is_refused_with_the_install_command(staff_client, weather):
     with pytest.raises(InputError, match="make models"):
-        systems.load("generalised", weather, Weights())
+        configure("generalised", weather, Weights())
     reply = staff_client.post(f"/explore/weather/try/slow/?{TEXTS}", {"system": "lm"})
     assert (reply.status_code, "make models" in reply.text) == (400, True)

@@ -2,6 +2,7 @@ import pytest
 
 from annotate.actions.studies import create_study
 from annotate.presets import new_study
+from annotate.scores import scores_of
 from causalweb.datasets.actions import create_dataset
 from causalweb.evaluation.queries import leaderboard
 from causalweb.networks import actions
@@ -27,8 +28,9 @@ def test_a_study_has_its_network_prepared_and_its_scores_stored_ahead(network, d
     study = create_study(new_study("mixed", quiz, systems=["combined"]))
     assert not is_prepared(network)
     assert drain().result["scores"] == len(CHOICES)
-    [_, why] = study.scores.get(item__key="right").prediction["explanations"]
-    assert ("rain", "mud") in [(pair["cause"], pair["effect"]) for pair in why["pairs"]]
+    [own] = scores_of(study, CHOICES[:1], make=False, keep=False)
+    [_, why] = own["combined"][1].explanations
+    assert ("rain", "mud") in [(pair.cause, pair.effect) for pair in why.pairs]
 
 
 def test_disagreements_with_a_model_wait_among_the_long_runs(network, staff_client, drain):
@@ -45,6 +47,18 @@ def test_two_language_models_stand_side_by_side(network, command, settings, tiny
         command("evaluate", "quiz", "--system", "lm")
     titles = {result.title for result in leaderboard(quiz).results}
     assert titles == {"Language model (entails)", "Language model (continues)"}
+
+
+def test_a_study_keeps_its_model_when_the_site_changes_to_another(
+    network, drain, settings, tiny_models
+):
+    settings.LM = str(tiny_models / "entails")
+    study = create_study(new_study("mixed", create_dataset("quiz", CHOICES), systems=["lm"]))
+    settings.LM = str(tiny_models / "continues")
+    assert drain().state == "done"
+    [(shown, found)] = scores_of(study, CHOICES[:1], make=False, keep=False)[0].values()
+    assert shown.title == "Language model (entails)"
+    assert found.explanations[0].note.startswith("entails")
 
 
 def test_an_unseen_edge_starts_one_run_and_then_offers_the_nearest(network, client, drain):

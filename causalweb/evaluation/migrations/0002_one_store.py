@@ -4,9 +4,9 @@ from typing import Any
 
 import django.db.models.deletion
 import numpy as np
+from django.contrib.postgres.fields import ArrayField
 from django.db import migrations, models
 
-import causalweb.networks.packing
 from causalweb.systems.models import UPLOADED, item_digest, system_digest
 
 
@@ -43,7 +43,7 @@ def move(apps: Any, schema_editor: Any) -> None:
         scores = [file.scores[key] for key, _ in items]
         add_predictions(system, items, scores, threshold=file.threshold, explanations=[])
 
-    for result in result_model.objects.order_by("pk").defer("seen"):
+    for result in result_model.objects.order_by("pk"):
         outcomes = outcomes_model.objects.get(result=result)
         if not (system := uploaded.get(result.answer_file_id)):
             # Which code and models gave these scores is not known, so they serve this result only.
@@ -62,25 +62,21 @@ def move(apps: Any, schema_editor: Any) -> None:
             network = result.network.digest if result.network else ""
             system = add_system(result.system, network, settings, **details)
             scored = result.dataset.items.filter(position__in=outcomes.positions.tolist())
-            scores = np.frombuffer(outcomes.packed_scores, dtype="<f8")
+            flat = np.frombuffer(outcomes.packed_scores, dtype="<f8")
             add_predictions(
                 system,
                 scored.order_by("position").values_list("key", "content"),
-                scores.reshape(len(outcomes.positions), -1).tolist(),
+                flat.reshape(len(outcomes.positions), -1).tolist(),
                 threshold=None if result.tuned_on_id else result.threshold,
             )
-        result_model.objects.filter(pk=result.pk).update(configured=system, seen=outcomes.seen)
+        result_model.objects.filter(pk=result.pk).update(
+            configured=system, seen=outcomes.seen.tolist()
+        )
 
 
 def _system(**options: Any) -> models.ForeignKey:
     return models.ForeignKey(
         "systems.system", django.db.models.deletion.PROTECT, related_name="results", **options
-    )
-
-
-def _seen(**options: Any) -> causalweb.networks.packing.PackedField:
-    return causalweb.networks.packing.PackedField(
-        help_text="The positions of the items that the system was built from.", **options
     )
 
 
@@ -92,12 +88,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField("result", "configured", _system(null=True, db_index=False)),
-        migrations.AddField("result", "seen", _seen(null=True)),
+        migrations.AddField(
+            "result",
+            "seen",
+            ArrayField(
+                models.IntegerField(), default=list, help_text="Positions of training items."
+            ),
+        ),
         migrations.RunPython(move),
         *(migrations.RemoveField("result", name) for name in _MOVED),
         migrations.RenameField("result", "configured", "system"),
         migrations.AlterField("result", "system", _system()),
-        migrations.AlterField("result", "seen", _seen()),
         migrations.DeleteModel("Outcomes"),
         migrations.DeleteModel("AnswerFile"),
     ]

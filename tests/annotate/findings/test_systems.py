@@ -3,14 +3,19 @@ from unittest.mock import patch
 
 import pytest
 
-from annotate.models import Judgment, Score
+from annotate.actions.studies import update_study
+from annotate.models import Judgment
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.progress import silent
-from causalweb.core.systems import predict, system_classes
-from causalweb.evaluation.actions import start_evaluation
-from causalweb.evaluation.models import AnswerFile
+from causalweb.core.systems import Prediction, system_classes
+from causalweb.core.systems.answers import Answers
+from causalweb.evaluation.actions import remove_system, start_evaluation
 from causalweb.evaluation.plans import Plan
+from causalweb.networks.actions import delete_network
+from causalweb.networks.models import Network
 from causalweb.runs.queries import result_url
+from causalweb.systems import models, predictions
+from causalweb.systems.actions import add_answers
 from tests.annotate.findings.conftest import judged_study
 
 # On the weather network, causal strength answers 1 to the even items and 2 to the odd ones.
@@ -52,37 +57,33 @@ def test_a_system_is_set_against_each_judge(findings):
     }
 
 
-def test_a_later_visit_scores_only_the_items_judged_since(findings):
-    study = study_of("12--", "12--")
-    with patch("annotate.findings.quick.predict", wraps=predict) as scoring:
-        first = findings.rows("systems", "systems")
-        assert findings.rows("systems", "systems") == first
-        for judge in study.judges.all():
-            task = study.tasks.get(item__key="2")
-            Judgment.objects.create(task=task, judge=judge, answer="1", blind=True)
-        assert findings.rows("systems", "systems")[0]["items"] == 3
-    assert [[item.key for item in call.args[1]] for call in scoring.mock_calls] == [
-        ["0", "1"],
-        ["2"],
-    ]
+def test_a_page_stores_nothing(findings):
+    study_of("1212", "1212")
+    assert findings.rows("systems", "systems")[0]["items"] == 4
+    assert not models.Prediction.objects.exists()
 
 
 def test_many_items_are_scored_by_a_run_and_not_by_the_page(findings, drain, monkeypatch):
-    monkeypatch.setattr("annotate.findings.quick.MOST_IN_A_PAGE", 39)
+    monkeypatch.setattr("annotate.findings.predictions.MOST_IN_A_PAGE", 39)
     study_of("12" * 20, "12" * 20, "12" * 20)
     assert "yet to score 40 of the judged items" in findings.page("systems")
     findings.client.post(f"{findings.root}score/")
     assert result_url(drain()) == f"{findings.root}systems/"
-    with patch("annotate.findings.quick.predict") as scoring:
+    with patch("causalweb.core.systems.predict") as scoring:
         assert "Causal strength agrees with the judges about as well" in findings.page("systems")
     assert not scoring.called
 
 
+def upload(study, scores):
+    return add_answers(study.dataset, Answers("mine", scores, None))
+
+
 def test_an_uploaded_system_that_is_replaced_is_scored_afresh(findings):
     study, verdicts = study_of("1" * 40, "1" * 40, "1" * 40), []
-    for digest, scores in (("right", [1, 0]), ("wrong", [0, 1])):
-        answers = {"digest": digest, "scores": {str(n): scores for n in range(40)}}
-        AnswerFile.objects.update_or_create(dataset=study.dataset, name="mine", defaults=answers)
+    for scores in ((1, 0), (0, 1)):
+        for old in study.dataset.uploads.all():
+            remove_system(old)
+        upload(study, dict.fromkeys(map(str, range(40)), scores))
         verdicts += [
             r["verdict"] for r in findings.rows("systems", "systems") if r["system"] == "mine"
         ]
@@ -92,7 +93,7 @@ def test_an_uploaded_system_that_is_replaced_is_scored_afresh(findings):
 def test_an_uploaded_system_is_surer_where_people_are(findings):
     study = study_of("1" * 40, "1" * 40, "1" * 20 + "2" * 20)
     scores = {str(n): [100 - n, 0] for n in range(40)}
-    AnswerFile.objects.create(dataset=study.dataset, name="mine", scores=scores, digest="sure")
+    upload(study, scores)
     assert "goes with a more one-sided vote for mine." in findings.page("systems")
 
 
@@ -116,15 +117,26 @@ def raw_agreements(findings):
 
 def test_the_scores_that_judges_saw_outlast_their_network(findings):
     study = study_of("1212", "1212")
-    shown = {"scores": [0, 1], "threshold": None, "explanations": []}
-    item = study.dataset.items.get(key="0")
-    Score.objects.create(
-        study=study, item=item, system="cs", title="Causal strength", prediction=shown
-    )
+    [seen] = predictions.digests_of(ITEMS[:1])
+    predictions.store(study.shown_systems[0].system, {seen: Prediction((0, 1))}, explained=True)
     assert raw_agreements(findings) == {"Causal strength": 0.75}
     study.network = None
     study.save()
+    Network.objects.update(name="gone")
+    delete_network(Network.objects.get())
     assert raw_agreements(findings) == {"Causal strength": 0}
+
+
+def test_two_models_of_one_name_never_merge(findings):
+    study = study_of("----", "----")
+    old = upload(study, dict.fromkeys("0123", (1, 0)))
+    study = update_study(study, systems=["mine"])
+    for judge in study.judges.all():
+        for task in study.tasks.all():
+            Judgment.objects.create(task=task, judge=judge, answer="1", blind=True)
+    remove_system(old)
+    upload(study, dict.fromkeys("0123", (0, 1)))
+    assert raw_agreements(findings) == {"mine (as shown)": 1, "mine": 0}
 
 
 def test_a_slow_system_joins_once_it_has_been_evaluated(findings, monkeypatch):
