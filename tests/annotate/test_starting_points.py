@@ -6,10 +6,15 @@ import re
 import pytest
 
 from annotate import queries
+from annotate.actions.judges import add_judges
+from annotate.actions.studies import set_state, update_study
 from causalweb.core.items import DirectionItem
 from causalweb.datasets.actions import create_dataset
+from causalweb.evaluation.actions import delete_results
+from causalweb.evaluation.models import Result
 from causalweb.networks.actions import store_network
-from tests.annotate.judges import as_typed
+from causalweb.systems.predictions import predictions
+from tests.annotate.judges import Script, as_typed
 from tests.evaluation.conftest import CHOICES
 from tests.factories import WEATHER, network_of
 
@@ -37,9 +42,40 @@ def test_from_a_datasets_page(accept, staff_client):
 
 def test_from_a_selection_of_an_evaluations_items(accept, staff_client, drain):
     staff_client.post("/evaluations/start/", {"datasets": "quiz", "networks": "mine"})
-    result = drain().results.get(system="cs")
+    result = drain().results.get(system__name="cs")
     reply = staff_client.post(f"{result.get_absolute_url()}?show=wrong", {"name": "hard"})
-    assert accept(reply.url) == ("choice", 1, "mine", ["cs"])
+    assert accept(reply.url) == ("choice", 1, "mine", [result.reference])
+
+
+def test_a_study_shows_exactly_the_settings_that_were_compared(accept, staff_client, drain):
+    results = []
+    for network, lambda_ in (("starter", 0.1), ("mine", 0.9)):
+        asked = {"datasets": "quiz", "networks": network, "systems": "cs", "lambda": lambda_}
+        staff_client.post("/evaluations/start/", asked)
+        results.append(drain().results.get())
+    compared = f"/evaluations/compare/?results={results[0].pk}&results={results[1].pk}&show=all"
+    accept(staff_client.post(compared, {"name": "both"}).url)
+    expected = [(r.label, predictions(r.system, CHOICES[:1])[0].scores) for r in results]
+    assert expected[0][1] != expected[1][1]
+
+    delete_results(Result.objects.all())
+    shown = {"reveal": "before", "shuffle_items": False, "shuffle_options": False}
+    study = update_study(queries.get_study("s"), **shown)
+    set_state(study, "open")
+
+    [judge] = map(Script, add_judges(study, ["Ann"]))
+    assert expected == [
+        (each["title"], tuple(option["score"] for option in each["alternatives"]))
+        for each in judge.next()["scores"]
+    ]
+    assert "the study" in staff_client.delete("/api/v1/networks/mine/").json()["detail"]
+
+
+def test_judges_are_not_shown_the_result_that_read_gold_labels(accept, staff_client, drain):
+    staff_client.post("/evaluations/start/", {"datasets": "quiz", "systems": "majority"})
+    asked = {"slug": "s", "dataset": "quiz", "systems": [drain().results.get().reference]}
+    reply = staff_client.post("/api/v1/studies/", asked, "application/json")
+    assert (reply.status_code, "No system called 'majority@" in reply.text) == (400, True)
 
 
 def test_from_sampled_edges(accept, staff_client, drain):

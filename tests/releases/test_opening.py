@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from django.test import Client
@@ -11,13 +12,19 @@ from django.test import Client
 from annotate.models import Study
 from causalweb import __version__
 from causalweb.backups.restoring import restore
+from causalweb.core.evaluation import Evaluation
 from causalweb.core.items import digest, read_items
 from causalweb.core.network import read_network
 from causalweb.core.ratings import read_ratings
 from causalweb.core.systems.answers import read_answers
 from causalweb.core.text import load_cues
+from causalweb.datasets.queries import core_items
+from causalweb.evaluation.models import Result
 from causalweb.networks.counts import load_network
 from causalweb.networks.models import Network, Statement
+from causalweb.systems.models import Prediction
+from causalweb.systems.predictions import known_predictions
+from causalweb.systems.queries import uploads
 from causalweb.web.setup import prepare
 from tests.databases import scratch_database
 from tests.factories import edges_of
@@ -71,6 +78,33 @@ def test_the_database(folder, facts, django_db_blocker):
         assignment = judge.get("/api/v1/studies/study/next/").json()["assignment"]
         answer = {"assignment": assignment, "answer": "1"}
         assert judge.post("/api/v1/studies/study/judgments/", answer).status_code == 201
+
+
+def test_the_scores_that_were_stored(folder, facts, django_db_blocker):
+    staff = Client(headers={"Authorization": f"Token {facts['tokens']['staff']}"})
+
+    def scores_in(archive):
+        document = json.loads(ZipFile(archive).read("study.json"))
+        keys = [task["key"] for task in document["tasks"]]
+        return {(keys[s["item"]], s["system"]): s["prediction"] for s in document["scores"]}
+
+    with django_db_blocker.unblock(), scratch_database():
+        restore(folder / "backup.zip")
+        assert Prediction.objects.filter(system__settings__scope__startswith="study").count() > 50
+        again = io.BytesIO(staff.get("/api/v1/studies/study/export/archive.zip/").getvalue())
+        assert scores_in(again) == scores_in(folder / "study.zip")
+        for result in Result.objects.all():
+            items = list(core_items(result.dataset.items.all()))
+            assert Evaluation(items, known_predictions(result.system, items)).figures.covered == (
+                result.figures.covered
+            )
+            counts = staff.get("/api/v1/evaluations/compare/", {"results": result.pk}).json()[
+                "counts"
+            ]
+            points = counts["right"] + (counts["tie"] + counts["no-evidence"]) / 2
+            assert points / counts["all"] == pytest.approx(result.figures.accuracy.value)
+        [theirs] = uploads(result.dataset)
+        assert known_predictions(theirs, items)[1].scores == (2, 1)
 
 
 def test_an_upgrade_keeps_the_old_starter_beside_the_new(folder, django_db_blocker, new_starter):
