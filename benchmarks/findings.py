@@ -77,10 +77,10 @@ def measure(design: tuple[int, int, int]) -> list[float]:
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "causalweb.settings")
     django.setup()
-    from causalweb.runs.management.webserver import warm_up
     from django.db import transaction
 
     from causalweb.core.progress import silent
+    from causalweb.server.pages import warm_up
     from causalweb.web.setup import prepare
 
     prepare(silent)

@@ -17,8 +17,7 @@ from annotate.actions import imports, judges, studies
 from annotate.models import Judge, Study
 from annotate.presets import PRESETS, new_study
 from causalweb.accounts.access import MayExplore
-from causalweb.web.bodies import BoundedJSONParser
-from causalweb.web.parameters import parse
+from causalweb.web.parameters import BoundedJSONParser, parse
 
 _INVITED = {201: serializers.InvitationSerializer}
 

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
-from causalweb.accounts import queries, staff
+from causalweb.accounts import actions, queries
 from causalweb.accounts.models import User
 from causalweb.accounts.serializers import (
     NewStaffSerializer,
@@ -34,20 +34,20 @@ class StaffViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     def create(self, request: Request) -> Response:
         """Invite someone. Send them the link yourself: causalweb sends no email."""
         new = parse(NewStaffSerializer, request.data)
-        invitation = staff.invite(**new, by=cast(User, request.user))
+        invitation = actions.invite(**new, by=cast(User, request.user))
         return Response(StaffInvitationSerializer(invitation).data, status=201)
 
     @extend_schema(parameters=[_NAME], request=None, responses=StaffInvitationSerializer)
     @action(detail=True, methods=["post"])
     def link(self, request: Request, name: str) -> Response:
         """Make a new sign-in link."""
-        invitation = staff.invite_again(queries.staff_user(name), by=cast(User, request.user))
+        invitation = actions.invite_again(queries.staff_user(name), by=cast(User, request.user))
         return Response(StaffInvitationSerializer(invitation).data)
 
     @extend_schema(parameters=[_NAME])
     def destroy(self, request: Request, name: str) -> Response:
         """Remove someone, and end their links, tokens and sessions."""
-        staff.remove(queries.staff_user(name), by=cast(User, request.user))
+        actions.remove(queries.staff_user(name), by=cast(User, request.user))
         return Response(status=204)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from causalweb.accounts import actions, queries, staff
+from causalweb.accounts import actions, queries
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import ApiToken
 from causalweb.accounts.serializers import NewStaffSerializer
@@ -58,7 +58,7 @@ def staff_list(request: StaffRequest) -> HttpResponse:
     if request.method != "POST":
         return _staff_page(request)
     try:
-        invitation = staff.invite(**parse(NewStaffSerializer, request.POST), by=request.user)
+        invitation = actions.invite(**parse(NewStaffSerializer, request.POST), by=request.user)
     except (InputError, Conflict) as error:
         return _staff_page(request, status=400, problem=error)
     return _staff_page(request, invitation=invitation)
@@ -68,14 +68,14 @@ def staff_list(request: StaffRequest) -> HttpResponse:
 @never_cache
 @staff_only
 def staff_link(request: StaffRequest, name: str) -> HttpResponse:
-    invitation = staff.invite_again(queries.staff_user(name), by=request.user)
+    invitation = actions.invite_again(queries.staff_user(name), by=request.user)
     return _staff_page(request, invitation=invitation)
 
 
 @require_POST
 @staff_only
 def remove_staff(request: StaffRequest, name: str) -> HttpResponse:
-    staff.remove(queries.staff_user(name), by=request.user)
+    actions.remove(queries.staff_user(name), by=request.user)
     messages.success(request, f"{name} is off the staff. Their links and tokens no longer work.")
     return redirect("accounts:staff")
 

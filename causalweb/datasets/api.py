@@ -17,8 +17,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.runs.models import Run
 from causalweb.web import uploads
-from causalweb.web.bodies import BoundedJSONParser
-from causalweb.web.parameters import parse
+from causalweb.web.parameters import BoundedJSONParser, parse
 
 _IMPORTED = {
     200: serializers.ImportedSerializer,

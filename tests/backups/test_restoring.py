@@ -6,8 +6,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from causalweb.accounts.models import User
-from causalweb.backups.actions import back_up
-from causalweb.backups.restoring import restore
+from causalweb.backups.actions import back_up, restore
 from causalweb.core.errors import Conflict, InputError
 from tests.databases import contents, scratch_database, sql
 

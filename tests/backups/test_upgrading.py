@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.db import ProgrammingError, connection
 
 from causalweb.accounts.models import User
-from causalweb.backups.restoring import restore
+from causalweb.backups.actions import restore
 from causalweb.web.setup import NewerDatabase, prepare
 from tests.databases import contents, scratch_database, sql
 

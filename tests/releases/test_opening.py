@@ -11,7 +11,7 @@ from django.test import Client
 
 from annotate.models import Study
 from causalweb import __version__
-from causalweb.backups.restoring import restore
+from causalweb.backups.actions import restore
 from causalweb.core.evaluation import Evaluation
 from causalweb.core.items import digest, read_items
 from causalweb.core.network import read_network

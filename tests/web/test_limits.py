@@ -35,4 +35,4 @@ def test_no_route_reads_json_without_the_limits():
     assert routes
     for route in routes:
         parsers = route.initkwargs.get("parser_classes", route.cls.parser_classes)
-        assert JSONParser not in parsers, f"Give {route.cls} web.bodies.BoundedJSONParser."
+        assert JSONParser not in parsers, f"Give {route.cls} web.parameters.BoundedJSONParser."

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from causalweb.accounts import staff as staff_actions
+from causalweb.accounts import actions as staff_actions
 from causalweb.core.errors import CausalwebError, Conflict, InputError
 from causalweb.networks.actions import change_network, delete_network, store_network
 from causalweb.networks.claims import claims_of

@@ -1,8 +1,7 @@
 from django.core.management import call_command
 
 from causalweb.accounts.models import User
-from causalweb.backups.actions import back_up
-from causalweb.backups.restoring import restore
+from causalweb.backups.actions import back_up, restore
 from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks.corrections.actions import correct, undo
 from causalweb.networks.models import Correction

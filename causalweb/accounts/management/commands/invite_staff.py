@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from causalweb.accounts.actions import invite
 from causalweb.accounts.serializers import NewStaffSerializer
-from causalweb.accounts.staff import invite
 from causalweb.web import commands
 from causalweb.web.parameters import parse
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from causalweb.accounts.actions import remove
 from causalweb.accounts.queries import staff_user
-from causalweb.accounts.staff import remove
 from causalweb.web import commands
 
 

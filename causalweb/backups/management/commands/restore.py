@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from causalweb.backups.restoring import restore
+from causalweb.backups.actions import restore
 from causalweb.web import commands
 
 
