@@ -226,6 +226,7 @@ def _document(study: Study) -> dict[str, Any]:
         ]
 
     used = [shown.system for shown in study.shown_systems]
+    files = [system for system in uploads(study.dataset) if system in used]
     network, gold = study.network, study.gold_dataset
     return {
         "format": FORMAT,
@@ -236,10 +237,8 @@ def _document(study: Study) -> dict[str, Any]:
         "network": network and {"name": network.name, "digest": network.digest},
         "dataset": _dataset(study.dataset),
         "gold_dataset": gold and _dataset(gold),
-        "systems": [_system(shown) for shown in study.shown_systems],
-        "answer_files": [
-            _answer_file(s, study.dataset) for s in uploads(study.dataset) if s in used
-        ],
+        "systems": [_system(shown, files) for shown in study.shown_systems],
+        "answer_files": [_answer_file(system, study.dataset) for system in files],
         "tasks": [{"role": role, "key": key} for _, _, role, key in tasks],
         "judges": rows(study.judges.all(), JUDGE),
         "assignments": rows(study.assignments.all(), ASSIGNMENT, "task", "judge"),
@@ -262,11 +261,12 @@ def _scores(study: Study, item_ids: list[int]) -> Iterator[dict[str, Any]]:
                 yield {"item": place, "system": name, "prediction": asdict(prediction)}
 
 
-def _system(shown: ShownSystem) -> dict[str, Any]:
+def _system(shown: ShownSystem, files: list[System]) -> dict[str, Any]:
     settings = shown.system.settings
     return {
         **{name: getattr(shown, name) for name in ("name", "title", "threshold")},
         "kind": shown.system.kind,
+        "answer_file": shown.system.name if shown.system in files else None,
         "network": shown.system.network_digest,
         "settings": {name: settings[name] for name in SYSTEM_SETTINGS if name in settings},
     }

@@ -3,7 +3,6 @@ and a quick one's when a judge is first shown them.
 """
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -22,7 +21,7 @@ from causalweb.datasets.queries import core_items
 from causalweb.evaluation.queries import referenced_result
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.systems.predictions import digests_of, known_predictions, predictions, stored
+from causalweb.systems.predictions import count_lacking, known_predictions, predictions
 from causalweb.systems.queries import available, system_for, uploads
 
 SHOWN_PAIRS = 4
@@ -52,7 +51,9 @@ def resolve(study: Study, name: str) -> ShownSystem:
     if not result:
         system = system_for(name, dataset, study.network, scope=f"study {study.pk}")
         return ShownSystem(study=study, name=name, title=system.title, system=system)
-    is_foreign = result.system.is_uploaded and result.system not in uploads(dataset)
+    is_foreign = result.system.is_uploaded and count_lacking(
+        result.system, core_items(dataset.items.all())
+    )
     if is_foreign or result.dataset.kind != dataset.kind:
         raise InputError(f"The result {quoted(name)} is about other items than those of {dataset}.")
     return ShownSystem.of_result(result, study=study, name=name, title=result.label)
@@ -121,10 +122,13 @@ def sample_scores(study: Study) -> dict[str, list[float]]:
     """By system, its scores for the first items of a study of pairs."""
     study = study.preview_of or study
     items = items_of(study.tasks.filter(role=TaskRole.ITEM, position__lt=_SAMPLE))
-    by_system = defaultdict(list)
-    for own in scores_of(study, items, make=True, keep=True):
-        for name, (_, prediction) in own.items():
-            by_system[name].append(prediction.scores[0])
+    by_system = {}
+    for shown in reversed(study.shown_systems):
+        known = known_predictions(shown.system, items)
+        if None in known and not shown.system.is_slow:
+            with suppress(CausalwebError):
+                known = [*predictions(shown.system, items)]
+        by_system[shown.name] = [found.scores[0] for found in known if found]
     return by_system
 
 
@@ -133,8 +137,8 @@ def unscored(study: Study) -> list[ShownSystem]:
     slow = [each for each in study.shown_systems if each.system.is_slow]
     if study.reveal == Reveal.NEVER or not slow:
         return []
-    wanted = digests_of(items_of(study.tasks.all()))
-    return [s for s in slow if len(stored(s.system, wanted, explained=True)) < len(set(wanted))]
+    items = items_of(study.tasks.all())
+    return [shown for shown in slow if count_lacking(shown.system, items, explained=True)]
 
 
 def items_of(tasks: QuerySet[Task]) -> list[AnyItem]:

@@ -29,6 +29,7 @@ from annotate.models import (
 from annotate.presets import new_questions
 from causalweb.core.errors import Conflict, InputError
 from causalweb.core.items import digest, item_from_json
+from causalweb.core.network import Weights
 from causalweb.core.systems import Prediction, default_weights, system_classes
 from causalweb.core.systems.answers import Answers
 from causalweb.datasets.actions import create_dataset, stored_copy
@@ -180,14 +181,19 @@ def _store_systems(study: Study, document: Document, tasks: list[Task]) -> None:
             raise ValueError(f"{found.scores} are not an item's scores")
         made[row["system"]][item_digest(item.key, item.content)] = found
     rows = document["systems"] if document["version"] > 1 else _first_systems(study, document)
-    for name, row in {row["name"]: row for row in rows}.items():
+    first: dict[str, Document] = {}
+    for row in rows:
+        first.setdefault(row["name"], row)
+    for name, row in first.items():
         given = {k: value for k, value in row["settings"].items() if k in exports.SYSTEM_SETTINGS}
+        if given.keys() & {"lambda", "alpha"}:
+            Weights(lambda_=given["lambda"], alpha=given["alpha"])  # which checks them
         settings = given | {"scope": f"study {study.pk}", "name": name}
         own = find_or_make(row["kind"], row["network"], settings, title=row["title"])
         own.is_removed = own.is_uploaded  # so that it is offered to nobody
         predictions.store(own, made[name], explained=True)
         shown = {key: row[key] for key in ("name", "title", "threshold")}
-        for system in filter(None, [uploaded.get(name.partition("@")[0]), own]):
+        for system in filter(None, [uploaded.get(row["answer_file"]), own]):
             ShownSystem.objects.create(study=study, system=system, **shown)
 
 
@@ -199,6 +205,7 @@ def _first_systems(study: Study, document: Document) -> Iterator[Document]:
     for name in study.systems:
         yield {
             **{"name": name, "kind": name, "title": titles.get(name, name), "threshold": None},
+            "answer_file": name,
             "network": network["digest"] if network else "unknown",
             "settings": {"lambda": weights.lambda_, "alpha": weights.alpha},
         }

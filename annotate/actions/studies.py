@@ -96,9 +96,10 @@ def set_state(study: Study, state: str) -> None:
     rules.check_can_be_judged(study)
     if state not in (StudyState.OPEN, StudyState.PAUSED, StudyState.CLOSED):
         raise InputError(f"A study can be open, paused or closed, but not {quoted(state)}.")
-    stored = _lock(study)
+    stored = _lock_settings(study)
     if state == StudyState.OPEN:
         _check_may_open(stored)
+    pool.lock(study.pk)
     study.state = state
     study.save(update_fields=["state"])
 

@@ -17,7 +17,7 @@ from causalweb.core.stats.estimate import Floats
 from causalweb.evaluation.queries import evaluated_systems
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.systems.predictions import digests_of, predictions, stored
+from causalweb.systems.predictions import count_lacking, digests_of, predictions, stored
 from causalweb.systems.queries import available, uploads
 
 # A page has a quick system score this many items itself. More are left to a run.
@@ -54,10 +54,8 @@ def scored_by_system(judged: JudgedStudy) -> dict[str, Scored]:
 
 def unscored(judged: JudgedStudy) -> int:
     """How many items `scored_by_system` would have to score, with the system that lacks most."""
-    digests = digests_of(judged.items.values())
-    return max(
-        (len(digests) - len(stored(s.system, digests)) for s in _quick(judged.study)), default=0
-    )
+    items = judged.items.values()
+    return max((count_lacking(shown.system, items) for shown in _quick(judged.study)), default=0)
 
 
 def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:
@@ -68,7 +66,7 @@ def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:
     for shown in reversed(first.values()):
         yield shown, [shown.title + (" (as shown)" if shown.system.is_removed else "")]
     if not study.systems:
-        names = [offer.name for offer in available(study.dataset)]
+        names = [offer.name for offer in available(study.dataset) if not offer.is_scored_ahead]
         yield from ((shown, [shown.title]) for shown in scores.usable(study, names).values())
     for system in uploads(study.dataset):
         yield ShownSystem(system=system), [system.title]

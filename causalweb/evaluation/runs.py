@@ -30,7 +30,7 @@ from causalweb.runs.kinds import LastStep, RunKind
 from causalweb.runs.models import Run
 from causalweb.systems import queries as systems
 from causalweb.systems.models import System
-from causalweb.systems.predictions import predictions
+from causalweb.systems.predictions import predictions, save
 
 
 def evaluate_plan(run: Run, plan: Plan, progress: Progress) -> list[Result]:
@@ -129,7 +129,7 @@ class _Bench:
             run=self.run,
             dataset=self.dataset,
             subset=self.plan.subset,
-            system=system,
+            system=save(system),
             network=network if system.network_digest else None,
             built_from=training,
             tuned_on=tuned_on,

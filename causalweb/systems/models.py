@@ -32,9 +32,9 @@ def system_digest(kind: str, network_digest: str, settings: Mapping[str, Any]) -
 class System(models.Model):
     """A system with all that its scores depend on. Other settings make another row.
 
-    `settings` has only what plays a part: `lambda`, `alpha`, `seed`, `drop_shared`, `models`, and
-    the digests of its `code`, of its `training` set, of the `labels` that it reads and of an
-    uploaded `file`. A `scope` keeps its predictions for one evaluation or study.
+    `settings` has only what plays a part: `lambda`, `alpha`, `seed`, `drop_shared`, `models` and
+    `version`, and the digests of its `code`, its `model_files`, its `training` set, the `labels`
+    that it reads or its uploaded `file`. A `scope` keeps its predictions to one run or study.
     """
 
     kind = models.TextField(help_text=f"The name of its class, or “{UPLOADED}”.")
@@ -72,11 +72,14 @@ class System(models.Model):
         return bool(found and (found.is_slow or found.learns_from))
 
     @property
-    def configuration(self) -> tuple[str, str, dict[str, Any]]:
-        """What it shares with the same system as another study or evaluation had it."""
-        passing = ("scope", "code")
-        settings = {key: value for key, value in self.settings.items() if key not in passing}
-        return self.title, self.network_digest, settings
+    def configuration(self) -> tuple[object, ...]:
+        """What it shares with the same system as another study, evaluation or release had it."""
+        chosen = self.implementation
+        if not chosen:
+            return (self.digest,)
+        settings = map(self.settings.get, ("models", "version", "seed", "drop_shared"))
+        network = chosen.uses_network and self.network_digest
+        return self.kind, self.title, network, chosen.uses_weights and self.weights, *settings
 
     @property
     def weights(self) -> Weights:

@@ -12,6 +12,7 @@ from causalweb.core.errors import InputError, listed
 from causalweb.core.evaluation.overlap import without_shared_terms
 from causalweb.core.items import AnyItem
 from causalweb.core.network import Weights
+from causalweb.core.pretrained import Models
 from causalweb.core.progress import Progress, silent
 from causalweb.core.systems.builtin.pretrained import PretrainedSystem
 from causalweb.core.systems.prediction import as_seen_by, batch_size, explanations_from
@@ -20,8 +21,8 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, with_digest
 from causalweb.networks.queries import resources_of
 from causalweb.networks.term_spaces import prepare
-from causalweb.systems.models import System, item_digest
-from causalweb.systems.queries import is_built_in, training_set
+from causalweb.systems.models import Prediction, System, item_digest
+from causalweb.systems.queries import files_digest, is_built_in, training_set
 
 # Of the term pairs behind a score, the store keeps the largest.
 KEPT_PAIRS = 15
@@ -66,6 +67,12 @@ def stored(
             )
             for item, scores, threshold, why in cursor.fetchall()
         }
+
+
+def count_lacking(system: System, items: Iterable[AnyItem], *, explained: bool = False) -> int:
+    wanted = set(digests_of(items))
+    known = Prediction.objects.filter(system__digest=system.digest, item__in=wanted)
+    return len(wanted) - (known.exclude(explanations__isnull=True) if explained else known).count()
 
 
 def known_predictions(
@@ -145,16 +152,25 @@ def load(system: System, progress: Progress = silent) -> core.System:
         raise InputError(f"The network of {system.title} is not in this installation.")
     resources = resources_of(network)
     models = replace(resources.models, **settings.get("models", {}))
-    if issubclass(chosen, PretrainedSystem) and system.title not in (
-        chosen.title,
-        chosen.title_with(models),
-    ):  # as for an old result, which names its model in its title alone
-        raise InputError(f"{system.title} ran another model than is set up here.")
+    if _has_changed(system, chosen, models):
+        raise InputError(
+            f"{system.title} has changed since it was chosen, and its old scores must not mix with "
+            "new ones. Evaluate it again, or make a new study."
+        )
     space = prepare(network, progress, models.encoder) if chosen.needs_space else None
     resources = replace(resources, models=models, space=space, seed=settings.get("seed", 0))
     training = with_digest(settings["training"]) if "training" in settings else training_set(chosen)
     create = _create if is_built_in(chosen) and not training else _create_once
     return create(system.kind, resources, system.weights, training)
+
+
+def _has_changed(system: System, chosen: type[core.System], models: Models) -> bool:
+    settings = system.settings
+    if "models" in settings:
+        return settings["model_files"] != files_digest(settings["models"].values())
+    if issubclass(chosen, PretrainedSystem):  # a result of 0.1.0 names its model in its title alone
+        return system.title not in (chosen.title, chosen.title_with(models))
+    return settings.get("version", chosen.version) != chosen.version
 
 
 def _ask(

@@ -78,12 +78,16 @@ def all_uploads() -> QuerySet[System]:
 def uploads(dataset: Dataset, subset: str = "") -> list[System]:
     """The uploaded systems that answer all these items, whatever dataset they were uploaded for.
 
-    Of those with one name, the dataset's own is taken, or else the latest.
+    Of those with one name, the dataset's own is taken, or that of its source, or the earliest.
     """
     own = all_uploads().filter(dataset=dataset, subset__in=["", subset])
     found = {system.name: system for system in own}
-    others = all_uploads().exclude(dataset=dataset).exclude(name__in=found).order_by("pk")
-    found |= {system.name: system for system in answering(others, dataset, subset)}
+    others = all_uploads().exclude(dataset=dataset).exclude(name__in=found).order_by("-pk")
+    fitting = answering(others.select_related("dataset"), dataset, subset)
+    fitting.sort(
+        key=lambda each: bool(each.dataset and dataset.source.startswith(f"{each.dataset} ("))
+    )
+    found |= {system.name: system for system in fitting}
     return sorted(found.values(), key=str)
 
 
@@ -155,7 +159,8 @@ def configure(
     if chosen.uses_network:
         check_word_pairs(network)
     settings: dict[str, Any] = {
-        "code": chosen.version or _code_digest(chosen),
+        "version": chosen.version,
+        "code": not chosen.version and _code_digest(chosen),
         "scope": not (chosen.version or is_built_in(chosen)) and scope,
         "seed": seed,
         "drop_shared": drop_shared and chosen.scores_text,
@@ -168,7 +173,7 @@ def configure(
     if issubclass(chosen, PretrainedSystem):
         models, title = chosen_models(), chosen.title_with(chosen_models())
         settings["models"] = {part: getattr(models, part) for part in chosen.runs}
-        settings["model_files"] = _files_digest(settings["models"].values())
+        settings["model_files"] = files_digest(settings["models"].values())
     reads = network.digest if chosen.uses_network else ""
     system = find_or_make(name, reads, settings, title=title, is_control=chosen.is_control)
     system.network = network
@@ -238,7 +243,7 @@ def _core_digest() -> str:
     return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
-def _files_digest(models: Iterable[str]) -> str:
+def files_digest(models: Iterable[str]) -> str:
     """A model in a folder may be trained again under the same name."""
     files = sorted(file for model in models for file in Path(model).glob("*"))
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]

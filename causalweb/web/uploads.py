@@ -5,7 +5,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -60,5 +60,6 @@ def _root() -> Path:
 
 def _discard_forgotten() -> None:
     for folder in _root().glob("*"):
-        if folder.stat().st_mtime < time.time() - KEPT_DAYS * 24 * 3600:
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(FileNotFoundError):  # another request has just discarded it
+            if folder.stat().st_mtime < time.time() - KEPT_DAYS * 24 * 3600:
+                shutil.rmtree(folder, ignore_errors=True)

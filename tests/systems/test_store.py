@@ -78,7 +78,7 @@ def test_a_package_that_names_no_version_is_asked_afresh(plugin, hundred, networ
 
 def test_a_version_lets_a_sample_keep_its_predictions(plugin, hundred, network):
     plugin.version = "1"
-    run(hundred, network, "counting")
+    first = run(hundred, network, "counting")
     sample = sample_dataset(hundred, name="ten", size=10, seed=1)
     assert run(sample, network, "counting").figures.n == 10
     assert len(plugin.asked) == 100
@@ -86,6 +86,8 @@ def test_a_version_lets_a_sample_keep_its_predictions(plugin, hundred, network):
     plugin.version = "2"
     run(sample, network, "counting")
     assert len(plugin.asked) == 110
+    with pytest.raises(InputError, match="has changed since it was chosen"):
+        predictions(first.system, CHOICES)
 
 
 def test_explanations_are_added_without_scoring_again(plugin, hundred, network):
@@ -149,6 +151,15 @@ def test_a_sample_keeps_its_parents_uploaded_models(quiz, network, tmp_path):
     assert list(map(str, queries.uploads(late))) == ["mine"]
     delete_dataset(late)
     assert not System.objects.exists()
+
+
+def test_a_sample_has_its_own_parents_model_of_two_with_one_name(quiz, tmp_path):
+    copies = [create_dataset(name, CHOICES) for name in ("before", "after")]
+    for dataset, answer in zip([copies[0], quiz, copies[1]], ["1 0", "0 1", "1 0"], strict=True):
+        (path := tmp_path / "mine.txt").write_text("".join(f"{i.key} {answer}\n" for i in CHOICES))
+        add_answers(dataset, path)
+    [kept] = queries.uploads(sample_dataset(quiz, name="few", size=2, seed=1))
+    assert kept.dataset == quiz
 
 
 def test_predictions_go_with_the_last_network_that_gave_them(quiz):

@@ -1,9 +1,11 @@
+import io
 from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 
-from annotate.actions.studies import update_study
+from annotate.actions.imports import import_study
+from annotate.actions.studies import delete_study, update_study
 from annotate.models import Judgment
 from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.progress import silent
@@ -16,6 +18,7 @@ from causalweb.networks.models import Network
 from causalweb.runs.queries import result_url
 from causalweb.systems import models, predictions
 from causalweb.systems.actions import add_answers
+from causalweb.systems.queries import system_for
 from tests.annotate.findings.conftest import judged_study
 
 # On the weather network, causal strength answers 1 to the even items and 2 to the odd ones.
@@ -138,6 +141,11 @@ def test_two_models_of_one_name_never_merge(findings):
     upload(study, dict.fromkeys("0123", (0, 1)))
     assert raw_agreements(findings) == {"mine (as shown)": 1, "mine": 0}
 
+    archive = io.BytesIO(findings.client.get("/api/v1/studies/s/export/archive.zip/").getvalue())
+    delete_study(study)
+    import_study(archive)
+    assert raw_agreements(findings) == {"mine (as shown)": 1, "mine": 0}
+
 
 def test_a_slow_system_joins_once_it_has_been_evaluated(findings, monkeypatch):
     monkeypatch.setattr(system_classes()["pmi"], "is_slow", True)
@@ -147,3 +155,11 @@ def test_a_slow_system_joins_once_it_has_been_evaluated(findings, monkeypatch):
     plan = Plan(datasets=[study.dataset], networks=[study.network], systems=["pmi"])
     start_evaluation(plan, watch=silent)
     assert raw_agreements(findings) == {"PMI": 1}
+
+
+def test_a_slow_system_that_scored_only_a_sample_does_not_join(findings, monkeypatch):
+    monkeypatch.setattr(system_classes()["pmi"], "is_slow", True)
+    study = judged_study("1212", "1212", items=ITEMS[:4], question="direction")
+    predictions.predictions(system_for("pmi", study.dataset, study.network), ITEMS[:1])
+    assert "Causal strength" in raw_agreements(findings)
+    assert "PMI" not in raw_agreements(findings)
