@@ -52,3 +52,10 @@ def test_the_python_example_prints_what_its_comments_say(tmp_path, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     exec(example, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.+)", example)
+
+
+def test_the_design_names_files_that_exist():
+    named = re.findall(r"`([\w/]+/(?:\w+\.py)?)`", (REPOSITORY / "docs" / "design.md").read_text())
+    assert len(named) > 20
+    roots = (REPOSITORY, REPOSITORY / "causalweb")
+    assert [name for name in named if not any((root / name).exists() for root in roots)] == []
