@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -12,7 +12,7 @@ from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import View, open_to_explorers
 from causalweb.networks.claims import StoredClaims, UnknownConcept, claims_of
-from causalweb.networks.models import Network
+from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import network_for, reading, visible_to
 from causalweb.web.parameters import parse
 from explorer import limits, parameters
@@ -38,17 +38,11 @@ _TABS_WITHOUT_CLAIMS = [
 ]
 
 
-class Tab(NamedTuple):
-    title: str
-    view: str
-    is_current: bool
-
-
-def _tabs_of(network: Network, page: str) -> list[Tab]:
-    """A network with claims alone has no tab that needs word pairs."""
+def _tabs_of(network: Network, page: str) -> list[tuple[str, str, bool]]:
+    """Each title, its page and whether it is open. Without word pairs, no tab needs them."""
     tabs = _TABS_WITH_CLAIMS if network.claims else _TABS_WITHOUT_CLAIMS
     tabs = tabs if network.edges or not network.claims else tabs[:3]
-    return [Tab(title, f"explorer:{pages[0]}", page in pages) for title, *pages in tabs]
+    return [(title, f"explorer:{pages[0]}", page in pages) for title, *pages in tabs]
 
 
 @dataclass(frozen=True)
@@ -83,6 +77,7 @@ class Visit:
     def render(self, page: str, context: dict[str, Any], *, status: int = 200) -> HttpResponse:
         shared = {
             "network": self.network,
+            "is_starter": self.network.name == STARTER,
             "other_networks": self.other_networks,
             "tabs": _tabs_of(self.network, self.page),
             "among_words": self.page in _WORD_PAGES or not self.network.claims,

@@ -16,6 +16,8 @@ from causalweb.core.network.strength import DEFAULT_WEIGHTS
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Stance
 from explorer import limits
+from explorer.maps.plan import MAX_CONCEPTS, MAX_PINS, MapPlan, OtherArrows, pins_in
+from explorer.maps.steps import Step
 from explorer.queries.concepts import Aspect
 from explorer.queries.texts import TextItem
 from explorer.queries.verdicts import QUADRANTS
@@ -33,7 +35,7 @@ def _offset() -> Field:
     return serializers.IntegerField(default=0, min_value=0, max_value=2**31)
 
 
-def text_field(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
+def _text(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
     too_long = f"This passes the limit of {longest:,} characters. Give a shorter text."
     return serializers.CharField(
         default="",
@@ -44,7 +46,7 @@ def text_field(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
     )
 
 
-def choice_field(values: Any, default: str, help_text: str = "") -> Field:
+def _choice(values: Any, default: str, help_text: str = "") -> Field:
     return serializers.ChoiceField([str(v) for v in values], default=default, help_text=help_text)
 
 
@@ -87,17 +89,21 @@ class FloorParameters(serializers.Serializer):
         return super().validate(attrs)
 
 
+class FormatParameters(serializers.Serializer):
+    format = _choice(["json", "csv"], "json", "`csv` gives the reply's list as a table.")
+
+
 class SearchParameters(serializers.Serializer):
-    q = text_field("A word in any form, its start or a misspelling.")
+    q = _text("A word in any form, its start or a misspelling.")
     limit = _limit(8, limits.MAX_SUGGESTIONS)
 
 
 class SearchPageParameters(SearchParameters):
-    view = choice_field(("claims", "words"), "claims")
+    view = _choice(("claims", "words"), "claims")
 
 
 class ConceptSearchParameters(SearchParameters):
-    q = text_field("The start of a phrase, alone or at the end of a question.")
+    q = _text("The start of a phrase, alone or at the end of a question.")
 
 
 class ConceptListParameters(serializers.Serializer):
@@ -112,7 +118,7 @@ class ConceptPageParameters(serializers.Serializer):
 
 
 class LinkPageParameters(serializers.Serializer):
-    q = text_field("Only sources whose sentence holds this, in any letter case.")
+    q = _text("Only sources whose sentence holds this, in any letter case.")
     limit = _limit(5)
 
 
@@ -124,12 +130,12 @@ class EvidenceParameters(serializers.Serializer):
     """For a row that is opened. `counted` is the number of documents that the row shows."""
 
     counted = serializers.IntegerField(default=0, min_value=0)
-    relation = choice_field(Relation, Relation.CAUSES.value)
+    relation = _choice(Relation, Relation.CAUSES.value)
     verdicts = serializers.BooleanField(default=True)
 
 
 class VerdictParameters(serializers.Serializer):
-    concept = text_field("Only links with this concept at either end.")
+    concept = _text("Only links with this concept at either end.")
 
 
 class VerdictsPageParameters(VerdictParameters):
@@ -140,17 +146,17 @@ class VerdictsPageParameters(VerdictParameters):
 
 
 class VerdictListParameters(VerdictParameters):
-    list = choice_field(QUADRANTS, "necessary")
+    list = _choice(QUADRANTS, "necessary")
     limit = _limit(15)
 
 
 class NeighbourParameters(WeightParameters, FloorParameters):
-    sort = choice_field(Figure, Figure.STRENGTH.value)
+    sort = _choice(Figure, Figure.STRENGTH.value)
     limit = _limit(15)
 
 
 class ComparisonParameters(NeighbourParameters):
-    other = text_field("The network to compare with.")
+    other = _text("The network to compare with.")
 
 
 class NearestParameters(serializers.Serializer):
@@ -158,8 +164,8 @@ class NearestParameters(serializers.Serializer):
 
 
 class StatementParameters(serializers.Serializer):
-    stance = choice_field(Stance, Stance.ASSERTED.value)
-    q = text_field("Only sentences that hold this text, in any letter case.")
+    stance = _choice(Stance, Stance.ASSERTED.value)
+    q = _text("Only sentences that hold this text, in any letter case.")
 
 
 class StatementListParameters(StatementParameters):
@@ -168,13 +174,13 @@ class StatementListParameters(StatementParameters):
 
 
 class RankingParameters(WeightParameters, FloorParameters):
-    term = text_field("Only pairs with this term on either side.")
+    term = _text("Only pairs with this term on either side.")
     pos = serializers.ChoiceField(
         ("any", *PARTS_OF_SPEECH),
         default="",
         help_text="WordNet lists both terms as this. Default: `noun` over a large network.",
     )
-    dataset = text_field("Rank this dataset's causal pairs. For staff.")
+    dataset = _text("Rank this dataset's causal pairs. For staff.")
     per_term = serializers.IntegerField(
         required=False,
         min_value=1,
@@ -187,24 +193,24 @@ class RankingParameters(WeightParameters, FloorParameters):
 
 
 class RankingListParameters(RankingParameters):
-    rank = choice_field(Lean, Lean.NECESSARY.value)
+    rank = _choice(Lean, Lean.NECESSARY.value)
 
 
 class ChainParameters(FloorParameters):
-    cause = text_field("The term that the chains start from.")
-    effect = text_field("The term that they end in.")
+    cause = _text("The term that the chains start from.")
+    effect = _text("The term that they end in.")
     limit = _limit(6, limits.MAX_CHAINS)
 
 
 class TextParameters(WeightParameters):
     """Two texts, or a premise and two alternatives. `item_of` makes an item of them."""
 
-    cause = text_field("With `effect`: two texts to score.", limits.MAX_TEXT_LENGTH)
-    effect = text_field("", limits.MAX_TEXT_LENGTH)
-    premise = text_field("With `first` and `second`: a question to answer.", limits.MAX_TEXT_LENGTH)
-    asks_for = choice_field(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
-    first = text_field("", limits.MAX_TEXT_LENGTH)
-    second = text_field("", limits.MAX_TEXT_LENGTH)
+    cause = _text("With `effect`: two texts to score.", limits.MAX_TEXT_LENGTH)
+    effect = _text("", limits.MAX_TEXT_LENGTH)
+    premise = _text("With `first` and `second`: a question to answer.", limits.MAX_TEXT_LENGTH)
+    asks_for = _choice(Role, Role.CAUSE.value, "What the alternatives are to the premise.")
+    first = _text("", limits.MAX_TEXT_LENGTH)
+    second = _text("", limits.MAX_TEXT_LENGTH)
 
 
 class TryParameters(TextParameters):
@@ -221,8 +227,54 @@ class SlowTextParameters(TextParameters):
 
 
 class ParagraphParameters(serializers.Serializer):
-    text = text_field("English prose.", limits.MAX_PARAGRAPH_LENGTH)
-    cues = choice_field(CUE_SETS, "paper")
+    text = _text("English prose.", limits.MAX_PARAGRAPH_LENGTH)
+    cues = _choice(CUE_SETS, "paper")
+
+
+class MapParameters(serializers.Serializer):
+    """Validation turns these into the `plan` of a map, and a `step` to take from it."""
+
+    node = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, max_length=limits.MAX_WORD_LENGTH),
+        default=list,
+        max_length=MAX_CONCEPTS,
+        help_text="A concept on the map. Give it once for each.",
+        error_messages={"max_length": "A map holds at most {max_length} concepts."},
+    )
+    pins = _text(
+        "Links to draw however weak, by their nodes' places and their relation's first letter: "
+        "`0c1.2p0`.",
+        len("10c11.") * MAX_PINS,
+    )
+    start = _text("With `end`: the two nodes whose chains are listed.")
+    end = _text("")
+    show = _choice(
+        OtherArrows,
+        OtherArrows.STRONGEST.value,
+        "Which other links to draw. `repeated` are those of two documents or more.",
+    )
+    selected = _text("The node that `expand` applies to.")
+
+    concept = _text("Add this concept. On an empty map it brings its best neighbours.")
+    expand = _choice(Aspect.__members__, "", "Add the next rows of this list of the selected node.")
+    cause = _text("With `effect`: add the strongest chains between two concepts.")
+    effect = _text("")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        concepts = tuple(attrs["node"])
+        plan = MapPlan(
+            concepts,
+            pins_in(attrs["pins"], concepts),
+            start=attrs["start"],
+            end=attrs["end"],
+            show=OtherArrows(attrs["show"]),
+            selected=attrs["selected"],
+        )
+        aspect = Aspect[attrs["expand"]] if attrs["expand"] else None
+        return {
+            "plan": plan,
+            "step": Step(attrs["concept"], aspect, attrs["cause"], attrs["effect"]),
+        }
 
 
 def item_of(asked: Mapping[str, Any]) -> TextItem:

@@ -11,7 +11,7 @@ from causalweb.accounts.models import User
 from causalweb.core.errors import InputError
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
-from causalweb.core.tables import Account
+from causalweb.core.tables import Account, Choices
 from causalweb.datasets import actions, catalog
 from causalweb.datasets.models import Details
 from causalweb.runs import kinds
@@ -99,6 +99,16 @@ def start_upload(upload: str, *, name: str, user: User, **options: Any) -> Impor
         return _import_upload(upload, name=name, **options)
     arguments = {"upload": upload, "name": name, **options}
     return enqueue(IMPORT, f"Import the dataset {name}", arguments, user=user)
+
+
+def options_of(choices: Choices) -> dict[str, Any]:
+    """The choices as arguments of `import_files` and of `read_items`."""
+    return {
+        "kind": Kind(choices.shape) if choices.shape else None,
+        "columns": choices.columns,
+        "sheet": choices.sheet,
+        "count_from": choices.count_from,
+    }
 
 
 def is_quick(paths: Sequence[Path]) -> bool:

@@ -57,14 +57,9 @@ def label_counts(dataset: Dataset) -> dict[str | None, int]:
 
 def users_of(dataset: Dataset) -> list[Model]:
     """Some of the studies, evaluations and the like that keep the dataset from being deleted."""
-    return [
-        user
-        for relation in Dataset._meta.related_objects
-        if relation.on_delete is PROTECT
-        for user in relation.field.model._default_manager.filter(**{relation.field.name: dataset})[
-            :5
-        ]
-    ]
+    fields = (each.field for each in Dataset._meta.related_objects if each.on_delete is PROTECT)
+    users = (field.model._default_manager.filter(**{field.name: dataset}) for field in fields)
+    return [user for found in users for user in found[:5]]
 
 
 class Listing(NamedTuple):

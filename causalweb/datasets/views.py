@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import User
 from causalweb.core.errors import CausalwebError
-from causalweb.core.items import Kind, digest, read_items
+from causalweb.core.items import digest, read_items
 from causalweb.core.items.formats import match_table
 from causalweb.core.items.tabular import SHAPES
 from causalweb.core.tables import Choices, Match
@@ -111,7 +111,8 @@ class ItemsPreview(PreviewPage):
 
     def read(self, match: Match | None, choices: Choices) -> dict[str, Any]:
         whole = imports.is_quick(self.paths)
-        reading = read_items(*self.paths, **_options(choices), limit=None if whole else SHOWN)
+        options = imports.options_of(choices)
+        reading = read_items(*self.paths, **options, limit=None if whole else SHOWN)
         content = digest(reading.items) if whole else ""
         known = catalog.known_details(content)
         return {
@@ -129,8 +130,8 @@ class ItemsPreview(PreviewPage):
         details = parse(serializers.DetailsSerializer, self.form)
         if match := self.match(choices):
             match.check()
-        user = cast(User, self.request.user)
-        started = imports.start_upload(self.key, user=user, **details, **_options(choices))
+        user, options = cast(User, self.request.user), imports.options_of(choices)
+        started = imports.start_upload(self.key, user=user, **details, **options)
         return _onward(self.request, started)
 
 
@@ -139,12 +140,3 @@ def _onward(request: HttpRequest, started: imports.Imported | Run) -> HttpRespon
         return redirect(started)
     messages.success(request, imports.in_words(started))
     return redirect("datasets:detail", started["name"])
-
-
-def _options(choices: Choices) -> dict[str, Any]:
-    return {
-        "kind": Kind(choices.shape) if choices.shape else None,
-        "columns": choices.columns,
-        "sheet": choices.sheet,
-        "count_from": choices.count_from,
-    }

@@ -8,6 +8,8 @@ from causalweb.experiments.models import Training, VerbCount, VerbPair
 from causalweb.networks.serializers import CorpusSerializer
 from causalweb.web.names import MAX_NAME_LENGTH
 
+PAIR_COLUMNS = ("first", "second", "causal", "other", "q", "low", "high")
+
 
 def _whole(least: int, most: int = 2**31 - 1, **options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=least, max_value=most, **options)
@@ -75,7 +77,7 @@ class VerbCountSerializer(serializers.ModelSerializer):
 class VerbPairSerializer(serializers.ModelSerializer):
     class Meta:
         model = VerbPair
-        fields = ["first", "second", "causal", "other", "q", "low", "high", "examples"]
+        fields = [*PAIR_COLUMNS, "examples"]
 
 
 class CorrelationSerializer(serializers.Serializer):

@@ -14,14 +14,17 @@ from causalweb.accounts.models import User
 from causalweb.core.classifier import COMBINED
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
-from causalweb.experiments import actions, charts, downloads, queries, serializers
+from causalweb.experiments import actions, charts, queries, serializers
 from causalweb.experiments.models import VerbCount
 from causalweb.experiments.runs import EXPERIMENTS
-from causalweb.networks.previews import TextPreview
+from causalweb.networks.views import TextPreview
 from causalweb.runs.models import Run
 from causalweb.web import uploads
+from causalweb.web.downloads import table_download
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
+
+_TESTS = ("held_out", "questions")
 
 
 @staff_only
@@ -94,7 +97,8 @@ def verb_count(request: StaffRequest, count_id: int) -> HttpResponse:
 @staff_only
 def verb_pairs_csv(request: StaffRequest, count_id: int) -> FileResponse:
     count, asked = queries.get_count(count_id), parse(serializers.PairFilterSerializer, request.GET)
-    return downloads.pairs_table(count, queries.pairs_of(count, **asked))
+    rows = queries.pairs_of(count, **asked).values_list(*serializers.PAIR_COLUMNS)
+    return table_download(f"verb-pairs-{count.pk}.csv", serializers.PAIR_COLUMNS, rows)
 
 
 @staff_only
@@ -138,7 +142,10 @@ def training(request: StaffRequest, name: str) -> HttpResponse:
 
 @staff_only
 def training_csv(request: StaffRequest, name: str) -> FileResponse:
-    return downloads.trials_table(queries.get_training(name))
+    figures = [f"{test}{part}" for test in _TESTS for part in ("", "_low", "_high", "_n")]
+    header = ["features", "rounds", *figures, "covered", "ties"]
+    rows = map(_trial_row, queries.get_training(name).trials)
+    return table_download(f"{name}-feature-sets.csv", header, rows)
 
 
 @require_POST
@@ -155,3 +162,19 @@ def _pieces(example: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield sentence[done:start], sentence[start:end]
         done = end
     yield sentence[done:], ""
+
+
+def _trial_row(trial: dict[str, Any]) -> list[object]:
+    """A trial's cells. What was not tried is left empty, so that its 0 is not read as a result."""
+    tried, asked = (trial[test]["value"] is not None for test in _TESTS)
+    return [
+        trial["features"],
+        trial["rounds"] if tried else None,
+        *(cell for test in _TESTS for cell in _cells(trial[test])),
+        *((trial["covered"], trial["ties"]) if asked else (None, None)),
+    ]
+
+
+def _cells(figure: dict[str, Any]) -> list[float | None]:
+    n = None if figure["value"] is None else figure["n"]
+    return [figure["value"], *(figure["interval"] or (None, None)), n]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from django.db import connection
@@ -32,13 +32,9 @@ from causalweb.networks.models import (
 )
 from causalweb.networks.packing import pack
 
-if TYPE_CHECKING:
-    from pyarrow import Table
-
 NOTABLE_EDGES = 200_000
 
 _ROWS_AT_ONCE = 2000
-_TABLE_ROWS_AT_ONCE = 50_000
 
 _STATEMENT_FIELDS = (
     *("network_id", "source", "document", "title", "url", "sentence", "cue", "group", "stance"),
@@ -137,13 +133,13 @@ def _copy_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequenc
     lines = ("\t".join(map(_cell, row)) + "\n" for row in rows)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         for batch in _batches(lines):
-            cursor.copy_expert(_command(model, fields), batch)
+            cursor.copy_expert(copy_command(model, fields), batch)
 
 
 def _copy_lines(model: type[Model], fields: Sequence[str], lines: Iterator[str]) -> None:
     """Lines in COPY's text format. Postgres takes in one batch while the next is being made, so
     whatever makes them must not use this connection."""
-    command, sending = _command(model, fields), None
+    command, sending = copy_command(model, fields), None
     with (
         connection.cursor() as cursor,
         connection.wrap_database_errors,
@@ -158,23 +154,11 @@ def _copy_lines(model: type[Model], fields: Sequence[str], lines: Iterator[str])
             sending.result()
 
 
-def copy_table(model: type[Model], table: "Table") -> None:
-    """The table's columns are named as the model's."""
-    from pyarrow import csv  # slow to import
-
-    command = f"{_command(model, table.column_names)} (FORMAT csv, HEADER)"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        for batch in table.to_batches(_TABLE_ROWS_AT_ONCE):
-            csv.write_csv(batch, content := io.BytesIO())
-            content.seek(0)
-            cursor.copy_expert(command, content, size=2**20)
-
-
 def _escaped(text: str) -> str:
     return text.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r")
 
 
-def _command(model: type[Model], fields: Sequence[str]) -> str:
+def copy_command(model: type[Model], fields: Sequence[str]) -> str:
     columns = ", ".join(map(connection.ops.quote_name, fields))
     return f"COPY {model._meta.db_table} ({columns}) FROM STDIN"
 

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from causalweb.core.claims.concepts import concept_named, lineage_of, plainest
 from causalweb.core.claims.overlay import Overlay, resolved
@@ -40,7 +41,7 @@ class StoredClaims:
 
     def all(self) -> QuerySet[Claim]:
         claims = Claim.objects.filter(network=self.network)
-        return claims.exclude(number__in=self.overlay.withdrawn)
+        return claims.exclude(numbered(self.overlay.withdrawn))
 
     def lineage(self, concept: str) -> str:
         return self.overlay.read(lineage_of(concept))
@@ -90,7 +91,7 @@ class StoredClaims:
 
     def names(self, numbers: Iterable[int]) -> dict[int, str]:
         """Concepts by their numbers, as the network has them."""
-        concepts = self.network.concept_set.filter(number__in=frozenset(numbers))
+        concepts = self.network.concept_set.filter(numbered(numbers))
         return dict(concepts.values_list("number", "name"))
 
     def _has(self, end: Callable[[Role, str], Q], concept: str) -> bool:
@@ -101,6 +102,13 @@ class StoredClaims:
 
 
 _NONE = Q(number__in=())
+
+
+def numbered(numbers: Iterable[int]) -> Q:
+    """They are sent as one array. As parameters of their own, 5,000 take 11 ms to prepare."""
+    listed = ",".join(map(str, set(numbers)))
+    array = RawSQL("SELECT unnest(%s::integer[])", [f"{{{listed}}}"])
+    return Q(number__in=array) if listed else _NONE
 
 
 def claims_of(network: Network) -> StoredClaims:

@@ -3,6 +3,7 @@
 This imports pyarrow, which is slow, so other modules import it where they use it.
 """
 
+import io
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import Any
@@ -11,8 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import Model, QuerySet
 from numpy.typing import NDArray
+from pyarrow import csv
 
 from causalweb.core import text
 from causalweb.core.claims import ClaimStance, Relation, SourcedClaim, columns
@@ -22,9 +25,10 @@ from causalweb.core.claims.lists import is_listed
 from causalweb.core.claims.quotations import with_sentences
 from causalweb.core.network import Role
 from causalweb.core.progress import Progress
-from causalweb.networks.bulk import copy_table
+from causalweb.networks.bulk import copy_command
 from causalweb.networks.models import Claim, Concept, Document, Network
 
+_ROWS_AT_ONCE = 50_000
 _NAMES = {"relation": pa.array(RELATIONS), "stance": pa.array(STANCES)}
 _DOCUMENTS = pa.schema(
     {**dict.fromkeys(("source", "identifier", "title", "url"), columns.TEXT), "key": pa.int64()}
@@ -39,19 +43,18 @@ def store_links(
     concepts = pa.table({"name": links.concepts, "documents": _documents_naming(links)})
     documents = links.documents.rename_columns(_DOCUMENTS.names)
     for model, table in ((Concept, concepts), (Document, documents)):
-        numbered = table.append_column("number", pa.array(np.arange(len(table))))
-        copy_table(model, _owned_by(stored, numbered))
+        _copy(model, stored, table.append_column("number", pa.array(np.arange(len(table)))))
 
     ends = _ends(links)
     done = sentences = 0
     for claims in with_sentences(links, said, most=settings.MAX_STATEMENTS):
         progress("Storing claims", done, len(links))
         for name, values in _NAMES.items():
-            claims = _with_column(claims, name, values.take(claims[name]))
+            claims = claims.drop_columns(name).append_column(name, values.take(claims[name]))
         for role, fact in product(Role, ends.column_names):
             claims = claims.append_column(f"{role}_{fact}", ends[fact].take(claims[role]))
         keys = links.documents["key"].take(claims["document"])
-        copy_table(Claim, _owned_by(stored, claims.append_column("document_key", keys)))
+        _copy(Claim, stored, claims.append_column("document_key", keys))
         done += len(claims)
         sentences += pc.sum(pc.not_equal(claims["sentence"], ""), min_count=0).as_py()
     return sentences
@@ -110,12 +113,15 @@ def _documents_naming(links: Links) -> NDArray[np.intp]:
     return np.bincount(distinct >> 32, minlength=len(links.concepts))
 
 
-def _owned_by(network: Network, table: pa.Table) -> pa.Table:
-    return table.append_column("network_id", pa.repeat(network.pk, len(table)))
-
-
-def _with_column(table: pa.Table, name: str, values: pa.ChunkedArray) -> pa.Table:
-    return table.set_column(table.schema.get_field_index(name), name, values)
+def _copy(model: type[Model], network: Network, table: pa.Table) -> None:
+    """Store the table as the network's rows. Its columns are named as the model's."""
+    table = table.append_column("network_id", pa.repeat(network.pk, len(table)))
+    command = f"{copy_command(model, table.column_names)} (FORMAT csv, HEADER)"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        for batch in table.to_batches(_ROWS_AT_ONCE):
+            csv.write_csv(batch, content := io.BytesIO())
+            content.seek(0)
+            cursor.copy_expert(command, content, size=2**20)
 
 
 def _table(stored: QuerySet[Any], schema: pa.Schema) -> pa.Table:

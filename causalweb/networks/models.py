@@ -1,12 +1,10 @@
 from dataclasses import fields
-from typing import Any
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
-from django.db.models.lookups import In
 from django.urls import reverse
 
 from causalweb.core.claims import ClaimStance, Relation
@@ -234,25 +232,6 @@ class Claim(NumberedRow):
         parts.insert(0 if opens_the_sentence else 1, ("cue", self.cue))
         return [(part, text) for part, text in parts if text]
 
-
-class InFrozenSet(In):
-    """`in` for integers, which sends a frozenset as one array.
-
-    Every query of a corrected network's claims names all that are withdrawn, and a hub's page
-    has thousands of concepts. As parameters of their own, 5,000 take 11 ms to prepare.
-    """
-
-    def get_prep_lookup(self) -> Any:
-        return self.rhs if isinstance(self.rhs, frozenset) else super().get_prep_lookup()
-
-    def process_rhs(self, compiler: Any, connection: Any) -> Any:
-        if isinstance(self.rhs, frozenset) and self.rhs:
-            return "(SELECT unnest(%s::integer[]))", [f"{{{','.join(map(str, self.rhs))}}}"]
-        return super().process_rhs(compiler, connection)
-
-
-for numbered in (Claim, Concept, Document):
-    numbered._meta.get_field("number").register_lookup(InFrozenSet)
 
 _STANCES = {
     ClaimStance.ASSERTED: "claim that",

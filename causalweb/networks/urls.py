@@ -1,9 +1,10 @@
 from django.urls import path
 
 from causalweb.accounts.access import staff_only
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks import views
-from causalweb.networks.corrections import views as corrections
-from causalweb.networks.previews import EdgesPreview, HarvestPreview
+from causalweb.networks.corrections.views import form, undo
+from causalweb.networks.views import EdgesPreview, HarvestPreview
 
 app_name = "networks"
 # No name starts with a hyphen, so the addresses under "-/" never hide a network.
@@ -21,9 +22,9 @@ urlpatterns = [
     path("<name>/links.<ending>", views.download_links, name="download_links"),
     path("<name>/change/", views.change, name="change"),
     path("<name>/delete/", views.delete, name="delete"),
-    path("<name>/corrections/strike-claim/", corrections.strike_claim, name="strike_claim"),
-    path("<name>/corrections/hide-link/", corrections.hide_link, name="hide_link"),
-    path("<name>/corrections/hide-edge/", corrections.hide_edge, name="hide_edge"),
-    path("<name>/corrections/join-concepts/", corrections.join_concepts, name="join_concepts"),
-    path("<name>/corrections/<int:pk>/undo/", corrections.undo, name="undo_correction"),
+    path("<name>/corrections/strike-claim/", form, {"kind": CorrectionKind.CLAIM}, "strike_claim"),
+    path("<name>/corrections/hide-link/", form, {"kind": CorrectionKind.LINK}, "hide_link"),
+    path("<name>/corrections/hide-edge/", form, {"kind": CorrectionKind.EDGE}, "hide_edge"),
+    path("<name>/corrections/join-concepts/", form, {"kind": CorrectionKind.JOIN}, "join_concepts"),
+    path("<name>/corrections/<int:pk>/undo/", undo, name="undo_correction"),
 ]

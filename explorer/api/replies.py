@@ -1,4 +1,4 @@
-"""The shapes of the replies about word pairs and texts, and of a failure."""
+"""The shapes of the replies: of a failure, of word pairs and texts, of claims and of a map."""
 
 from rest_framework.serializers import (
     BooleanField,
@@ -207,3 +207,91 @@ class TermPairListReply(_GapFields):
     totals = ListField(child=FloatField(), help_text="What they all add, for each alternative.")
     has_more = BooleanField(help_text="A higher `offset` gives more pairs.")
     results = TermPairReply(many=True)
+
+
+class _VerdictFields(Serializer):
+    necessary = CharField(source="case.necessary.answer", help_text="yes, no or unclear.")
+    sufficient = CharField(source="case.sufficient.answer", help_text="yes, no or unclear.")
+    why_necessary = CharField(source="case.necessary.reason")
+    why_sufficient = CharField(source="case.sufficient.reason")
+
+
+class ConceptSuggestionReply(Serializer):
+    concept = CharField()
+    documents = IntegerField(help_text="The documents with a claim about exactly this form.")
+    text = CharField(help_text="All of `q`, with the concept in the place of its last phrase.")
+
+
+class ConceptSuggestionListReply(Serializer):
+    results = ConceptSuggestionReply(many=True)
+
+
+class _EntryFields(Serializer):
+    concept = CharField()
+    documents = IntegerField(help_text="The distinct documents that assert it.")
+    forms = ListField(child=CharField(), help_text="The commonest that it gathers.")
+
+
+class ListedConceptReply(_EntryFields, _VerdictFields):
+    disputed = BooleanField(source="is_disputed", help_text="Many documents say otherwise.")
+
+
+class ConceptListReply(Serializer):
+    concept = CharField(help_text="The concept that was looked up.")
+    has_more = BooleanField(help_text="A higher `limit` gives more rows.")
+    results = ListedConceptReply(many=True)
+
+
+class SourceReply(Serializer):
+    title = CharField(source="document.title")
+    url = CharField(source="document.url")
+    file = CharField(source="document.source", help_text="Where the document was read.")
+    cause = CharField(help_text="The form of the concept that this claim has.")
+    relation = CharField(source="claim.relation")
+    effect = CharField()
+    stance = CharField(source="claim.stance")
+    hedged = BooleanField(source="claim.hedged")
+    cause_phrase = CharField(source="claim.cause_phrase")
+    cue = CharField(source="claim.cue")
+    effect_phrase = CharField(source="claim.effect_phrase")
+    cause_first = BooleanField(source="claim.cause_first", help_text="The phrases' order.")
+    sentence = CharField(source="claim.sentence", help_text="Empty where it is not stored.")
+
+
+class _LinkFields(Serializer):
+    cause = CharField(source="case.cause")
+    effect = CharField(source="case.effect")
+
+
+class LinkReply(_LinkFields, _VerdictFields):
+    documents = DictField(
+        child=IntegerField(), help_text="The distinct documents that assert each relation."
+    )
+    sources = SourceReply(many=True)
+
+
+class RulingReply(_LinkFields, _VerdictFields):
+    documents = IntegerField(help_text="Those of the relation that its verdict rests on.")
+
+
+class RulingListReply(Serializer):
+    has_more = BooleanField(help_text="A higher `limit` gives more rows.")
+    results = RulingReply(many=True)
+
+
+class ArrowReply(Serializer):
+    cause = CharField()
+    relation = CharField()
+    effect = CharField()
+    documents = IntegerField(help_text="The distinct documents that assert it.")
+
+
+class MapReply(Serializer):
+    concepts = ListField(child=CharField(), source="plan.concepts")
+    links = ArrowReply(many=True, source="arrows", help_text="Those drawn, the strongest first.")
+    floor = IntegerField(help_text="The documents that a link needs, unless it is pinned.")
+    left_out = IntegerField(help_text="How many more links the concepts have between them.")
+    chains = ListField(child=ArrowReply(many=True), help_text="From `start` to `end`.")
+    cycles = ListField(child=ListField(child=CharField()))
+    unknown = ListField(child=CharField(), help_text="Nodes that the network does not have.")
+    page = CharField(help_text="The map's address, whose parameters this route takes too.")

@@ -1,35 +1,34 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from explorer.api import concepts, words
-from explorer.maps.api import concept_map
+from explorer.api import routes
 from explorer.queries.concepts import Aspect
 
 in_network: list[URLPattern | URLResolver] = [
     *(
         path(
             f"concepts/<term:concept>/{aspect.name}/",
-            concepts.list_route(aspect),
+            routes.list_route(aspect),
             name=f"concept_{aspect.name}",
         )
         for aspect in Aspect
     ),
-    path("concepts/", concepts.concepts, name="concepts"),
-    path("verdicts/", concepts.verdicts, name="verdicts"),
-    path("links/<term:cause>/<term:effect>/", concepts.link, name="link"),
-    path("map/", concept_map, name="map"),
-    path("terms/", words.search, name="search"),
-    path("terms/<term:term>/causes/", words.causes, name="causes"),
-    path("terms/<term:term>/effects/", words.effects, name="effects"),
-    path("terms/<term:term>/compare/", words.compare, name="compare"),
-    path("edges/<term:cause>/<term:effect>/statements/", words.statements, name="statements"),
-    path("edges/<term:cause>/<term:effect>/nearest/", words.nearest, name="nearest"),
-    path("edges/<term:cause>/<term:effect>/", words.edge, name="edge"),
-    path("pairs/", words.pairs, name="pairs"),
-    path("chains/", words.chains, name="chains"),
-    path("scores/", words.scores, name="scores"),
-    path("slow-scores/", words.slow_scores, name="slow_scores"),
-    path("explanation/", words.explanation, name="explanation"),
-    path("extract/", words.extract, name="extract"),
+    path("concepts/", routes.concepts, name="concepts"),
+    path("verdicts/", routes.verdicts, name="verdicts"),
+    path("links/<term:cause>/<term:effect>/", routes.link, name="link"),
+    path("map/", routes.concept_map, name="map"),
+    path("terms/", routes.search, name="search"),
+    path("terms/<term:term>/causes/", routes.causes, name="causes"),
+    path("terms/<term:term>/effects/", routes.effects, name="effects"),
+    path("terms/<term:term>/compare/", routes.compare, name="compare"),
+    path("edges/<term:cause>/<term:effect>/statements/", routes.statements, name="statements"),
+    path("edges/<term:cause>/<term:effect>/nearest/", routes.nearest, name="nearest"),
+    path("edges/<term:cause>/<term:effect>/", routes.edge, name="edge"),
+    path("pairs/", routes.pairs, name="pairs"),
+    path("chains/", routes.chains, name="chains"),
+    path("scores/", routes.scores, name="scores"),
+    path("slow-scores/", routes.slow_scores, name="slow_scores"),
+    path("explanation/", routes.explanation, name="explanation"),
+    path("extract/", routes.extract, name="extract"),
 ]
 
 app_name = "explorer"

@@ -145,13 +145,11 @@ def _nodes(layout: Layout) -> Iterator[tuple[str, Element]]:
 
 def _arrows(layout: Layout, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, Element]]:
     """The lines, and then their counts, so that no line lies over a count."""
-    lines = [
-        (a, _stroke(a.relation, way, thickness(a.documents)))
-        for a, way in zip(arrows, layout.ways, strict=True)
-    ]
+    lines: list[tuple[Arrow, Element]] = []
     tallies: list[tuple[Arrow, Element]] = []
     taken: list[Box] = []
     for arrow, way in zip(arrows, layout.ways, strict=True):
+        lines.append((arrow, _stroke(arrow.relation, way, thickness(arrow.documents))))
         if box := _free_place(way, 8 + 7 * len(str(arrow.documents)), taken):
             taken.append(box)
             tallies.append((arrow, _tally(arrow, box)))
@@ -162,13 +160,10 @@ def _arrows(layout: Layout, arrows: Sequence[Arrow]) -> Iterator[tuple[Arrow, El
 
 
 def _tally(arrow: Arrow, box: Box) -> Element:
-    shape = Element(
-        "g", {"class": f"arrow tally {arrow.relation}"}, color=STYLES[arrow.relation].colour
-    )
-    _add(
-        shape, "rect", x=box.left, y=box.top, width=box.width, height=box.height, rx=7, fill=_PAPER
-    )
-    number = _add(shape, "text", str(arrow.documents), x=box.left + box.width / 2, y=box.top + 11)
+    (left, top, width, height), colour = box, STYLES[arrow.relation].colour
+    shape = Element("g", {"class": f"arrow tally {arrow.relation}"}, color=colour)
+    _add(shape, "rect", x=left, y=top, width=width, height=height, rx=7, fill=_PAPER)
+    number = _add(shape, "text", str(arrow.documents), x=left + width / 2, y=top + 11)
     number.attrib |= {"fill": "currentColor", "font-size": "11", "text-anchor": "middle"}
     return shape
 

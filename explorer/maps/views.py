@@ -14,12 +14,12 @@ from causalweb.core.errors import InputError, NotFound
 from causalweb.networks.claims import UnknownConcept
 from causalweb.web.downloads import download, table_download
 from explorer.maps import formats, svg
-from explorer.maps.api import MapParameters
 from explorer.maps.graph import Arrow, strength
 from explorer.maps.plan import MAX_CONCEPTS, MapPlan, OtherArrows
 from explorer.maps.queries import Map, broader_among, map_of, sourced
 from explorer.maps.steps import take
 from explorer.pages import Visit, claims_page
+from explorer.parameters import MapParameters
 from explorer.queries.concepts import Aspect
 from explorer.queries.search import SearchQuestion, alternatives
 

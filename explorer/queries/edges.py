@@ -33,20 +33,11 @@ class Workings(Edge):
     cause_total: int
     effect_total: int
     total: int
+    p_pair: float
+    p_cause: float
+    p_effect: float
     g2: float | None
     groups: dict[str, int]
-
-    @property
-    def p_pair(self) -> float:
-        return self.count / self.total
-
-    @property
-    def p_cause(self) -> float:
-        return self.cause_total / self.total
-
-    @property
-    def p_effect(self) -> float:
-        return self.effect_total / self.total
 
     @property
     def expected(self) -> float:
@@ -64,6 +55,9 @@ def workings(network: Network, cause: str, effect: str, *, weights: Weights) -> 
         cause_total=int(marginals.causes[cause_id]),
         effect_total=int(marginals.effects[effect_id]),
         total=marginals.total,
+        p_pair=alone.p_pair.item(),
+        p_cause=alone.p_cause.item(),
+        p_effect=alone.p_effect.item(),
         g2=alone.g2.item() if edge.count else None,
         groups=counts.by_group(cause, effect) if edge.count and network.groups else {},
     )

@@ -24,22 +24,21 @@ _CHAINS = (("smoking", "death"), ("earthquake", "flood"), ("sugar", "blindness")
 
 def to_ask(claims: StoredClaims) -> list[str]:
     if claims.network.name == STARTER:
-        known = (q for q in _QUESTIONS if all(map(claims.find, read_question(q).phrases)))
-        return list(known)
-    return [
-        found.text for found in completions(claims, SearchQuestion.about(""), limit=len(_QUESTIONS))
-    ]
+        return [q for q in _QUESTIONS if all(map(claims.find, read_question(q).phrases))]
+    commonest = completions(claims, SearchQuestion.about(""), limit=len(_QUESTIONS))
+    return [found.text for found in commonest]
 
 
-def to_look_up(network: Network) -> tuple[list[str], list[tuple[str, str]]]:
+def to_look_up(network: Network) -> dict[str, object]:
     counts, hidden = counts_of(network), hidden_edges(network)
     notable = without_peoples(without_edges(counts.notable, hidden))
     best = [(edge.cause, edge.effect) for edge in notable[: len(_TERMS)]]
     terms = [term for term in _TERMS if term in counts.vocabulary] + [end for _, end in best]
-    edges = [
-        edge for edge in _EDGES if find_edge(counts, *edge).count and edge not in hidden
-    ] + best
-    return list(dict.fromkeys(terms))[: len(_TERMS)], list(dict.fromkeys(edges))[: len(_EDGES)]
+    edges = [edge for edge in _EDGES if find_edge(counts, *edge).count and edge not in hidden]
+    return {
+        "terms": list(dict.fromkeys(terms))[: len(_TERMS)],
+        "edges": list(dict.fromkeys(edges + best))[: len(_EDGES)],
+    }
 
 
 def to_chain(network: Network) -> list[tuple[str, str]]:

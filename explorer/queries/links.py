@@ -11,7 +11,7 @@ from causalweb.core.claims.concepts import noun_of
 from causalweb.core.network import Edge, find_edge
 from causalweb.core.network.search import find_term
 from causalweb.core.text.peoples import names_a_people
-from causalweb.networks.claims import StoredClaims, claims_of
+from causalweb.networks.claims import StoredClaims, claims_of, numbered
 from causalweb.networks.corrections.queries import about_edge
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Claim, Document, Network
@@ -54,7 +54,7 @@ class ClaimSource:
 def each_as_a_source(claims: StoredClaims, found: Iterable[Claim]) -> list[ClaimSource]:
     found = list(found)
     names = claims.names(end for claim in found for end in (claim.cause, claim.effect))
-    cited = claims.network.document_set.filter(number__in=frozenset(c.document for c in found))
+    cited = claims.network.document_set.filter(numbered(claim.document for claim in found))
     documents = {document.number: document for document in cited}
     return [ClaimSource(names[c.cause], names[c.effect], c, documents[c.document]) for c in found]
 

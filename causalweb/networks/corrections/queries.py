@@ -9,7 +9,7 @@ from causalweb.core.errors import NotFound
 from causalweb.core.network import Role
 from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.formats.link_table import Note
-from causalweb.networks.claims import StoredClaims
+from causalweb.networks.claims import StoredClaims, numbered
 from causalweb.networks.models import Claim, Correction, Network
 
 _FORMS_SHOWN = 8
@@ -114,7 +114,15 @@ def _bearing_on(claims: StoredClaims, ends: Q, *concepts: str) -> list[Correctio
         for old, new in overlay.joins
         if any(are_kin(lineage_of(new), own) or lineage_of(old).startswith(own) for own in lineages)
     ]
-    withdrawn = claims.network.claim_set.filter(ends, number__in=overlay.withdrawn)
+    withdrawn = claims.network.claim_set.filter(ends, numbered(overlay.withdrawn))
     numbers = list(withdrawn.values_list("number", flat=True))
     bearing = Q(concept__in=joined) | Q(withdrawn__overlap=numbers)
     return list(corrections_of(claims.network).filter(bearing)) if joined or numbers else []
+
+
+def standing_for(draft: Correction) -> Correction | None:
+    """The correction in force that does all that this one would."""
+    same = Q(subject=draft.subject)
+    if draft.withdrawn:
+        same |= Q(kind=draft.kind, withdrawn__contains=draft.withdrawn)
+    return corrections_of(draft.network).filter(same).first()

@@ -1,7 +1,6 @@
 """The forms for corrections. Each shows what the correction would change, and asks why."""
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -10,71 +9,72 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from rest_framework.serializers import Serializer
 
-from causalweb.accounts.access import StaffRequest, View, staff_only
+from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.errors import CausalwebError
 from causalweb.core.network import find_edge
 from causalweb.core.network.corrections import MAX_TEXT_LENGTH, CorrectionKind
 from causalweb.networks.claims import claims_of
-from causalweb.networks.corrections import actions, drafts, queries, serializers
+from causalweb.networks.corrections import actions, queries, serializers
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Correction, Network
 from causalweb.networks.queries import get_network, reading
 from causalweb.web.parameters import in_words, parse
 
 
-def _form_page(view: Callable[[StaffRequest, Network], HttpResponse]) -> View:
-    @never_cache
-    @staff_only
-    @wraps(view)
-    def page(request: StaffRequest, name: str) -> HttpResponse:
-        with reading(network := get_network(name)):
-            return view(request, network)
-
-    return page
-
-
-@_form_page
-def strike_claim(request: StaffRequest, network: Network) -> HttpResponse:
-    asked = parse(serializers.StrikeSerializer, request.GET)
-    wanted = drafts.of_claim(network, **asked)
-    claims = queries.uncorrected(network)
+def _about_claim(network: Network, **asked: Any) -> dict[str, Any]:
+    wanted, claims = actions.draft_claim(network, **asked), queries.uncorrected(network)
     struck = claims.all().filter(number__in=[n for draft in wanted for n in draft.withdrawn])
-    context = {
+    return {
         "claim": struck.get(number=asked["claim"]),
         "drafts": wanted,
         "reach": queries.reach_of(claims, struck),
+        "standing": _standing(wanted),
     }
-    return _ask(request, network, CorrectionKind.CLAIM, asked, _standing(wanted), context)
 
 
-@_form_page
-def hide_link(request: StaffRequest, network: Network) -> HttpResponse:
-    asked = parse(serializers.EndsSerializer, request.GET)
-    [link], claims = drafts.of_link(network, **asked), claims_of(network)
+def _about_link(network: Network, cause: str, effect: str) -> dict[str, Any]:
+    [link], claims = actions.draft_link(network, cause, effect), claims_of(network)
     reach = queries.reach_of(claims, claims.between([link.cause], [link.effect]))
-    context = {"link": link, "reach": reach}
-    return _ask(request, network, CorrectionKind.LINK, asked, _standing([link]), context)
+    return {"link": link, "reach": reach, "standing": _standing([link])}
 
 
-@_form_page
-def hide_edge(request: StaffRequest, network: Network) -> HttpResponse:
-    asked = parse(serializers.EndsSerializer, request.GET)
-    [draft] = drafts.of_edge(network, **asked)
+def _about_edge(network: Network, cause: str, effect: str) -> dict[str, Any]:
+    [draft] = actions.draft_edge(network, cause, effect)
     edge = find_edge(counts_of(network), draft.cause, draft.effect)
-    return _ask(request, network, CorrectionKind.EDGE, asked, _standing([draft]), {"edge": edge})
+    return {"edge": edge, "standing": _standing([draft])}
 
 
-@_form_page
-def join_concepts(request: StaffRequest, network: Network) -> HttpResponse:
-    asked = parse(serializers.ConceptSerializer, request.GET)
-    claims = claims_of(network)
-    concept = queries.uncorrected(network).concept(asked["concept"])
+def _about_join(network: Network, concept: str) -> dict[str, Any]:
+    claims, concept = claims_of(network), queries.uncorrected(network).concept(concept)
     reach = queries.reach_of(claims, claims.all().filter(queries.at_either_end(claims, concept)))
-    context = {"concept": concept, "reach": reach}
-    return _ask(
-        request, network, CorrectionKind.JOIN, asked, queries.joins_of(network, concept), context
-    )
+    return {"concept": concept, "reach": reach, "standing": queries.joins_of(network, concept)}
+
+
+# What each form's address holds, and what it shows of that. `standing` are the corrections in
+# force that leave nothing to ask.
+_FORMS: dict[CorrectionKind, tuple[type[Serializer], Callable[..., dict[str, Any]]]] = {
+    CorrectionKind.CLAIM: (serializers.StrikeSerializer, _about_claim),
+    CorrectionKind.LINK: (serializers.EndsSerializer, _about_link),
+    CorrectionKind.EDGE: (serializers.EndsSerializer, _about_edge),
+    CorrectionKind.JOIN: (serializers.ConceptSerializer, _about_join),
+}
+
+
+@never_cache
+@staff_only
+def form(request: StaffRequest, name: str, kind: CorrectionKind) -> HttpResponse:
+    network, (asks, about) = get_network(name), _FORMS[kind]
+    asked, back = parse(asks, request.GET), _way_back(request, network)
+    errors: dict[str, str] = {}
+    with reading(network):
+        context = about(network, **asked)
+        if request.method == "POST" and not (errors := _submit(request, network, kind, asked)):
+            return redirect(back)
+        context |= {"network": network, "back": back, "errors": errors, "longest": MAX_TEXT_LENGTH}
+        page = f"networks/corrections/{kind}.html"
+        return render(request, page, context, status=400 if errors else 200)
 
 
 @require_POST
@@ -89,25 +89,6 @@ def undo(request: StaffRequest, name: str, pk: int) -> HttpResponse:
     else:
         messages.success(request, f"Undone: {correction}.")
     return redirect(_way_back(request, network))
-
-
-def _ask(
-    request: StaffRequest,
-    network: Network,
-    kind: CorrectionKind,
-    asked: dict[str, Any],
-    standing: list[Correction],
-    context: dict[str, Any],
-) -> HttpResponse:
-    """`standing` are the corrections in force that leave nothing to ask."""
-    back = _way_back(request, network)
-    errors: dict[str, str] = {}
-    if request.method == "POST" and not (errors := _submit(request, network, kind, asked)):
-        return redirect(back)
-    context |= {"network": network, "standing": standing, "back": back}
-    context |= {"errors": errors, "longest": MAX_TEXT_LENGTH}
-    page = f"networks/corrections/{kind}.html"
-    return render(request, page, context, status=400 if errors else 200)
 
 
 def _submit(
@@ -130,7 +111,7 @@ def _submit(
 
 
 def _standing(wanted: list[Correction]) -> list[Correction]:
-    found = list(filter(None, map(drafts.standing_for, wanted)))
+    found = list(filter(None, map(queries.standing_for, wanted)))
     return found if len(found) == len(wanted) else []
 
 

@@ -43,17 +43,8 @@ class Command(commands.Command):
             return imports.import_benchmark(key, name=name, progress=self.progress, **details)
         if key or not (files and name):
             raise InputError("Give a FILE and --name NAME, or else --catalog KEY.")
-        chosen = choices.choices_of(options)
-        return imports.import_files(
-            name,
-            files,
-            kind=options["kind"],
-            columns={role: str(column) for role, column in chosen.columns.items()},
-            sheet=chosen.sheet,
-            count_from=chosen.count_from,
-            progress=self.progress,
-            **details,
-        )
+        reading = imports.options_of(choices.choices_of(options)) | {"kind": options["kind"]}
+        return imports.import_files(name, files, progress=self.progress, **reading, **details)
 
     def describe(self, result: imports.Imported) -> str:
         return "\n".join([imports.in_words(result), *in_words(result)])

@@ -6,7 +6,6 @@ from django.core.management import CommandParser
 from causalweb.core.experiments.verb_pairs import DEFAULT_MIN_COUNT, DEFAULT_SAMPLE
 from causalweb.core.tables import in_words
 from causalweb.experiments import actions, queries, serializers
-from causalweb.experiments.downloads import PAIR_COLUMNS
 from causalweb.experiments.management.base import CorpusCommand, link_to
 from causalweb.web.numbers import significant
 
@@ -46,7 +45,7 @@ class Command(CorpusCommand):
             **count.recipe["read"],
             "link": link_to(count),
             "trend": serializers.TrendSerializer(queries.trend_of(count)).data,
-            "pairs": list(queries.pairs_of(count).values(*PAIR_COLUMNS)),
+            "pairs": list(queries.pairs_of(count).values(*serializers.PAIR_COLUMNS)),
         }
 
     def describe(self, result: dict[str, Any]) -> str:
