@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from causalweb.core.items.records import unmark
+from causalweb.core.items.semeval import unmark
 from causalweb.core.tables import read_table
 from causalweb.core.text import Extractor, Statement, default_lexicon, load_cues
 

@@ -99,9 +99,10 @@ class Download:
         rest = {"Range": f"bytes={self._done}-", "If-Range": self._version}
         with self._get(rest if self._done else {}) as response:
             version = _details(response).version
+            sent = response.headers.get("Content-Range", "")
             if not _is_part(response):
                 self._done, self._version = 0, version
-            elif version != self._version or not _starts_at(response, self._done):
+            elif version != self._version or not sent.startswith(f"bytes {self._done}-"):
                 # Some servers heed Range but not If-Range, and so send a part of another file.
                 self._version = ""
                 raise requests.ConnectionError
@@ -162,9 +163,7 @@ def for_pooch(url: str, target: str, pooch: object) -> None:
 def _details(response: requests.Response) -> RemoteFile:
     headers = response.headers
     if headers.get("Content-Encoding", "identity") != "identity":
-        return (
-            RemoteFile()
-        )  # Its length and its ranges count other bytes than those that are saved.
+        return RemoteFile()  # Its length and ranges count other bytes than those that are saved.
     length, tag = headers.get("Content-Length", ""), headers.get("ETag", "")
     is_strong = tag and not tag.startswith("W/")  # as If-Range demands
     version = tag if is_strong else headers.get("Last-Modified", "")
@@ -173,10 +172,6 @@ def _details(response: requests.Response) -> RemoteFile:
 
 def _is_part(response: requests.Response) -> bool:
     return response.status_code == 206
-
-
-def _starts_at(response: requests.Response, start: int) -> bool:
-    return response.headers.get("Content-Range", "").startswith(f"bytes {start}-")
 
 
 def _refusal(error: Exception) -> requests.Response | None:

@@ -112,8 +112,8 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def line_too_long(path: Path, number: int) -> InputError:
-    problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
+def line_too_long(path: Path, number: int, limit: int = MAX_LINE_LENGTH) -> InputError:
+    problem = f"the line reaches the limit of {limit:,} characters."
     return InputError(problem, path=path, line=number)
 
 

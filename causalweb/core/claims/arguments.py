@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from causalweb.core.claims import words
 from causalweb.core.claims.concepts import concept_named, lessened_in, noun_of
-from causalweb.core.claims.patterns import Frame
+from causalweb.core.claims.patterns import Frame, Spot
 from causalweb.core.claims.phrases import Phrase, event_phrases, gerund_phrases, phrases_at
-from causalweb.core.claims.spots import Spot
 from causalweb.core.parsing import grammar
 from causalweb.core.parsing.grammar import NOUNS, VERBS, children, governors, singular, subject_of
 
@@ -81,9 +80,8 @@ def _around_hyphen(verb: "Token") -> Ends | None:
     after = verb.doc[verb.i + 1 : noun.i + 1]
     is_one_word = not before.i or not (before.nbor(-1).text == "-" or before.nbor(-1).pos_ in NOUNS)
     is_plain = all(token.is_alpha and token.pos_ in (*NOUNS, "ADJ") for token in (before, *after))
-    if not (
-        is_one_word and is_plain and 0 < len(after) < 4 and verb.lower_.endswith(("ed", "ing"))
-    ):
+    is_participle = verb.lower_.endswith(("ed", "ing"))
+    if not (is_one_word and is_plain and is_participle and 0 < len(after) < 4):
         return None
     first = Phrase(concept_named(before.text), before.i, before.i + 1)
     second = Phrase(concept_named(after.text), after.start, after.end)
@@ -123,18 +121,13 @@ def _may_mean_clause(verb: "Token", antecedent: "Token") -> bool:
     if verb.tag_ == "VBG" and antecedent.dep_ == "pobj":
         return singular(antecedent) not in words.EVENTS and singular(antecedent) not in words.GERMS
     which = next((token for token in children(verb, "nsubj") if token.lower_ == "which"), None)
-    if (
-        which is None
-        or not which.i
-        or antecedent.dep_ in _PROMINENT
-        or antecedent.head.dep_ == "agent"
-    ):
+    is_prominent = antecedent.dep_ in _PROMINENT or antecedent.head.dep_ == "agent"
+    if which is None or not which.i or is_prominent:
         return False
     noun = singular(antecedent)
     if which.nbor(-1).text != ",":
-        return noun in words.ORGANS or (
-            noun in words.THINGS and antecedent.left_edge.lower_ == "the"
-        )
+        is_definite = antecedent.left_edge.lower_ == "the"
+        return noun in words.ORGANS or (noun in words.THINGS and is_definite)
     return antecedent.dep_ == "conj" or noun not in words.OUTCOMES or noun in words.PHENOMENA
 
 
@@ -299,15 +292,11 @@ def _around_connective(spot: Spot, topic: str) -> Ends | None:
     if host.pos_ in NOUNS:
         is_beside_one = first.i and singular(first.nbor(-1)) in words.HARMS
         host = _antecedent(first.nbor(-1) if is_beside_one else host, is_effect=True)
-        nouns = (
-            [host, *_defined_by(host)]
-            if singular(host) in words.EVENTS and host.i < first.i
-            else []
-        )
+        is_earlier_event = singular(host) in words.EVENTS and host.i < first.i
+        nouns = [host, *_defined_by(host)] if is_earlier_event else []
         return Ends(_phrases(nouns, topic), seconds, root)
-    if host.lemma_ == "be" and children(host, "attr", "acomp") in ([], [root]):
-        return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
-    if host.lower_ == "caused" and grammar.is_passive(host):  # "is caused due to"
+    is_copula = host.lemma_ == "be" and children(host, "attr", "acomp") in ([], [root])
+    if is_copula or (host.lower_ == "caused" and grammar.is_passive(host)):  # "is caused due to"
         return Ends(_phrases(_subjects(host, is_effect=True), topic), seconds, host)
     is_event = host.lemma_ in _EVENT_VERBS | words.SUFFERING or children(host, "expl")
     return (

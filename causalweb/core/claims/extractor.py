@@ -17,9 +17,8 @@ from causalweb.core.claims.concepts import (
     noun_of,
 )
 from causalweb.core.claims.misreadings import parse_again, stand_ins
-from causalweb.core.claims.patterns import PatternSet
+from causalweb.core.claims.patterns import PatternSet, Spot, Spotter
 from causalweb.core.claims.phrases import Phrase
-from causalweb.core.claims.spots import Spot, Spotter
 from causalweb.core.claims.stances import attitude_to
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text.wordnet import wordnet
@@ -85,9 +84,8 @@ def _claims(spot: Spot, topic: str) -> Iterator[Claim]:
     for first, second in product(firsts, seconds):
         cause, effect = (first, second) if pattern.cause_first else (second, first)
         if _makes_sense(cause, pattern.relation, effect):
-            is_denied = attitude.stance is ClaimStance.ASSERTED and (
-                cause.negated or effect.negated
-            )
+            is_negated = cause.negated or effect.negated
+            is_denied = is_negated and attitude.stance is ClaimStance.ASSERTED
             claim = Claim(
                 relation=pattern.relation,
                 cause=cause.concept,

@@ -57,7 +57,7 @@ class Links:
         return self.claim_count
 
     def __iter__(self) -> Iterator[SourcedClaim]:
-        for batch in self.claims.to_batches(BATCH):
+        for batch in self.claims.drop_columns("is_source").to_batches(BATCH):
             rows = zip(
                 batch.to_pylist(),
                 self.concepts.take(batch["cause"]).to_pylist(),
@@ -66,19 +66,9 @@ class Links:
                 strict=True,
             )
             for row, cause, effect, document in rows:
-                yield SourcedClaim(
-                    relation=RELATIONS[row["relation"]],
-                    cause=cause,
-                    effect=effect,
-                    stance=STANCES[row["stance"]],
-                    hedged=row["hedged"],
-                    cause_phrase=row["cause_phrase"],
-                    cue=row["cue"],
-                    effect_phrase=row["effect_phrase"],
-                    cause_first=row["cause_first"],
-                    sentence="",
-                    document=Document(**document),
-                )
+                row.update(relation=RELATIONS[row["relation"]], stance=STANCES[row["stance"]])
+                row.update(cause=cause, effect=effect, document=Document(**document))
+                yield SourcedClaim(**row, sentence="")
 
     @property
     def claim_count(self) -> int:

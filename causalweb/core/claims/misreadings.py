@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
-from causalweb.core.claims.patterns import Frame
-from causalweb.core.claims.spots import Spot
+from causalweb.core.claims.patterns import Frame, Spot
 from causalweb.core.parsing.grammar import NOUNS, singular
 from causalweb.core.parsing.pipeline import load_pipeline
 from causalweb.core.text.wordlists import STOP_WORDS, word_set
@@ -38,12 +37,14 @@ def stand_ins(doc: "Doc", spots: Iterable[Spot]) -> StandIns:
     for spot in spots:
         if spot.tokens[0].i > 0 and spot.tokens[-1].i < len(doc) - 1:
             for noun in _misread_nouns(spot):
-                found |= _as_noun(noun)
+                found[noun] = "infection"
             if _is_misread_verb(spot, is_doubtful=bool(found)):
-                found |= _as_verb(spot.tokens[0])
+                cue = spot.tokens[0]
+                verb = _VERBS_BEFORE.get(cue.nbor().lower_, "bring")
+                found[cue] = verb + "s" * cue.lower_.endswith("s")
     for token in doc[:-2]:
         if token.lower_ in words.BEFORE_LABELS and _is_misread_label(token):
-            found |= _as_modifiers(token, token.nbor())
+            found[token] = found[token.nbor()] = "chronic"
     return found
 
 
@@ -108,19 +109,6 @@ def _is_misread_verb(spot: Spot, *, is_doubtful: bool) -> bool:
         return is_headless or (verb == last and after.head not in verb.subtree)
     is_subject = before.pos_ in NOUNS or before.tag_ in ("WDT", "-RRB-") or verb.dep_ == "ROOT"
     return is_subject or (before.tag_ == "VBG" and before.lower_ not in _SAID_OF_CAUSES)
-
-
-def _as_verb(token: "Token") -> StandIns:
-    verb = _VERBS_BEFORE.get(token.nbor().lower_, "bring")
-    return {token: verb + "s" * token.lower_.endswith("s")}
-
-
-def _as_noun(token: "Token") -> StandIns:
-    return {token: "infection"}
-
-
-def _as_modifiers(*tokens: "Token") -> StandIns:
-    return dict.fromkeys(tokens, "chronic")
 
 
 def _rewritten(stand_ins: StandIns) -> "Doc":

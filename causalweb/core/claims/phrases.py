@@ -5,25 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from causalweb.core.claims import words
-from causalweb.core.claims.concepts import (
-    concept_named,
-    is_among,
-    noun_of,
-    without_complement,
-)
-from causalweb.core.claims.fragments import (
-    WAYS,
-    complement_of,
-    is_denied,
-    is_empty,
-    is_event,
-    is_fragment,
-    is_incomplete,
-    leans_on,
-    stands_alone,
-)
-from causalweb.core.claims.modifiers import is_name, is_numeral, modified
+from causalweb.core.claims import nouns, words
+from causalweb.core.claims.concepts import concept_named, is_among, noun_of, without_complement
 from causalweb.core.parsing.grammar import (
     NOUNS,
     SUBJECTS,
@@ -77,13 +60,12 @@ def phrases_at(token: "Token", topic: str = "") -> Iterator[Phrase]:
     after_no = False
     for member in _members(token):
         before = _words_before(member)
-        after_no = (after_no and "but" not in before) or is_denied(member)
+        after_no = (after_no and "but" not in before) or nouns.is_denied(member)
         is_lack = _is_too_little(member) or member.pos_ in VERBS  # which its concept tells of
         negated = after_no or (before.endswith(_CONTRASTS) and not is_lack)
         for phrase in _own_phrases(member, topic):
-            if len(phrase.concept.split()) <= MOST_WORDS and not _NO_CONCEPT.fullmatch(
-                phrase.concept
-            ):
+            is_short = len(phrase.concept.split()) <= MOST_WORDS
+            if is_short and not _NO_CONCEPT.fullmatch(phrase.concept):
                 yield replace(phrase, negated=True) if negated else phrase
         for example in examples_of(member):
             yield from phrases_at(example)
@@ -101,12 +83,12 @@ def _members(token: "Token") -> Iterator["Token"]:
         yield token
         return
     for member in coordinated(token):
-        if member != token and leans_on(member, token):
+        if member != token and nouns.leans_on(member, token):
             continue
         yield member
-        if not _passes_on(member) and (complement := complement_of(member)) is not None:
+        if not _passes_on(member) and (complement := nouns.complement_of(member)) is not None:
             _, *rest = coordinated(complement)
-            yield from (other for other in rest if stands_alone(other, complement))
+            yield from (other for other in rest if nouns.stands_alone(other, complement))
 
 
 def _own_phrases(token: "Token", topic: str) -> Iterator[Phrase]:
@@ -134,7 +116,8 @@ def _stands_for_topic(token: "Token", topic: str) -> bool:
     if token.lower_ == "it":
         return token.i == 0 and token.dep_ in SUBJECTS
     names_it = _THE_AILMENT.fullmatch(token.doc[token.left_edge.i : token.i + 1].text.lower())
-    return bool(names_it) and noun_of(topic) in words.AILMENTS and complement_of(token) is None
+    is_ailment = noun_of(topic) in words.AILMENTS
+    return bool(names_it) and is_ailment and nouns.complement_of(token) is None
 
 
 def _passes_on(token: "Token") -> bool:
@@ -145,7 +128,7 @@ def _passes_on(token: "Token") -> bool:
     if noun in words.WORKINGS:
         return modifiers <= _PLAIN
     if noun in words.AMOUNTS:
-        return modifiers.isdisjoint(WAYS)
+        return modifiers.isdisjoint(nouns.WAYS)
     return noun in words.CONTAINERS or token.like_num
 
 
@@ -160,23 +143,24 @@ def _passed_on(token: "Token") -> Iterator[Phrase]:
 
 
 def _noun_phrases(token: "Token") -> Iterator[Phrase]:
-    is_label = is_numeral(token) or (token.i > 0 and token.nbor(-1).lower_ in words.BEFORE_LABELS)
+    follows_label_word = token.i > 0 and token.nbor(-1).lower_ in words.BEFORE_LABELS
+    is_label = nouns.is_numeral(token) or follows_label_word
     if (token.lower_ in STOP_WORDS and not is_label) or not any(map(str.isalpha, token.text)):
         return
-    if is_incomplete(token):
+    if nouns.is_incomplete(token):
         return
-    if is_name(token):
+    if nouns.is_name(token):
         yield from _named_phrases(token)
         return
     end = _end_of_noun(token)
     tails = list(_tails(token)) if end == token.i + 1 else []
-    for start, name in modified(token, end):
+    for start, name in nouns.modified(token, end):
         head = _without_risk(name) if singular(token) in words.RISKS else name
         if _is_too_little(token):
             start, head = min(start, token.i - 2), f"lack of {head.removeprefix('not ')}"
         for tail in tails:
             yield Phrase(f"{head or name} {tail.concept}", start, tail.end)
-        if not tails and not is_empty(head) and not is_fragment(token, head):
+        if not tails and not nouns.is_empty(head) and not nouns.is_fragment(token, head):
             yield Phrase(head, start, end)
 
 
@@ -188,7 +172,7 @@ def _named_phrases(token: "Token") -> Iterator[Phrase]:
     """A name stays as it is, but "Hurricane Katrina" folds into "hurricane", and "World War II"
     into "war"."""
     name = token.doc[min(t.i for t in (token, *children(token, "compound"))) : token.i + 1]
-    kinds = words.OUTCOMES if is_numeral(token) else words.PHENOMENA
+    kinds = words.OUTCOMES if nouns.is_numeral(token) else words.PHENOMENA
     if len(name) > 1 and name[-2].lower_ in kinds:
         yield Phrase(name[-2].lower_, name.start, name.end)
     elif concept := concept_named(name.text):
@@ -209,14 +193,14 @@ def _end_of_noun(noun: "Token") -> int:
 
 def _tails(token: "Token") -> Iterator[Phrase]:
     """The preposition and the complement, for each of "the loss of hair and teeth"."""
-    if (complement := complement_of(token)) is None:
+    if (complement := nouns.complement_of(token)) is None:
         return
     if complement.pos_ == "VERB" and singular(token) not in words.EMPTY:
         return
     preposition = token.nbor().lower_
-    keeps_details = preposition == "of" and not is_event(token)
+    keeps_details = preposition == "of" and not nouns.is_event(token)
     for member in coordinated(complement):
-        if member == complement or not stands_alone(member, complement):
+        if member == complement or not nouns.stands_alone(member, complement):
             for phrase in _as_complement(member):
                 is_time = phrase.concept[0].isdigit() or noun_of(phrase.concept) in words.TIMES
                 if keeps_details or not (phrase.is_name or is_time):
@@ -228,12 +212,9 @@ def _as_complement(token: "Token") -> list[Phrase]:
     phrases = {}
     for phrase in _own_phrases(token, ""):
         if phrase.concept.count(" ") >= MOST_WORDS - 3:
-            phrase = replace(
-                phrase,
-                concept=without_complement(phrase.concept),
-                end=max(token.i, phrase.start) + 1,
-            )
-        if phrase.concept.count(" ") < MOST_WORDS - 2 and not is_empty(phrase.concept):
+            end = max(token.i, phrase.start) + 1
+            phrase = replace(phrase, concept=without_complement(phrase.concept), end=end)
+        if phrase.concept.count(" ") < MOST_WORDS - 2 and not nouns.is_empty(phrase.concept):
             phrases[phrase.concept] = phrase
     if not phrases and singular(token) in words.GENERIC:
         return [Phrase(singular(token), token.i, token.i + 1)]

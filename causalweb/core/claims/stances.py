@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from causalweb.core.claims import words
 from causalweb.core.claims.claim import ClaimStance
-from causalweb.core.claims.patterns import Frame
-from causalweb.core.claims.spots import Spot
+from causalweb.core.claims.patterns import Frame, Spot
 from causalweb.core.parsing.grammar import SUBJECTS, VERBS, children, governors
 from causalweb.core.text.sentences import is_question
 from causalweb.core.text.wordlists import word_set

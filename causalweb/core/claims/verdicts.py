@@ -96,16 +96,13 @@ class Tally:
         by_kind: dict[tuple[str, str], list[Testimony]] = defaultdict(list)
         for claim in claims:
             by_kind[claim.relation, claim.stance].append(claim)
-        cues = {claim.cue for claim in claims}
-        of_risk = {cue for cue in cues if re.search(_RISK, cue)}
-        occasional = {cue for cue in cues if re.search(OCCASIONAL_CUE, cue)}
 
         def is_rule(claim: Testimony) -> bool:
-            return not claim.hedged and claim.cue not in occasional
+            return not claim.hedged and not re.search(OCCASIONAL_CUE, claim.cue)
 
         def count(
             relation: Relation,
-            test: Callable[[Testimony], bool],
+            test: Callable[[Testimony], object],
             stance: ClaimStance = ClaimStance.ASSERTED,
         ) -> int:
             return len({claim.document for claim in by_kind[relation, stance] if test(claim)})
@@ -118,7 +115,7 @@ class Tally:
             rule=count(Relation.CAUSES, lambda c: c[:2] == (cause, effect) and is_rule(c)),
             occasional=count(Relation.CAUSES, lambda c: not is_rule(c)),
             hedged=causes - count(Relation.CAUSES, lambda c: not c.hedged),
-            risk=count(Relation.CAUSES, lambda c: c.cue in of_risk),
+            risk=count(Relation.CAUSES, lambda c: re.search(_RISK, c.cue)),
             needed=count(Relation.NEEDED, lambda c: c.effect == effect and not c.hedged),
             not_needed=count(Relation.NEEDED, lambda c: c.cause == cause, ClaimStance.DENIED),
             enough=count(Relation.ENOUGH, lambda c: c.cause == cause and not c.hedged),

@@ -1,4 +1,4 @@
-"""The harvest's jobs on one batch: `CueJob` finds its statements, and `ClaimJob` its claims."""
+"""The harvest's jobs on one batch: its statements, its claims, or its terms within a window."""
 
 import hashlib
 import marshal
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from causalweb.core.claims import ClaimExtractor, ClaimStance, PatternSet, Relation, SourcedClaim
 from causalweb.core.corpus.counter import Ids, PairCounter, ranges
 from causalweb.core.corpus.readers import Text
-from causalweb.core.errors import CausalwebError
+from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.parsing.pipeline import find_pipeline, pipeline_name
 from causalweb.core.text import (
     CueSet,
@@ -35,9 +35,15 @@ from causalweb.core.text import (
 # stance, its document's rank, its document, its sentence, and the rest.
 Packed = tuple[str, str, str, str, int, tuple[str, ...], str, bool, str, str, str, bool]
 
-_values_of = attrgetter(*(field.name for field in fields(Document)))
+_document_values = attrgetter(*(field.name for field in fields(Document)))
+# A statement's stance is left out, since `Findings` has an array of them.
+_statement_values = attrgetter(*(f.name for f in fields(Statement) if f.name != "stance"))
 
 _STANCES = list(Stance)
+
+WIDEST_WINDOW = 100
+
+_BREAK = "\0"  # Readers let no text hold it.
 
 
 @dataclass(frozen=True)
@@ -57,12 +63,10 @@ class ClaimJob:
 
     def __call__(self, texts: Sequence[Text]) -> bytes:
         """The texts' claims, as a marshalled list of `Packed`."""
-        found = _claim_extractor(self).claims_in(
-            [(text, document.title) for text, document in texts]
-        )
+        found = _claim_extractor(self).claims_in((text, document.title) for text, document in texts)
         packed: list[Packed] = []
         for (_, document), claims in zip(texts, found, strict=True):
-            credit = rank_of(document), _values_of(document)
+            credit = rank_of(document), _document_values(document)
             packed += (
                 (
                     *(c.cause, c.effect, c.relation.value, c.stance.value, *credit, c.sentence),
@@ -175,7 +179,7 @@ class CueJob:
             if new := len(statements) - len(owners):
                 owners += [len(documents)] * new
                 documents.append(document)
-        places = [(d.source, d.id, d.title, d.url) for d in documents]
+        places = list(map(_document_values, documents))
         groups = {group: number for number, group in enumerate(self.cues.groups)}
         ids: dict[str, int] = defaultdict(count().__next__)
         return Findings(
@@ -186,7 +190,7 @@ class CueJob:
             causes=_span_terms([s.cause_terms for s in statements], ids),
             effects=_span_terms([s.effect_terms for s in statements], ids),
             terms=list(ids),
-            packed=marshal.dumps((list(map(_values, statements)), owners, places)),
+            packed=marshal.dumps((list(map(_statement_values, statements)), owners, places)),
             dropped=dropped,
             lost=Counter(chosen_lexicon(self.choices).lost(" ".join(spans))),
             claims=self.claim_job(texts) if self.claim_job else b"",
@@ -236,11 +240,64 @@ def _hash(statement: Statement) -> bytes:
     return hashlib.blake2b(content, digest_size=8).digest()
 
 
-def _values(s: Statement) -> tuple[Any, ...]:
-    spans = s.cue_span, s.cause_span, s.effect_span
-    return s.sentence, s.cue, s.group, *spans, s.cause_terms, s.effect_terms
-
-
 def _span_terms(terms: Sequence[tuple[str, ...]], ids: dict[str, int]) -> SpanTerms:
     flat = np.fromiter(map(ids.__getitem__, chain.from_iterable(terms)), np.int32)
     return SpanTerms(flat, np.fromiter(map(len, terms), np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """A batch's terms in text order: each one's `ids` into `terms`, and `steps` from the last."""
+
+    terms: list[str]
+    ids: NDArray[np.int32]
+    steps: NDArray[np.uint8]
+    lost: Counter[str]
+
+
+@dataclass(frozen=True)
+class WindowJob:
+    """Ordered co-occurrence in a window of words: the baseline that knows nothing of cues."""
+
+    window: int
+    choices: TermChoices
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.window <= WIDEST_WINDOW:
+            raise InputError(f"A window cannot be {self.window} words. Give 1 to {WIDEST_WINDOW}.")
+        if self.choices.events or any(" " in term for term in self.choices.terms):
+            raise InputError("A window pairs single words. Take longer terms out of the list.")
+
+    def recipe(self) -> dict[str, Any]:
+        return {"window": self.window, "lexicon": Lexicon.version, **self.choices.recipe()}
+
+    def __call__(self, texts: Sequence[Text]) -> Passages:
+        text = "\n\n".join(text.content for text in texts)
+        lexicon = chosen_lexicon(self.choices)
+        chunks: dict[str, int] = defaultdict(count().__next__)
+        split = f"\n{text}".replace("\n", f" {_BREAK} ").split()
+        order = np.fromiter(map(chunks.__getitem__, split), np.int32, len(split))
+        held = list(map(lexicon.chunk_terms, chunks))
+        terms: dict[str, int] = defaultdict(count().__next__)
+        flat = np.fromiter(map(terms.__getitem__, chain.from_iterable(held)), np.int32)
+        sizes = np.fromiter(map(len, held), np.int64)
+        # A mark that stands alone is no word, and no window reaches over the end of a passage.
+        widths = np.array([c.isalpha() or any(map(str.isalnum, c)) for c in chunks], np.int64)
+        widths[chunks[_BREAK]] = WIDEST_WINDOW + 1
+        places = np.repeat(widths[order].cumsum(), sizes[order])
+        return Passages(
+            terms=list(terms),
+            ids=flat[ranges((sizes.cumsum() - sizes)[order], sizes[order])],
+            steps=np.diff(places, prepend=0).clip(max=WIDEST_WINDOW + 1).astype(np.uint8),
+            lost=Counter(lexicon.lost(text)),
+        )
+
+    def count(self, passages: Passages, counter: PairCounter) -> None:
+        counter.add_lost(passages.lost)
+        ids = counter.ids(passages.terms)[passages.ids]
+        places = passages.steps.cumsum(dtype=np.int64)
+        for lag in count(1):
+            near = places[lag:] - places[:-lag] <= self.window
+            if not near.any():
+                break
+            counter.add_pairs(ids[:-lag][near], ids[lag:][near])

@@ -8,13 +8,11 @@ from typing import Any, Unpack
 from causalweb.core.claims import ClaimStance, PatternSet, SourcedClaim, load_patterns
 from causalweb.core.claims.links import Links
 from causalweb.core.corpus.counter import PairCounter
-from causalweb.core.corpus.extraction import ClaimJob, CueJob
-from causalweb.core.corpus.merge import StatementReader, merge, merge_claims
+from causalweb.core.corpus.extraction import ClaimJob, CueJob, WindowJob
+from causalweb.core.corpus.merge import REPEATED, StatementReader, merge, merge_claims
 from causalweb.core.corpus.readers.documents import with_counts
-from causalweb.core.corpus.repeats import REPEATED
 from causalweb.core.corpus.shards import WORTH_PARSERS, WORTH_WORKERS, Mapped, Options, map_corpus
 from causalweb.core.corpus.sources import Given
-from causalweb.core.corpus.windows import WindowJob
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.network import Network
 from causalweb.core.parsing.pipeline import find_pipeline, pipeline_name

@@ -179,7 +179,8 @@ def _remote_sources(url: str, progress: Progress) -> list[Source]:
         for file, listed in entries.items():
             pulse()
             details = listed if "size" in listed else system.info(file)  # A page gives only names.
-            sources.append(_remote(_with_first(url, system.unstrip_protocol(file)), details))
+            address = url.replace(_first(url), system.unstrip_protocol(file), 1)
+            sources.append(_remote(address, details))
     if not sources:
         raise InputError(f"{_public(url)}: no file is there.")
     return sources
@@ -199,13 +200,6 @@ def _of_the_corpus(entries: dict[str, dict[str, Any]], given: str) -> dict[str, 
 def _first(url: str) -> str:
     """The link of a chain that names the file itself."""
     return next(link for link in _LINK.split(url) if "://" in link)
-
-
-def _with_first(url: str, first: str) -> str:
-    """The same chain, leading to another file."""
-    links = _LINK.split(url)
-    links[links.index(_first(url))] = first
-    return "::".join(links)
 
 
 def _remote(url: str, details: dict[str, Any]) -> Source:

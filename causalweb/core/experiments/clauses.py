@@ -1,8 +1,11 @@
 """The two clauses that a connective links, found in a parse."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
+
+from causalweb.core.experiments.samples import Draw, Sentence
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -36,6 +39,16 @@ class ByConnective:
             case [word] if word in self.wanted and not _QUALIFIED.search(sentence):
                 return word
         return None
+
+
+def clause_pairs(drawn: Draw, word: str) -> Iterator[tuple[Sentence, str, str]]:
+    """Each drawn sentence in which the word links two clauses, with their texts."""
+    sentences = drawn.sentences[word]
+    texts = [sentence.text for sentence in sentences]
+    parses = drawn.parse(linked_clauses, texts, f'Parsing sentences with "{word}"')
+    for sentence, text, clauses in zip(sentences, texts, parses, strict=True):
+        if clauses:
+            yield sentence, text[slice(*clauses.first)], text[slice(*clauses.second)]
 
 
 def linked_clauses(doc: "Doc") -> Clauses | None:

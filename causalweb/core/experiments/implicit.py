@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from causalweb.core.corpus import Options
 from causalweb.core.corpus.sources import Given
 from causalweb.core.errors import InputError
-from causalweb.core.experiments.clauses import ByConnective, bounds, has_subject, linked_clauses
+from causalweb.core.experiments.clauses import ByConnective, bounds, clause_pairs, has_subject
 from causalweb.core.experiments.samples import Draw, Sentence, draw
 from causalweb.core.items import DirectionItem
 from causalweb.core.progress import Progress, silent
@@ -81,14 +81,7 @@ _Case = tuple[Sentence, str, str, tuple[str, ...]]
 
 
 def _unlinked(drawn: Draw, word: str) -> Iterator[_Case]:
-    sentences = drawn.sentences[word]
-    texts = [sentence.text for sentence in sentences]
-    parses = drawn.parse(linked_clauses, texts, f'Parsing sentences with "{word}"')
-    found = [
-        (s, s.text[slice(*clauses.first)], s.text[slice(*clauses.second)], s.before[-1:])
-        for s, clauses in zip(sentences, parses, strict=True)
-        if clauses
-    ]
+    found = [(s, first, second, s.before[-1:]) for s, first, second in clause_pairs(drawn, word)]
     # Those with text around them come first. A sentence on a line of its own has none.
     yield from sorted(found, key=lambda case: not (case[0].before or case[0].after))
 

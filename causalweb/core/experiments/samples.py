@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
 
 from causalweb.core.corpus import Mapped, Options, Text, map_corpus
 from causalweb.core.corpus.shards import WORTH_PARSERS
@@ -28,18 +28,14 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 T = TypeVar("T")
+# Says of what kind a sentence is, or None to pass it over. Its `repr` goes in the recipe.
+Sorter = Callable[[str], str | None]
 
 LARGEST_SAMPLE = 2_000_000
 BATCH_SENTENCES = 250
 
 # A few seconds of parsing: the most that a stopped run loses, and that a cancel waits for.
 _SENTENCES_A_TASK = 1000
-
-
-class Sorter(Protocol):
-    """Says of what kind a sentence is, or None to pass it over. Its `repr` goes in the recipe."""
-
-    def __call__(self, sentence: str, /) -> str | None: ...
 
 
 class Sentence(NamedTuple):

@@ -17,13 +17,12 @@ from causalweb.core.classifier import (
 )
 from causalweb.core.corpus import Options
 from causalweb.core.corpus.sources import Given
-from causalweb.core.experiments.clauses import ByConnective, linked_clauses
+from causalweb.core.experiments.clauses import ByConnective, clause_pairs
 from causalweb.core.experiments.samples import Draw, draw
 from causalweb.core.items import AnyItem, PairItem
 from causalweb.core.progress import Progress, silent
 from causalweb.core.stats import Estimate, accuracy
 from causalweb.core.systems import Prediction
-from causalweb.core.systems.protocol import TextPair
 
 DEFAULT_SAMPLE = 25_000
 
@@ -64,7 +63,7 @@ def gather_examples(
     with draw(sorter, paths, size=sample, seed=seed, progress=progress, **options) as drawn:
         found = {word: len(drawn.sentences[word]) for word in _LABELS}
         if min(found.values()) >= LEAST_OF_EACH:
-            pairs = {word: _clause_pairs(drawn, word) for word in _LABELS}
+            pairs = {word: _distinct_pairs(drawn, word) for word in _LABELS}
             found = {word: len(own) for word, own in pairs.items()}
     if min(found.values()) < LEAST_OF_EACH:
         raise drawn.refusal(
@@ -102,15 +101,9 @@ def try_feature_sets(
     return trials
 
 
-def _clause_pairs(drawn: Draw, word: str) -> list[tuple[str, str, str]]:
-    texts = [sentence.text for sentence in drawn.sentences[word]]
-    parses = drawn.parse(linked_clauses, texts, f'Parsing sentences with "{word}"')
-    pairs: list[TextPair] = [
-        (text[slice(*clauses.second)], text[slice(*clauses.first)])
-        for text, clauses in zip(texts, parses, strict=True)
-        if clauses
-    ]
-    return [(*pair, _LABELS[word]) for pair in dict.fromkeys(pairs)]
+def _distinct_pairs(drawn: Draw, word: str) -> list[tuple[str, str, str]]:
+    pairs = ((second, first, _LABELS[word]) for _, first, second in clause_pairs(drawn, word))
+    return list(dict.fromkeys(pairs))
 
 
 def _trial(features: FeatureSet, examples: Examples, questions: Sequence[AnyItem]) -> FeatureTrial:

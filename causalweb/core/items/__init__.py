@@ -1,6 +1,6 @@
 """The kinds of item, and the files that they are read from."""
 
-from causalweb.core.items.formats import ItemsRead, read_items
+from causalweb.core.items.formats import read_items
 from causalweb.core.items.kinds import (
     AnyItem,
     ChoiceItem,
@@ -16,7 +16,6 @@ __all__ = [
     "AnyItem",
     "ChoiceItem",
     "DirectionItem",
-    "ItemsRead",
     "Kind",
     "PairItem",
     "digest",

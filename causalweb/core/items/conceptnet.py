@@ -3,14 +3,14 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from causalweb.core.errors import InputError, located, quoted
 from causalweb.core.files import read_lines
-from causalweb.core.items.kinds import PairItem
-from causalweb.core.items.records import Format, Records
+from causalweb.core.items.kinds import PairItem, Records
 from causalweb.core.tables import Header, read_opening, stream_rows
 from causalweb.core.tables.json_records import json_lines
 
@@ -33,32 +33,28 @@ NOT_CAUSAL = "not Causes, CausesDesire or HasPrerequisite"
 NOT_ENGLISH = "not English"
 
 
-def _recognises_statements(head: list[str]) -> bool:
-    return any(line.lstrip().startswith("{") and '"relname"' in line for line in head[:1])
+def recognises_statements(head: list[str]) -> bool:
+    return head[0].lstrip().startswith("{") and '"relname"' in head[0]
 
 
-def _read_statements(path: Path) -> Records:
+def read_statements(path: Path) -> Records:
     """ConceptNet 4's raw statements, in JSON Lines, each with people's votes."""
     for line, statement in json_lines(path):
         with located(path, line):
             try:
-                item = _voted_item(statement)
+                yield line, _voted_item(statement)
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 raise InputError(
                     "a statement needs cnet4_id, lang, relname, startText, endText, polarity, "
                     "and votes as a list of [name, 1 or -1]."
                 ) from error
-        yield line, item
 
 
-CONCEPTNET_4 = Format("ConceptNet 4", _recognises_statements, _read_statements)
+def recognises_dump(head: list[str]) -> bool:
+    return head[0].startswith("/a/[")
 
 
-def _recognises_dump(head: list[str]) -> bool:
-    return any(line.startswith("/a/[") for line in head[:1])
-
-
-def _read_dump(path: Path) -> Records:
+def read_dump(path: Path) -> Records:
     """The ConceptNet 5 dump: URI, relation, head, tail and JSON, in tab-separated lines."""
     for number, line in read_lines(path):
         cells = line.rstrip().split("\t")
@@ -70,20 +66,16 @@ def _read_dump(path: Path) -> Records:
             yield number, NOT_CAUSAL
             continue
         with located(path, number):
-            item = _weighed_item(str(number), relation, cells[2], cells[3], _weight(cells[4]))
-        yield number, item
+            weight = _weight(cells[4])
+            yield number, _weighed_item(str(number), relation, cells[2], cells[3], weight)
 
 
-CONCEPTNET_5 = Format("ConceptNet 5 dump", _recognises_dump, _read_dump)
+def recognises_triples(head: list[str]) -> bool:
+    fits = [bool(_TRIPLE.match(line)) for line in head]
+    return sum(fits) > len(head) / 2 or (fits[0] and head[0].count("\t") == 3)
 
 
-def _recognises_triples(head: list[str]) -> bool:
-    return sum(bool(_TRIPLE.match(line)) for line in head) > len(head) / 2 or any(
-        _TRIPLE.match(line) and line.count("\t") == 3 for line in head[:1]
-    )
-
-
-def _read_triples(path: Path) -> Records:
+def read_triples(path: Path) -> Records:
     """Relation, head, tail, and a label or weight: Li et al. 2016, or four columns of the dump."""
     opening = read_opening(path, Header(is_data=_is_triple))
     if len(opening.header) != 4:
@@ -100,11 +92,7 @@ def _read_triples(path: Path) -> Records:
             yield line, NOT_CAUSAL
             continue
         with located(path, line):
-            item = _weighed_item(str(number), relation, *cells[1:])
-        yield line, item
-
-
-CONCEPTNET_TRIPLES = Format("ConceptNet triples", _recognises_triples, _read_triples)
+            yield line, _weighed_item(str(number), relation, *cells[1:])
 
 
 def _voted_item(statement: dict[str, Any]) -> PairItem | str:
@@ -117,14 +105,10 @@ def _voted_item(statement: dict[str, Any]) -> PairItem | str:
     no = sum(vote < 0 for _, vote in statement["votes"])
     if statement["polarity"] <= 0:  # a vote for "A does not cause B" is a vote against the pair
         yes, no = no, yes
-    return _pair_item(
-        str(statement["cnet4_id"]),
-        statement["relname"],
-        statement["startText"].strip(),
-        statement["endText"].strip(),
-        label=None if yes == no else "yes" if yes > no else "no",
-        votes={"yes": yes, "no": no},
-    )
+    label = None if yes == no else "yes" if yes > no else "no"
+    head, tail = statement["startText"].strip(), statement["endText"].strip()
+    item = _pair_item(str(statement["cnet4_id"]), statement["relname"], head, tail, label)
+    return replace(item, votes={"yes": yes, "no": no})
 
 
 def _weight(details: str) -> str:
@@ -139,20 +123,10 @@ def _is_triple(cells: Sequence[str]) -> bool:
     return bool(weighed or re.fullmatch(_RELATION, cells[0]))
 
 
-def _pair_item(
-    key: str,
-    relation: str,
-    head: str,
-    tail: str,
-    *,
-    label: str | None,
-    votes: Mapping[str, float] | None = None,
-) -> PairItem:
+def _pair_item(key: str, relation: str, head: str, tail: str, label: str | None) -> PairItem:
     # "Eat has the prerequisite cook" makes cooking the cause.
     cause, effect = (tail, head) if relation == "HasPrerequisite" else (head, tail)
-    return PairItem(
-        key=key, cause=cause, effect=effect, label=label, tags=(relation,), votes=votes or {}
-    )
+    return PairItem(key=key, cause=cause, effect=effect, label=label, tags=(relation,))
 
 
 def _weighed_item(key: str, relation: str, head: str, tail: str, weight: str) -> PairItem | str:

@@ -12,19 +12,17 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from causalweb.core.errors import InputError, located
 from causalweb.core.files import read_lines
-from causalweb.core.items.kinds import ChoiceItem
-from causalweb.core.items.records import Format, Records
+from causalweb.core.items.kinds import ChoiceItem, Records
 
 
-def _recognises(head: list[str]) -> bool:
-    return any(re.match(r"\s*<[?!\w]", line) for line in head[:1])
+def recognises(head: list[str]) -> bool:
+    return bool(re.match(r"\s*<[?!\w]", head[0]))
 
 
-def _read(path: Path) -> Records:
+def read(path: Path) -> Records:
     for line, element in _item_elements(path):
         with located(path, line):
-            item = _item(element)
-        yield line, item
+            yield line, _item(element)
 
 
 def _item_elements(path: Path) -> list[tuple[int, Element]]:
@@ -71,6 +69,3 @@ def _text(element: Element, tag: str) -> str:
     if len(children := element.findall(tag)) != 1:
         raise InputError(f"the item has {len(children)} <{tag}> elements, but needs one.")
     return " ".join("".join(children[0].itertext()).split())
-
-
-COPA = Format("COPA XML", _recognises, _read)

@@ -8,13 +8,8 @@ from pathlib import Path
 
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.files import open_text
-from causalweb.core.items import tabular
-from causalweb.core.items.conceptnet import CONCEPTNET_4, CONCEPTNET_5, CONCEPTNET_TRIPLES
-from causalweb.core.items.copa import COPA
-from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind
-from causalweb.core.items.records import Format, Records
-from causalweb.core.items.semeval import SEMEVAL
-from causalweb.core.items.tabular import match_items
+from causalweb.core.items import conceptnet, copa, semeval, tabular
+from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind, Records
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account, Choices, Match
 from causalweb.core.tables.account import account_of, joined
@@ -22,8 +17,14 @@ from causalweb.core.tables.reader import is_text
 
 MAX_ITEMS = 1_000_000
 
-
-_FORMATS = (COPA, SEMEVAL, CONCEPTNET_5, CONCEPTNET_4, CONCEPTNET_TRIPLES)
+# Each benchmark's own format: a test of the file's first lines that are not blank, and its reader.
+_FORMATS = {
+    "COPA XML": (copa.recognises, copa.read),
+    "SemEval-2010 task 8": (semeval.recognises, semeval.read),
+    "ConceptNet 5 dump": (conceptnet.recognises_dump, conceptnet.read_dump),
+    "ConceptNet 4": (conceptnet.recognises_statements, conceptnet.read_statements),
+    "ConceptNet triples": (conceptnet.recognises_triples, conceptnet.read_triples),
+}
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,22 @@ def read_items(
 
 def match_table(path: Path, choices: Choices) -> Match | None:
     """The file's columns, unless it is in a benchmark's own format."""
-    return None if _format_of(path) and not choices.columns else match_items(path, choices)
+    return None if _format_of(path) and not choices.columns else tabular.match_items(path, choices)
 
 
-def _format_of(path: Path) -> Format | None:
+def _format_of(path: Path) -> str | None:
     if not is_text(path):
         return None
     with open_text(path) as text:
         head = list(islice(filter(str.strip, text.read(16_384).splitlines()), 20))
-    return next((each for each in _FORMATS if each.recognises(head)), None)
+    return next((name for name, (fits, _) in _FORMATS.items() if head and fits(head)), None)
 
 
 def _open(path: Path, choices: Choices) -> tuple[Account, Records]:
-    if not choices.columns and (known := _format_of(path)):
-        return account_of(known.name), known.read(path)
-    match = match_items(path, choices)
+    if not choices.columns and (name := _format_of(path)):
+        _, read = _FORMATS[name]
+        return account_of(name), read(path)
+    match = tabular.match_items(path, choices)
     return match.account(), tabular.read(match)
 
 

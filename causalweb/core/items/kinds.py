@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
@@ -155,6 +155,8 @@ class PairItem(_Item):
 
 
 AnyItem = ChoiceItem | DirectionItem | PairItem
+# A reader gives, for each record, its line and its item, or else the reason it is left out.
+Records = Iterator[tuple[int, AnyItem | str]]
 
 _CLASSES: dict[str, type[AnyItem]] = {c.kind: c for c in (ChoiceItem, DirectionItem, PairItem)}
 

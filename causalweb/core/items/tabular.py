@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from causalweb.core.errors import InputError, listed, located, quoted
-from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind, PairItem
+from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind, PairItem, Records
 from causalweb.core.items.labels import (
     RELATION,
     Spellings,
@@ -21,7 +21,7 @@ from causalweb.core.items.labels import (
     read_label,
     spellings_of,
 )
-from causalweb.core.items.records import Records, is_marked, mark, unmark
+from causalweb.core.items.semeval import is_marked, mark, unmark
 from causalweb.core.tables import (
     Choices,
     ColumnRole,
@@ -67,10 +67,8 @@ def _shared(*more_gold: str) -> tuple[ColumnRole, ...]:
 
 def _direction(*, marked: bool) -> Shape:
     """The shape of direction items. If the sentence is `marked`, its segments need no columns."""
-    first, second = (
-        _alternative("first", 1, "a", needed=not marked),
-        _alternative("second", 2, "b", needed=not marked),
-    )
+    first = _alternative("first", 1, "a", needed=not marked)
+    second = _alternative("second", 2, "b", needed=not marked)
     sentence = ColumnRole("sentence", vague=("context", "text"), needed=False)
     return Shape("direction", "a direction item", (first, second, sentence, *_shared("relation")))
 
@@ -113,7 +111,9 @@ def match_items(path: Path, choices: Choices) -> Match:
         hints["label"] = sorted({*relations, *table.called("label", *_GOLD)})
     direction = _direction(marked="sentence" in hints)
     shapes = (_PAIR, _CHOICE, direction)
-    likely = (_PAIR, _CHOICE if _seems_choice(table) else direction)
+    # No direction item has a premise or a question.
+    seems_choice = any(role.candidates(table) for role in _CHOICE.roles[:2])
+    likely = (_PAIR, _CHOICE if seems_choice else direction)
     match = match_columns(table, shapes, choices, likely=likely, hints=hints)
     if not (match.columns or choices.shape):
         needed = "; or ".join(", ".join(r.name for r in s.roles if r.needed) for s in SHAPES)
@@ -143,8 +143,7 @@ def read(match: Match) -> Records:
             yield line, "not Cause-Effect"
             continue
         with located(match.table.path, line):
-            item = _item(kind, cells, spellings)
-        yield line, item
+            yield line, _item(kind, cells, spellings)
 
 
 def items_table(
@@ -160,11 +159,6 @@ def items_table(
         return [cells[part] or None for part in header]
 
     return header, map(row, items)
-
-
-def _seems_choice(table: Table) -> bool:
-    """Whether a column may be a premise or a question, which no direction item has."""
-    return any(role.candidates(table) for role in _CHOICE.roles[:2])
 
 
 def _full_of(table: Table, fits: Callable[[str], object]) -> Sequence[int]:

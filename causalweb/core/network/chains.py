@@ -62,8 +62,8 @@ def find_chains(
         fitted = (floored(edges, None, keep=_BEST_ATTESTED)[0] for edges in (out, into))
         floor = min(fitted, key=lambda each: (each.min_count, each.min_g2 or 0))
     first, last = floor.admit(out), floor.admit(into)
-    longest = _three_links(_beam(first), _beam(last), floor, hidden)
-    paths = (direct,), _two_links(first, last), longest
+    _, starts, finishes = np.intersect1d(first.effects, last.causes, return_indices=True)
+    paths = (direct,), (first[starts], last[finishes]), _three_links(first, last, floor, hidden)
     return Chains(floor, [chain for links in paths for chain in _strongest(links, limit)])
 
 
@@ -76,18 +76,10 @@ def link_scores(edges: Edges) -> Floats:
     return edges.p_pair / np.sqrt(edges.p_cause * edges.p_effect)
 
 
-def _beam(edges: Edges) -> Edges:
-    return edges[np.argsort(-link_scores(edges), kind="stable")[:BEAM]]
-
-
-def _two_links(first: Edges, last: Edges) -> tuple[Edges, ...]:
-    _, out, into = np.intersect1d(first.effects, last.causes, return_indices=True)
-    return first[out], last[into]
-
-
 def _three_links(
     first: Edges, last: Edges, floor: Floor, hidden: Collection[tuple[str, str]]
 ) -> tuple[Edges, ...]:
+    first, last = (e[np.argsort(-link_scores(e), kind="stable")[:BEAM]] for e in (first, last))
     out, into = np.indices((len(first), len(last))).reshape(2, -1)
     causes, effects = first.effects[out], last.causes[into]
     middle = Edges(first.network, causes, effects, pair_counts(first.network, causes, effects))

@@ -103,9 +103,14 @@ def merge_networks(parts: Sequence[Network]) -> Network:
     vocabulary = Vocabulary(sorted({term for part in parts for term in part.vocabulary}))
 
     def added(matrices: list[sparse.csr_array | None]) -> sparse.csr_array:
-        pairs = zip(matrices, parts, strict=True)
-        first, *rest = (_widened(m, part, vocabulary) for m, part in pairs if m is not None)
-        return sum(rest, first)
+        total = sparse.csr_array((len(vocabulary),) * 2, dtype=np.int64)
+        for matrix, part in zip(matrices, parts, strict=True):
+            if matrix is not None:
+                ids = np.fromiter(map(vocabulary.id, part.vocabulary), np.int32)
+                cells = matrix.tocoo(copy=False)
+                places = ids[cells.row], ids[cells.col]
+                total += sparse.csr_array((cells.data, places), shape=total.shape)
+        return total
 
     are_grouped = all(part.groups for part in parts if part.counts.nnz)
     names = {name for part in parts for name in part.groups if are_grouped}
@@ -113,15 +118,6 @@ def merge_networks(parts: Sequence[Network]) -> Network:
     counts, linked = added([part.counts for part in parts]), [p.links for p in parts if p.links]
     links = Links.union(linked) if linked else None
     return Network(vocabulary, counts, groups, _recipe(parts), links, corrections)
-
-
-def _widened(matrix: sparse.csr_array, part: Network, vocabulary: Vocabulary) -> sparse.csr_array:
-    # Both vocabularies are sorted, so the new ids leave every row in order.
-    ids = np.array([vocabulary.id(term) for term in part.vocabulary], dtype=np.int32)
-    lengths = np.zeros(len(vocabulary) + 1, dtype=np.int64)
-    lengths[ids + 1] = np.diff(matrix.indptr)
-    arrays = matrix.data, ids[matrix.indices], lengths.cumsum()
-    return sparse.csr_array(arrays, shape=(len(vocabulary),) * 2)
 
 
 def _recipe(parts: Sequence[Network]) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """Ordering edges: by one of their figures, or by their lean as in the paper's Table 2."""
 
+from collections import Counter
 from enum import StrEnum
 
 import numpy as np
 from scipy import sparse
 
 from causalweb.core.network.strength import Edges
-
-_BATCH = 2000
 
 
 class Figure(StrEnum):
@@ -37,23 +36,18 @@ def leaning(edges: Edges, lean: Lean, *, limit: int, per_term: int) -> Edges:
     """
     above, below = edges.p_cause, edges.p_effect
     ratios = above / below if lean is Lean.NECESSARY else below / above
-    left = np.flatnonzero(ratios > 1)
-    as_cause, as_effect = np.zeros((2, len(edges.network.vocabulary)), dtype=np.int64)
+    order = np.lexsort((-edges.counts, -ratios))
+    order = order[ratios[order] > 1]
+    as_cause, as_effect = Counter[int](), Counter[int]()
     chosen: list[int] = []
-    # A batch at a time, since a list is mostly full long before all of 200,000 edges are sorted.
-    while len(left) and len(chosen) < limit:
-        last = max(0, len(left) - _BATCH)
-        in_batch = ratios[left] >= np.partition(ratios[left], last)[last]
-        batch, left = left[in_batch], left[~in_batch]
-        for place in batch[np.lexsort((-edges.counts[batch], -ratios[batch]))]:
-            cause, effect = edges.causes[place], edges.effects[place]
-            if as_cause[cause] < per_term and as_effect[effect] < per_term:
-                as_cause[cause] += 1
-                as_effect[effect] += 1
-                chosen.append(place)
-        left = left[
-            (as_cause[edges.causes[left]] < per_term) & (as_effect[edges.effects[left]] < per_term)
-        ]
+    for place in order:
+        cause, effect = edges.causes[place], edges.effects[place]
+        if as_cause[cause] < per_term and as_effect[effect] < per_term:
+            as_cause[cause] += 1
+            as_effect[effect] += 1
+            chosen.append(place)
+        if len(chosen) >= limit:
+            break
     return edges[np.array(chosen[:limit], dtype=np.int64)]
 
 

@@ -56,11 +56,8 @@ def _governor(token: "Token") -> "Token | None":
         case "conj" | "acomp" | "oprd":
             is_finite = token.tag_ in ("VBZ", "VBD") or bool(children(token, "aux"))
             # In "they cause the kidneys to swell and can harm them", "harm" goes with "cause".
-            return (
-                head.head
-                if is_finite and head.dep_ in ("ccomp", "xcomp") and head.tag_ == "VB"
-                else head
-            )
+            is_under_infinitive = head.dep_ in ("ccomp", "xcomp") and head.tag_ == "VB"
+            return head.head if is_finite and is_under_infinitive else head
         case "attr" | "prep" | "dobj" if head.lemma_ in _COPULAS:
             return head
         case "xcomp" | "ccomp" | "advcl" if head.lemma_ in _RAISING and not is_participle(token):
@@ -93,7 +90,7 @@ def subject_of(predicate: "Token") -> "Token | None":
         subject = subjects[0] if preposition_of(subjects[0], PREPOSITIONS) else subjects[-1]
         if subject.tag_ == "VBD":  # as in "pressure applied to it can", which is misparsed
             return next(iter(children(subject, "nsubj")), None)
-        if not _is_relative(subject):
+        if subject.tag_ not in ("WDT", "WP"):  # a relative pronoun stands for its antecedent
             return subject
         return top.head if top.dep_ == "relcl" and top.head.pos_ != "VERB" else None
     if top.dep_ in ("acl", "amod", "appos") and not children(top, "aux"):
@@ -101,10 +98,6 @@ def subject_of(predicate: "Token") -> "Token | None":
     if top.dep_ in ("advcl", "xcomp") and is_participle(top) and top.i > top.head.i:
         return top.head if _follows_comma(top) else None
     return None
-
-
-def _is_relative(token: "Token") -> bool:
-    return token.tag_ in ("WDT", "WP")
 
 
 def _follows_comma(verb: "Token") -> bool:
@@ -175,20 +168,17 @@ def examples_of(noun: "Token") -> Iterator["Token"]:
     if noun.dep_ == "nsubj" and noun.tag_ == "NNS" and noun.head.lemma_ == "include":
         yield from children(noun.head, "dobj")
     for child in noun.rights:
-        if child.lower_ in ("including", "like") or _is_such_as(child):
+        is_such_as = child.lower_ == "as" and child.nbor(-1).lower_ == "such"
+        if is_such_as or child.lower_ in ("including", "like"):
             yield from objects_after(child)
         elif child.dep_ == "appos" and child.left_edge.lower_ in _BEFORE_EXAMPLES:
             yield child
         elif child.dep_ == "acl" and child.lower_ in ("called", "termed"):
             yield from children(child, "oprd", "dobj")
         elif child.dep_ == "acl" and child.lower_ == "known":
-            yield from (
-                t for word in child.rights if word.lower_ == "as" for t in objects_after(word)
-            )
-
-
-def _is_such_as(token: "Token") -> bool:
-    return token.lower_ == "as" and token.nbor(-1).lower_ == "such"
+            for word in child.rights:
+                if word.lower_ == "as":
+                    yield from objects_after(word)
 
 
 def preposition_of(token: "Token", choices: Container[str]) -> "Token | None":

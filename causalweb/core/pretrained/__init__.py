@@ -1,12 +1,10 @@
 """Pretrained models. They need the extra `models`, which is imported only when one is loaded."""
 
 from causalweb.core.pretrained.checkpoints import Models, missing_extra
-from causalweb.core.pretrained.language import LanguageModel, load_language_model
-from causalweb.core.pretrained.space import Encoder, TermSpace, load_encoder, prepare_space
+from causalweb.core.pretrained.language import load_language_model
+from causalweb.core.pretrained.space import TermSpace, load_encoder, prepare_space
 
 __all__ = [
-    "Encoder",
-    "LanguageModel",
     "Models",
     "TermSpace",
     "load_encoder",

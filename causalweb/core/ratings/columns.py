@@ -5,11 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from causalweb.core.errors import InputError, listed, quoted
-from causalweb.core.ratings import titles
+from causalweb.core.ratings import wide
 from causalweb.core.ratings.exports import OWN_FORMAT, recognise
 from causalweb.core.ratings.spellings import possible_gaps
-from causalweb.core.ratings.titles import Likeness
-from causalweb.core.ratings.wide import with_answer_columns
 from causalweb.core.stats.ratings import FEW_LABELS, as_number
 from causalweb.core.tables import (
     Choices,
@@ -38,10 +36,8 @@ _ITEM = _role(
     ("item", "unit", "units", "task", "uid", "instance", "example", "stimulus"),
     ("subject", "case", "patient", "question", "sentence", "document", "doc", "pair", "id"),
 )
-_JUDGE = _role(
-    "judge", titles.JUDGE_WORDS, ("participant", "respondent", "user", "username", "name")
-)
-_LABEL = ColumnRole("label", titles.LABEL_WORDS, ("score", "choice", "category", "code", "value"))
+_JUDGE = _role("judge", wide.JUDGE_WORDS, ("participant", "respondent", "user", "username", "name"))
+_LABEL = ColumnRole("label", wide.LABEL_WORDS, ("score", "choice", "category", "code", "value"))
 
 LONG = Shape("judgment", "one judgment", (_ITEM, _JUDGE, _LABEL))
 BY_ITEM = Shape(
@@ -82,7 +78,7 @@ def match_ratings(path: Path, choices: Choices) -> Match:
                 match = checked(match)
     elif match.shape.roles[1].name not in choices.columns and "shape" not in match.doubts:
         is_sure = bool(choices.shape or chosen) or "items" in hints
-        match = with_answer_columns(match, shape_is_sure=is_sure)
+        match = wide.with_answer_columns(match, shape_is_sure=is_sure)
     return _with_gaps(match, choices.na)
 
 
@@ -118,14 +114,14 @@ def _likely_shapes(table: Table, hints: Hints, chosen: Hints) -> Sequence[Shape]
     rest = [title for c, title in enumerate(table.header) if c not in (*item, *judge)]
     judges, items = (
         sum(map(is_numbered, rest)) > 1
-        for is_numbered in (titles.is_titled_judge, titles.is_numbered_item)
+        for is_numbered in (wide.is_titled_judge, wide.is_numbered_item)
     )
     if chosen.keys() in ({"item"}, {"judge"}) and not label:
         return [BY_ITEM if "item" in chosen else BY_JUDGE]
     if judges != items and not (items and table.called("item")):
         return [BY_ITEM if judges else BY_JUDGE]
     if not items and item and item == judge:  # under no title
-        are_people = {titles.family_of(title) for title in rest} == {(Likeness.NAME, ())}
+        are_people = {wide.family_of(title) for title in rest} == {(wide.Likeness.NAME, ())}
         return [BY_ITEM] if are_people else [BY_ITEM, BY_JUDGE]
     if items or (item and judge):
         return [BY_ITEM, BY_JUDGE]

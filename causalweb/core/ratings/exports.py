@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from causalweb.core.ratings.titles import about_respondent, is_remark
+from causalweb.core.ratings.wide import about_respondent, is_remark
 from causalweb.core.tables import Table
 from causalweb.core.tables.json_records import json_cell, json_text
 from causalweb.core.tables.table import plain

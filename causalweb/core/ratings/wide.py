@@ -1,26 +1,119 @@
 """Which columns of a wide table hold answers. Both a column's title and its cells must fit."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import IntEnum
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from causalweb.core.errors import listed
-from causalweb.core.ratings import titles
 from causalweb.core.ratings.spellings import is_answer, plain_label
-from causalweb.core.ratings.titles import Family, Likeness
 from causalweb.core.stats.ratings import FEW_LABELS, as_number
 from causalweb.core.tables import Match, Table
+from causalweb.core.tables.table import words_of
+from causalweb.core.text import default_lexicon
+from causalweb.core.text.wordlists import GIVEN_NAMES, word_set
+
+JUDGE_WORDS = (
+    *("judge", "rater", "annotator", "coder", "worker"),
+    *("observer", "labeler", "labeller", "reviewer"),
+)
+LABEL_WORDS = ("label", "rating", "response", "answer", "annotation", "judgment", "judgement")
+
+_ITEM_WORDS = word_set("q qid question item sentence pair stimulus example trial")
+# Columns so titled are never a judge's, even though they hold labels.
+_REFERENCE_WORDS = word_set("gold truth majority consensus adjudicated adjudication unnamed")
+_REMARK_WORDS = word_set("comment comments note notes feedback")
+_RESPONDENT_WORDS = word_set("agree consent participate age gender you your")
+# Where the dictionary would mislead: names that are also words, and words that it lacks.
+_NAMES = GIVEN_NAMES | word_set("""
+    amber art bill carol chen dawn don drew eve faith fay gene grace guy heather holly iris ivy jay
+    joy june kit lily mark nick pat raj ray rob robin rose ruby sue victor wang wei
+""")
+_UNLISTED = word_set("""
+    acc adj agg all avg cond conf dataset diff email gt id idx maj max med n no nr num pred ref rt
+    sd std stdev timestamp url var vs y
+""")
 
 # On fewer rows, odd figures are as likely to be chance as a sign of misreading.
 _ENOUGH_ROWS = 20
 _MOST_NAMES = 30
 
 Codes = NDArray[np.int64]
+
+
+class Likeness(IntEnum):
+    """How much a title is like a judge's."""
+
+    SERIES = 1  # "student 1", but also "seconds 1"
+    NAME = 2  # "Ann", "J1"
+    ROLE = 3  # "Rater 1", "label_ann"
+
+
+class Family(NamedTuple):
+    """What the titles of several columns have in common."""
+
+    likeness: Likeness
+    words: tuple[str, ...]
+
+
+def family_of(title: str) -> Family | None:
+    """The family of a column's title, or None for an ordinary word such as "Final"."""
+    words = words_of(re.sub(rf"(?i)^({'|'.join(JUDGE_WORDS)})([a-z])$", r"\1 \2", title))
+    roles = tuple(word for word in words if word in (*JUDGE_WORDS, *LABEL_WORDS))
+    rest = ["0" if word.isdigit() else word for word in words if word not in roles]
+    if "@" in title:
+        return Family(Likeness.NAME, ())
+    # A word after the number says what the column holds of that judge, as in "rater1_ms".
+    if rest and "0" not in rest[:-1] and _is_name(rest):
+        if roles:
+            return Family(Likeness.ROLE, roles)
+        return Family(Likeness.NAME, tuple(rest) if "0" in rest else ())
+    return Family(Likeness.SERIES, (*roles, *rest)) if "0" in rest else None
+
+
+def is_titled_judge(title: str) -> bool:
+    family = family_of(title) if re.search("|".join(JUDGE_WORDS), title.casefold()) else None
+    return bool(family and family.likeness is Likeness.ROLE)
+
+
+def is_numbered_item(title: str) -> bool:
+    """Such as "Q1" or "item_12"."""
+    words = words_of(title)
+    return not _ITEM_WORDS.isdisjoint(words) and any(map(str.isdigit, words))
+
+
+def is_set_aside(title: str) -> bool:
+    """Whether the title is that of gold labels, a verdict on the answers, or remarks."""
+    words = words_of(title)
+    return 0 < len(words) <= 3 and words[0] in _REFERENCE_WORDS | _REMARK_WORDS
+
+
+def is_remark(title: str) -> bool:
+    return not _REMARK_WORDS.isdisjoint(words_of(title)[-1:])
+
+
+def about_respondent(questions: Sequence[str]) -> set[str]:
+    """The few of a survey's questions that may ask about whoever answers, and not about an item."""
+    personal = [text for text in questions if not _RESPONDENT_WORDS.isdisjoint(words_of(text))]
+    return set(personal) if len(personal) < len(questions) / 2 else set()
+
+
+def _is_name(words: Sequence[str]) -> bool:
+    """Whether the words look like a person's name. A surname may be any word."""
+    return not _is_ordinary(words[0]) and (len(words[0]) > 2 or not any(map(_is_ordinary, words)))
+
+
+def _is_ordinary(word: str) -> bool:
+    if word in _UNLISTED:
+        return True
+    return len(word) > 2 and word not in _NAMES and bool(default_lexicon().terms(word))
 
 
 def with_answer_columns(match: Match, *, shape_is_sure: bool) -> Match:
@@ -30,11 +123,11 @@ def with_answer_columns(match: Match, *, shape_is_sure: bool) -> Match:
     if not table.header[0]:  # the rows' numbers, as R and pandas write them
         keys.add(0)
     header, offered = table.header, match.found.get(many.name, ())
-    cells = _Cells(table, [c for c in offered if not (c in keys or titles.is_set_aside(header[c]))])
+    cells = _Cells(table, [c for c in offered if not (c in keys or is_set_aside(header[c]))])
     by_item = many.name == "judges"
     kept, unsure = _judges(cells) if by_item else _items(cells)
     either = sorted(kept + unsure)
-    is_titled = any(titles.is_titled_judge(table.header[column]) for column in kept)
+    is_titled = any(is_titled_judge(table.header[column]) for column in kept)
     match = replace(match, found={**match.found, many.name: tuple(kept)})
     if by_item and not is_titled and cells.are_counts(either):
         question = (
@@ -154,7 +247,7 @@ def _judges(cells: _Cells) -> tuple[list[int], list[int]]:
     header = cells.table.header
     families: dict[Family, list[int]] = defaultdict(list)
     for column in cells.labels:
-        if (family := titles.family_of(header[column])) and header.count(header[column]) == 1:
+        if (family := family_of(header[column])) and header.count(header[column]) == 1:
             families[family].append(column)
     rivals = [
         family
@@ -178,10 +271,10 @@ def _judges(cells: _Cells) -> tuple[list[int], list[int]]:
 def _items(cells: _Cells) -> tuple[list[int], list[int]]:
     """The columns that are items, and those in doubt. A title such as Q1 is not enough."""
     header = cells.table.header
-    numbered = [column for column in cells.labels if titles.is_numbered_item(header[column])]
+    numbered = [column for column in cells.labels if is_numbered_item(header[column])]
     columns = numbered if len(numbered) > 1 else list(cells.labels)
     fitting = cells.fitting(columns)
-    personal = titles.about_respondent([header[column] for column in fitting])
+    personal = about_respondent([header[column] for column in fitting])
     kept = [c for c in columns if c in fitting and header[c] not in personal]
     return kept, sorted(fitting - set(kept))
 

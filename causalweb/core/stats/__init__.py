@@ -4,8 +4,6 @@ from causalweb.core.stats.coefficients import Agreement, Level, agreement
 from causalweb.core.stats.comparison import Comparison, compare_labels, pairwise
 from causalweb.core.stats.consensus import (
     DawidSkene,
-    ExpertComparison,
-    Inferred,
     Majority,
     Vote,
     against_expert,
@@ -17,7 +15,6 @@ from causalweb.core.stats.consensus import (
 from causalweb.core.stats.contingency import fisher_exact
 from causalweb.core.stats.estimate import Estimate
 from causalweb.core.stats.performance import (
-    PairedTest,
     accuracy,
     auc,
     fit_threshold,
@@ -26,19 +23,15 @@ from causalweb.core.stats.performance import (
     rank_correlation,
 )
 from causalweb.core.stats.ratings import Ratings
-from causalweb.core.stats.standing import HumanRange, Parity, Standing, among_people
+from causalweb.core.stats.standing import Parity, Standing, among_people
 
 __all__ = [
     "Agreement",
     "Comparison",
     "DawidSkene",
     "Estimate",
-    "ExpertComparison",
-    "HumanRange",
-    "Inferred",
     "Level",
     "Majority",
-    "PairedTest",
     "Parity",
     "Ratings",
     "Standing",

@@ -169,14 +169,10 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
             f"The mean Cohen's kappa is corrected for that, by {change:+.3f}."
         )
     if ratings.is_fine_scale:
-        warnings.append(
-            f"The labels are {len(ratings.labels):,} different numbers, and "
-            + (
-                "these figures count only equal ones as agreeing. Use the interval level."
-                if level is Level.NOMINAL
-                else "only alpha gives credit for coming close."
-            )
-        )
+        advice = "only alpha gives credit for coming close."
+        if level is Level.NOMINAL:
+            advice = "these figures count only equal ones as agreeing. Use the interval level."
+        warnings.append(f"The labels are {len(ratings.labels):,} different numbers, and {advice}")
     return tuple(warnings)
 
 

@@ -68,16 +68,12 @@ def most_disputed(
     distance = disagreement(ratings, Level(level)).round(12)
     order = np.lexsort([-ratings.answers_per_item, -distance])[:most]
     item, label, count = ratings.tallies
-    return tuple(
-        _vote(
-            ratings.items[i],
-            {
-                ratings.labels[label[at]]: int(count[at])
-                for at in range(*item.searchsorted([i, i + 1]))
-            },
-        )
-        for i in order[distance[order] > 0]
-    )
+    votes = []
+    for at in order[distance[order] > 0]:
+        given = [ratings.labels[position] for position in label[item == at]]
+        counts = dict(zip(given, count[item == at].tolist(), strict=True))
+        votes.append(_vote(ratings.items[at], counts))
+    return tuple(votes)
 
 
 def against_expert(

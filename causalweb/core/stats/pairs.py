@@ -57,24 +57,14 @@ def compare_all_pairs(judgments: Ints) -> AllPairs:
         cells = as_partner[np.repeat(own + 1 - starts, counts) + np.arange(counts.sum())]
         as_leader = (judge[own] - judge[own[0]]) * judges * labels + label[own]
         cells += np.repeat(as_leader * labels, counts)
-        merged, weight, position = _merge(cells)
+        merged, position, weight = np.unique(cells, return_inverse=True, return_counts=True)
         found, gains, losses = _within_pairs(merged, weight, labels)
         figures.append(found)
         np.add.at(gain, item[own], np.add.reduceat(gains[position], starts))
-        if losses.any():
-            np.add.at(lost, item[own], np.add.reduceat(losses[position], starts))
+        np.add.at(lost, item[own], np.add.reduceat(losses[position], starts))
     shared, kappa, pi = np.hstack(figures)
     left = len(kappa) - lost
     return AllPairs(shared, kappa, pi, (kappa.sum() + gain) / np.where(left, left, np.nan))
-
-
-def _merge(cells: Ints) -> tuple[Ints, Ints, Ints | slice]:
-    """The distinct cells, their counts, and each cell's place among them, if few are distinct."""
-    if cells.max() > len(cells):
-        return cells, np.ones_like(cells), slice(None)
-    counts = np.bincount(cells)
-    merged = np.flatnonzero(counts)
-    return merged, counts[merged], _renumbered(cells, counts)
 
 
 def _within_pairs(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +74,7 @@ def _within_pairs(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Float
     """
     pair, head = cells // labels**2, cells // labels
     ours, theirs = head - pair * labels, cells - head * labels
-    pair, agree = _renumbered(pair, np.bincount(pair)), ours == theirs
+    pair, agree = np.unique(pair, return_inverse=True)[1], ours == theirs
     n, hits = np.bincount(pair, weight), np.bincount(pair, weight * agree)
     our_cell, their_cell = pair * labels + ours, pair * labels + theirs
     first, second = (
@@ -108,12 +98,5 @@ def _within_pairs(cells: Ints, weight: Ints, labels: int) -> tuple[Floats, Float
 def _from_products(
     n: Floats, hits: Floats, across: Floats, within: Floats
 ) -> tuple[Floats, Floats]:
-    return (
-        beyond_chance(hits / n, across / n**2),
-        beyond_chance(hits / n, (within + 2 * across) / (2 * n) ** 2),
-    )
-
-
-def _renumbered(codes: Ints, counts: Ints) -> Ints:
-    """The codes with their gaps closed, without sorting them."""
-    return ((counts > 0).cumsum() - 1)[codes]
+    kappa = beyond_chance(hits / n, across / n**2)
+    return kappa, beyond_chance(hits / n, (within + 2 * across) / (2 * n) ** 2)

@@ -42,7 +42,6 @@ def auc(scores: ArrayLike, positive: ArrayLike) -> Estimate:
     The interval is Wilson's, at the sample size that DeLong's variance implies.
     """
     score, label = columns(scores, positive)
-    require_among(label, (0, 1), name="label")
     if reason := _missing_class(label):
         return Estimate.undefined(reason, n=len(score))
     beats, beaten_by = _placements(score, label == 1), _placements(score, label == 0)
@@ -58,7 +57,6 @@ def fit_threshold(scores: ArrayLike, positive: ArrayLike) -> Estimate:
     It lies midway between two scores; of equally good thresholds, it is the middle one.
     """
     score, label = columns(scores, positive)
-    require_among(label, (0, 1), name="label")
     if reason := _missing_class(label):
         return Estimate.undefined(reason, n=len(score))
     levels, position = np.unique(score, return_inverse=True)
@@ -123,10 +121,9 @@ def paired_test(first: ArrayLike, second: ArrayLike) -> PairedTest:
     # Price 2012).
     padded = np.r_[gap, 1, -1]
     centre, margin = float(padded.mean()), Z * math.sqrt(padded.var() / len(padded))
+    interval = max(centre - margin, -1.0), min(centre + margin, 1.0)
     return PairedTest(
-        difference=Estimate(
-            float(gap.mean()), (max(centre - margin, -1.0), min(centre + margin, 1.0)), n
-        ),
+        difference=Estimate(float(gap.mean()), interval, n),
         p_value=Estimate(_swap_p_value(gap), None, n),
         first_better=int((gap > 0).sum()),
         second_better=int((gap < 0).sum()),
@@ -163,6 +160,7 @@ def _placement_variance(*sides: Floats) -> float:
 
 
 def _missing_class(label: Floats) -> str | None:
+    require_among(label, (0, 1), name="label")
     if not label.size:
         return "no items"
     if not np.ptp(label):

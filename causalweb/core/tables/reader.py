@@ -72,9 +72,8 @@ def stream_rows(
         return select(opening, rows, columns, optional)
     if opening.sheet:
         return select(opening, workbook_rows(path, opening.sheet), columns, optional)
-    return _by_key(
-        path, _records(path, list(dict.fromkeys([*keys, *optional]))) or iter(()), keys, optional
-    )
+    records = _records(path, list(dict.fromkeys([*keys, *optional])))
+    return _by_key(path, records or iter(()), keys, optional)
 
 
 def select(
@@ -117,9 +116,8 @@ def _read(path: Path, header: Header, sheet: str, rows: int | None) -> Table:
 
 def _as_opening(table: Table) -> Table:
     """The table without its count of repeated headers, which the first rows cannot give."""
-    return replace(
-        table, left_out={why: n for why, n in table.left_out.items() if why != _REPEATED}
-    )
+    left_out = {why: n for why, n in table.left_out.items() if why != _REPEATED}
+    return replace(table, left_out=left_out)
 
 
 def _signature(path: Path) -> bytes:

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from causalweb.core.errors import InputError, Unclear, listed, quoted
 from causalweb.core.files import open_bytes
@@ -64,7 +64,11 @@ def _opened(path: Path) -> Iterator[Any]:
     with open_bytes(path) as stream, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles that it drops
         try:
-            _check_size(stream, path)
+            with zipfile.ZipFile(stream) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            if size > MAX_UNPACKED_BYTES:
+                problem = f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
+                raise InputError(problem, path=path)
             with closing(load_workbook(stream, read_only=True, data_only=True)) as workbook:
                 yield workbook
         except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError) as e:
@@ -72,13 +76,6 @@ def _opened(path: Path) -> Iterator[Any]:
                 "this is not an XLSX workbook, or it is cut off. Save it again as XLSX or CSV."
             )
             raise InputError(problem, path=path) from e
-
-
-def _check_size(stream: IO[bytes], path: Path) -> None:
-    with zipfile.ZipFile(stream) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            problem = f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
-            raise InputError(problem, path=path)
 
 
 def _visible(workbook: Any) -> list[Any]:

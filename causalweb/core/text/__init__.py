@@ -1,6 +1,7 @@
 """From English text to terms and causal statements."""
 
-from causalweb.core.text.cues import Cue, CueSet, load_cues
+from causalweb.core.text.context import Stance
+from causalweb.core.text.cues import CueSet, load_cues
 from causalweb.core.text.documents import Document
 from causalweb.core.text.extractor import Dropped, Extractor, Statement
 from causalweb.core.text.lexicon import (
@@ -12,10 +13,8 @@ from causalweb.core.text.lexicon import (
     default_lexicon,
     lexicon_for,
 )
-from causalweb.core.text.stance import Stance
 
 __all__ = [
-    "Cue",
     "CueSet",
     "Document",
     "Dropped",

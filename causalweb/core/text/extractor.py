@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from causalweb.core.errors import InputError
-from causalweb.core.text.clauses import CueMatch, confine
+from causalweb.core.text.context import Context, Stance, stance_of
 from causalweb.core.text.cues import CueSet, Wording
 from causalweb.core.text.lexicon import Lexicon
 from causalweb.core.text.line_breaks import mended, unwrap
 from causalweb.core.text.sentences import Scanner
-from causalweb.core.text.spans import Context, Span, fit
-from causalweb.core.text.stance import Stance, stance_of
+from causalweb.core.text.spans import CueMatch, Span, confine, fit
 from causalweb.core.text.traps import is_trap
 from causalweb.core.text.wordlists import DETERMINERS, PRONOUNS, word_set
 

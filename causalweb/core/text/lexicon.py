@@ -146,11 +146,10 @@ class Lexicon:
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The text's distinct terms, in order, and after them any terms of several words."""
-        found: Iterator[str] = chain.from_iterable(
-            filter(None, map(self.chunk_terms, text.split()))
-        )
         if self._choices.events:
             found = self._terms_and_events(text)
+        else:
+            found = chain.from_iterable(filter(None, map(self.chunk_terms, text.split())))
         if self._longest_phrase > 1:
             found = chain(found, self._phrases(text))
         return tuple(dict.fromkeys(found))
@@ -215,13 +214,9 @@ class Lexicon:
         for first, word in enumerate(words):
             for last in words[first + 1 : first + self._longest_phrase]:
                 between = text[word.end : last.start]
-                ends = product((word.text, word.lemma), self._forms(last.text))
+                ends = product((word.text, word.lemma), (last.text, *self._bases(last.text)))
                 phrases = (" ".join(f"{a}{between}{b}".lower().split()) for a, b in ends)
                 yield from islice((p for p in phrases if p in self._listed), 1)
-
-    def _forms(self, word: str) -> Iterator[str]:
-        yield word
-        yield from self._wordnet.bases(word.lower())
 
     def _read_terms(self, chunk: str) -> tuple[str, ...]:
         if (word := chunk.strip(_MARKS)).isalpha() and len(chunk) <= LONGEST_CHUNK:
@@ -233,7 +228,8 @@ class Lexicon:
         if chunk.strip(_MARKS).isalpha() and self.chunk_terms(chunk):
             return ()
         unknown = [form for _, _, form, status in self._read(chunk) if status is Status.UNKNOWN]
-        return tuple([form for form in unknown if _is_wordlike(form) and not _is_name(form)])
+        wordlike = filter(_is_wordlike, unknown)
+        return tuple([form for form in wordlike if form not in NAMES and form not in GIVEN_NAMES])
 
     def _read(self, chunk: str) -> Iterator[tuple[int, int, str, Status]]:
         for start, end in word_spans(chunk):
@@ -323,7 +319,3 @@ def _read_list(path: Path, *, longest: int) -> frozenset[str]:
 
 def _is_wordlike(form: str) -> bool:
     return form not in NOT_TERMS and bool(_WORDLIKE.fullmatch(form))
-
-
-def _is_name(form: str) -> bool:
-    return form in NAMES or form in GIVEN_NAMES

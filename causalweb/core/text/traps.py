@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import dropwhile
 
+from causalweb.core.text.context import Context
 from causalweb.core.text.lexicon import Lexicon
-from causalweb.core.text.spans import Context
 from causalweb.core.text.wordlists import (
     AUXILIARIES,
     DETERMINERS,

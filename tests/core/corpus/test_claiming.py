@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from causalweb.core.claims import ClaimExtractor, load_patterns
 from causalweb.core.claims.links import Links
-from causalweb.core.corpus import extraction, harvest, merge, repeats
+from causalweb.core.corpus import extraction, harvest, merge
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.experiments.events import harvest_events
 from causalweb.core.parsing.pipeline import pipeline_name
@@ -42,7 +42,7 @@ def run(*paths, **options):
 
 def kept(sentences):
     claims = [("a", "b", "causes", "asserted", 0, (), sentence) for sentence in sentences]
-    return [claim[-1] for claim in repeats.without_repeats(claims)]
+    return [claim[-1] for claim in merge.without_repeats(claims)]
 
 
 def test_one_pass_gives_both_layers(corpus):
@@ -151,10 +151,10 @@ def test_which_sentences_are_nearly_the_same(first, second, is_repeat):
 
 
 def test_a_large_link_takes_few_comparisons_and_still_loses_its_repeats(monkeypatch):
-    draw, compared, compare = random.Random(0), [], repeats._is_among
+    draw, compared, compare = random.Random(0), [], merge._is_among
     sentences = ["".join(draw.choices(string.ascii_lowercase, k=80)) for _ in range(2_000)]
     monkeypatch.setattr(
-        repeats, "_is_among", lambda one, others: compared.extend(others) or compare(one, others)
+        merge, "_is_among", lambda one, others: compared.extend(others) or compare(one, others)
     )
     assert kept([*sentences, "so" + sentences[0], sentences[1] + "too"]) == sentences
     assert len(compared) < 100 * len(sentences)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from causalweb.core import files
 from causalweb.core.corpus import harvest
-from causalweb.core.corpus.readers import plain, read_batches
+from causalweb.core.corpus.readers import plain_blocks, read_batches
 from causalweb.core.errors import InputError
 from tests.core.tables.test_reader import xlsx
 
@@ -228,7 +228,7 @@ def test_a_file_that_expands_without_end_is_refused_before_its_first_batch(write
 @given(st.text("ab .\n"), st.integers(1, 30))
 def test_blocks_lose_nothing_and_cut_no_line(tmp_path_factory, text, length):
     (path := tmp_path_factory.mktemp("blocks") / "a.txt").write_text(text)
-    blocks = list(plain.blocks(path, length))
+    blocks = list(plain_blocks(path, length))
     assert "".join(blocks) == text
     assert all(block.endswith("\n") for block in blocks[:-1])
 

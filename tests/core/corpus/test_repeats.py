@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causalweb.core.corpus.repeats import Sieve
+from causalweb.core.corpus.merge import Sieve
 
 hashes = st.sampled_from([-(2**63), -1, 0, 1, 2**62, 2**63 - 1]) | st.integers(-(2**63), 2**63 - 1)
 

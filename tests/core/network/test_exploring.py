@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from itertools import pairwise, permutations
-from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -102,8 +101,7 @@ def test_a_cap_skips_only_the_rows_that_would_pass_it(table, lean, limit, cap):
     for pair in pairs(leaning(edges, lean, limit=99, per_term=99)):
         if all(sum(kept[end] == pair[end] for kept in expected) < cap for end in (0, 1)):
             expected.append(pair)
-    with patch("causalweb.core.network.ranking._BATCH", 2):
-        assert pairs(leaning(edges, lean, limit=limit, per_term=cap)) == expected[:limit]
+    assert pairs(leaning(edges, lean, limit=limit, per_term=cap)) == expected[:limit]
 
 
 @given(tables)

@@ -11,21 +11,30 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from causalweb.core.corpus.readers import mediawiki, plain, records, web, wikiextractor
+from causalweb.core.corpus.readers import mediawiki, records, web, wikiextractor
 from causalweb.core.corpus.readers.documents import RawDocument, Unread, with_counts
 from causalweb.core.corpus.readers.language import is_foreign
 from causalweb.core.errors import InputError
-from causalweb.core.files import check_expansion, ending, open_bytes, open_text
+from causalweb.core.files import (
+    MAX_LINE_LENGTH,
+    check_expansion,
+    check_text,
+    ending,
+    line_too_long,
+    open_bytes,
+    open_text,
+)
 from causalweb.core.tables import Account, Choices, Match, json_records
 from causalweb.core.tables.account import account_of
 from causalweb.core.text import Document
 from causalweb.core.text.line_breaks import unwrap
+from causalweb.core.text.sentences import ends_in_stop
 from causalweb.core.text.wordlists import word_set
 
 BATCH_CHARACTERS = 1_000_000
 # A harvest resumes only from shards of this version. Raise it whenever some file would give other
 # batches or texts, and whenever a class that is pickled in a shard is renamed or moved.
-VERSION = 4
+VERSION = 5
 
 # Text files go by endings of every sort, so it is the formats known to be something else that
 # are listed. Their markup would be harvested as words, without any sign that something is wrong.
@@ -135,7 +144,10 @@ def _open(path: Path, choices: Choices) -> _OpenFile:
     if kind == ".xml" or start.startswith("<mediawiki"):
         pages = mediawiki.articles(path)
         return _OpenFile(account_of("a MediaWiki dump"), pages, mediawiki.unmark)
-    return _OpenFile(account_of("plain text"), plain.entries(path, BATCH_CHARACTERS))
+    # Each block stands for a document. The first has no id, as most files have no other.
+    blocks = enumerate(plain_blocks(path, BATCH_CHARACTERS), 1)
+    entries = (RawDocument(block, str(number) if number > 1 else "") for number, block in blocks)
+    return _OpenFile(account_of("plain text"), entries)
 
 
 def _is_table(path: Path, start: str) -> bool:
@@ -174,3 +186,27 @@ def _batched(reader: _OpenFile) -> Iterator[Batch]:
 
 def _is_blank(content: object) -> bool:
     return not content or (isinstance(content, str) and content.isspace())
+
+
+def plain_blocks(path: Path, length: int) -> Iterator[str]:
+    """Plain text, which has no documents, in blocks that end where a passage does."""
+    with open_text(path) as text:
+        number = 1
+        while block := text.read(length):
+            pieces, size, line = [block], len(block), ""
+            while size < 4 * length and not (len(pieces) > 2 and _ends_passage(line)):
+                if not (line := text.readline(MAX_LINE_LENGTH)):
+                    break
+                if len(line) == MAX_LINE_LENGTH:
+                    raise line_too_long(path, number + "".join(pieces).count("\n"))
+                pieces.append(line)
+                size += len(line)
+            block = "".join(pieces)
+            check_text(block, path, number)
+            number += block.count("\n")
+            yield block
+
+
+def _ends_passage(line: str) -> bool:
+    """Whether no wrapped sentence can go on after it. A short last word may be "Mr." or "e.g."."""
+    return line.isspace() or (ends_in_stop(line) and len(line.rsplit(None, 1)[-1]) > 7)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -10,18 +11,7 @@ from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
-from mwparserfromhell import parse
-from mwparserfromhell.nodes import (
-    Comment,
-    ExternalLink,
-    Heading,
-    HTMLEntity,
-    Node,
-    Tag,
-    Template,
-    Text,
-    Wikilink,
-)
+from mwparserfromhell import nodes, parse
 from mwparserfromhell.wikicode import Wikicode
 
 from causalweb.core.corpus.readers.documents import RawDocument, Unread
@@ -121,44 +111,39 @@ def _entry(page: Element, text: str, base: str) -> RawDocument:
 
 
 def _prose(code: Wikicode) -> str:
-    return "".join(_pieces(code.nodes))
-
-
-def _pieces(nodes: list[Node]) -> Iterator[str]:
-    before = ""
-    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
-        if isinstance(node, Template):
-            after = following.value if isinstance(following, Text) else ""
-            as_word = _AFTER_A_WORD.search(before[-2:]) or (
-                not before[-1:].strip() and _BEFORE_A_WORD.match(after)
-            )
-            piece = _template(node, as_word=bool(as_word))
+    pieces, before = [], ""
+    for node, following in pairwise([*code.nodes, None]):
+        if isinstance(node, nodes.Template):
+            after = following.value if isinstance(following, nodes.Text) else ""
+            leads_words = not before[-1:].strip() and _BEFORE_A_WORD.match(after)
+            piece = _template(node, as_word=bool(_AFTER_A_WORD.search(before[-2:]) or leads_words))
         else:
             piece = _node(node)
         before = before[-2:] + piece
-        yield piece
+        pieces.append(piece)
+    return "".join(pieces)
 
 
-def _node(node: Node) -> str:
+def _node(node: nodes.Node) -> str:
     match node:
-        case Text():
+        case nodes.Text():
             return node.value
-        case HTMLEntity():
+        case nodes.HTMLEntity():
             return node.normalize()
-        case Comment():
+        case nodes.Comment():
             return ""
-        case Heading():
+        case nodes.Heading():
             return _prose(node.title)
-        case Wikilink() if not _NOT_A_WORD.match(str(node.title)):
+        case nodes.Wikilink() if not _NOT_A_WORD.match(str(node.title)):
             return _prose(node.text or node.title)
-        case ExternalLink() if node.title:
+        case nodes.ExternalLink() if node.title:
             return _prose(node.title)
-        case Tag():
+        case nodes.Tag():
             return _tag(node)
     return _GAP
 
 
-def _tag(tag: Tag) -> str:
+def _tag(tag: nodes.Tag) -> str:
     name = str(tag.tag).lower()
     if name in _NOT_PROSE:
         return _GAP
@@ -168,7 +153,7 @@ def _tag(tag: Tag) -> str:
     return edge + _prose(tag.contents) + edge if tag.contents else edge
 
 
-def _template(template: Template, *, as_word: bool) -> str:
+def _template(template: nodes.Template, *, as_word: bool) -> str:
     """A template's text. An unknown one shows its only argument if it stands `as_word`."""
     name = _prose(template.name).strip().lower().replace("_", " ")
     named = {str(param.name).strip(): param.value for param in template.params}

@@ -12,7 +12,7 @@ from causalweb.core.claims import SourcedClaim
 from causalweb.core.claims.links import Links
 from causalweb.core.errors import InputError
 from causalweb.core.files import check_expansion, ending, open_bytes, sha256
-from causalweb.core.network.formats import causenet, edge_tables, graphml, parquet
+from causalweb.core.network.formats import causenet, edge_tables, edge_writers
 from causalweb.core.network.formats.edge_list import Block, EdgeList, read_blocks
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress, counted, silent
@@ -28,10 +28,10 @@ ENDINGS = {
 }
 
 _EDGE_WRITERS = {
-    ".tsv": edge_tables.write,
-    ".txt": edge_tables.write,
-    ".parquet": parquet.write,
-    ".graphml": graphml.write,
+    ".tsv": edge_writers.write_tsv,
+    ".txt": edge_writers.write_tsv,
+    ".parquet": edge_writers.write_parquet,
+    ".graphml": edge_writers.write_graphml,
 }
 _MEMBERS = ("causalnet.txt", "graph.txt", ".tsv", ".csv", ".jsonl")
 
@@ -109,7 +109,7 @@ def holds_links(path: Path) -> bool:
 
 def marks_hidden_edges(path: Path) -> bool:
     """Whether the format can note an edge's correction. The paper's three columns cannot."""
-    return _EDGE_WRITERS.get(ending(path)) is not edge_tables.write
+    return _EDGE_WRITERS.get(ending(path)) is not edge_writers.write_tsv
 
 
 def check_ending(path: Path) -> None:
@@ -125,7 +125,7 @@ def _read_table(match: Match, edges: EdgeList, progress: Progress) -> None:
         with _blocks(table.path, progress) as blocks:
             edge_tables.read_text(match, blocks, edges)
     elif ending(table.path) == ".parquet" and len(match.columns) == 3:
-        parquet.read(match, edges, progress)
+        edge_tables.read_parquet(match, edges, progress)
     else:
         rows = stream_rows(table, list(match.columns.values()))
         edge_tables.read_rows(counted(rows, progress, "Reading edges"), edges)

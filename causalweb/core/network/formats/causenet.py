@@ -5,7 +5,6 @@ Each source of a relation is a claim, and adds one to the count of an edge.
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -39,8 +38,8 @@ def read(
             payload = _field(source, "payload")
             yield SourcedClaim(
                 relation=Relation.CAUSES,
-                cause=_concept(cause),
-                effect=_concept(effect),
+                cause=concept_named(cause) or cause,
+                effect=concept_named(effect) or effect,
                 stance=ClaimStance.ASSERTED,
                 hedged=False,
                 cause_phrase=cause,
@@ -76,27 +75,18 @@ def _parsed(text: str, path: Path, line: int | None = None) -> Any:
 
 
 def _parts(relation: Any) -> tuple[str, str, list[Any]]:
-    match relation:
-        case {
-            "causal_relation": {
-                "cause": {"concept": str(cause)},
-                "effect": {"concept": str(effect)},
-            }
-        } if isinstance(sources := relation.get("sources", []), list):
-            return _term(cause), _term(effect), sources
-        case _:
-            raise InputError(_SHAPE)
+    ends = _field(relation, "causal_relation")
+    cause, effect = (_field(_field(ends, end), "concept") for end in ("cause", "effect"))
+    are_named = isinstance(cause, str) and isinstance(effect, str)
+    if not (are_named and isinstance(sources := relation.get("sources", []), list)):
+        raise InputError(_SHAPE)
+    return _term(cause), _term(effect), sources
 
 
 def _term(concept: str) -> str:
     # JSON can spell NUL and half a surrogate pair, which no database stores.
     text = concept.encode(errors="replace").decode().replace("\0", "?")
     return text.replace("_", " ").strip() or text
-
-
-@lru_cache(2**16)
-def _concept(term: str) -> str:
-    return concept_named(term) or term
 
 
 def _document(payload: Any, file: str) -> Document:

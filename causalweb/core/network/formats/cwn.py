@@ -78,9 +78,10 @@ def write(network: Network, path: Path, progress: Progress) -> None:
         "terms": network.vocabulary.terms,
         "groups": list(network.groups),
         "recipe": network.recipe,
-        **({"links": _link_sizes(network.links)} if network.links else {}),
         **({"corrections": corrections} if corrections else {}),
     }
+    if links := network.links:
+        header["links"] = {n: len(getattr(links, n)) for n in ("concepts", "documents", "claims")}
     layers = list(network.groups.values()) or [network.counts]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -92,14 +93,20 @@ def write(network: Network, path: Path, progress: Progress) -> None:
             for name, values in _arrays(layer).items():
                 member = zipfile.ZipInfo(f"{index}/{name}")
                 archive.writestr(member, _to_planes(values), zipfile.ZIP_LZMA)
-        if network.links:
-            _write_links(network.links, archive, progress)
+        for name, column in _members(links) if links else ():
+            progress("Packing links")
+            packed = lzma.compress(column, filters=_FILTERS)
+            archive.writestr(zipfile.ZipInfo(f"links/{name}"), packed)
     with write_bytes(path) as stream:
         stream.write(content.getbuffer())
 
 
 def _read_archive(archive: zipfile.ZipFile, path: Path) -> Network:
-    _check_sizes(archive, path)
+    if archive.getinfo("network.json").file_size > MAX_HEADER_BYTES:
+        raise InputError(f"the terms pass the limit of {MAX_HEADER_BYTES:,} bytes.", path=path)
+    # An edge takes at most 4 bytes of gap and 8 of count.
+    if sum(member.file_size for member in archive.infolist()) > 12 * MAX_EDGES:
+        raise InputError(f"the file passes the limit of {MAX_EDGES:,} edges.", path=path)
     header = json.loads(archive.read("network.json"))
     if header["version"] > VERSION:
         problem = f"the file has format version {header['version']}. Upgrade causalweb to read it."
@@ -128,14 +135,6 @@ def _read_corrections(records: object, path: Path) -> tuple[Correction, ...]:
         return united(map(Correction.from_record, records))
     except InputError as error:
         raise InputError(f"its corrections cannot be used. {error}", path=path) from error
-
-
-def _check_sizes(archive: zipfile.ZipFile, path: Path) -> None:
-    """An edge takes at most 4 bytes of gap and 8 of count."""
-    if archive.getinfo("network.json").file_size > MAX_HEADER_BYTES:
-        raise InputError(f"the terms pass the limit of {MAX_HEADER_BYTES:,} bytes.", path=path)
-    if sum(member.file_size for member in archive.infolist()) > 12 * MAX_EDGES:
-        raise InputError(f"the file passes the limit of {MAX_EDGES:,} edges.", path=path)
 
 
 def _is_term(term: object) -> bool:
@@ -172,19 +171,8 @@ def _read_layer(archive: zipfile.ZipFile, index: int, size: int) -> sparse.csr_a
     return layer
 
 
-def _link_sizes(links: Links) -> dict[str, int]:
-    """What the file's header says of the links."""
-    return {name: len(getattr(links, name)) for name in ("concepts", "documents", "claims")}
-
-
-def _write_links(links: Links, archive: zipfile.ZipFile, progress: Progress) -> None:
-    for name, content in _members(links):
-        progress("Packing links")
-        archive.writestr(zipfile.ZipInfo(f"links/{name}"), lzma.compress(content, filters=_FILTERS))
-
-
 def _read_links(archive: zipfile.ZipFile, sizes: dict[str, int], path: Path) -> Links:
-    """Raises ValueError for anything that `_write_links` would not have written."""
+    """Raises ValueError for anything that `_members` would not have given."""
     if (size := sizes["claims"]) > MAX_CLAIMS:
         raise InputError(f"the file passes the limit of {MAX_CLAIMS:,} claims.", path=path)
     if not (0 < sizes["concepts"] <= 2 * size and 0 < sizes["documents"] <= size):

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from causalweb.core.errors import InputError, quoted
-from causalweb.core.files import as_text, check_text
+from causalweb.core.files import as_text, check_text, line_too_long
 from causalweb.core.network.memory import Network
 from causalweb.core.progress import Progress
 
@@ -54,8 +54,7 @@ def read_blocks(
     line, size = 1, path.stat().st_size
     while (block := text.read(_BLOCK_LENGTH)) or line == 1:
         if len(rest := text.readline(MAX_LINE_LENGTH)) == MAX_LINE_LENGTH:
-            problem = f"the line reaches the limit of {MAX_LINE_LENGTH:,} characters."
-            raise InputError(problem, path=path, line=line + block.count("\n"))
+            raise line_too_long(path, line + block.count("\n"), MAX_LINE_LENGTH)
         block += rest
         check_text(block, path, line)
         yield Block(line, block)

@@ -1,26 +1,26 @@
-"""Tables with an edge in each row. Two published ones have no header.
+"""Reading tables with an edge in each row. Two published ones have no header.
 
 CausalNet: cause, effect, count.
 CausalBank's Cause Effect Graph: cause->effect, count, and two scores that the counts give again.
 """
 
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from causalweb.core.errors import InputError, located
-from causalweb.core.files import write_bytes
-from causalweb.core.network.counts import Role
 from causalweb.core.network.formats.edge_list import Block, EdgeList, read_count
-from causalweb.core.network.memory import Network
+from causalweb.core.network.formats.edge_writers import VERSION
 from causalweb.core.progress import Progress
 from causalweb.core.tables import Choices, ColumnRole, Header, Match, Row, Shape, Table, titles_of
-from causalweb.core.tables.delimited import delimited_rows, guard, unguard
+from causalweb.core.tables.delimited import delimited_rows, unguard
+from causalweb.core.tables.parquet import open_parquet
 from causalweb.core.tables.reader import select
 from causalweb.core.tables.roles import match_columns
 
+_ROWS_AT_ONCE = 1_000_000
 _ARROW = "->"
 _COUNT = ColumnRole("count", ("counts", "freq", "frequency"), ("n", "weight"))
 _TERMS = Shape(
@@ -51,10 +51,8 @@ def match_edges(table: Table, choices: Choices) -> Match:
     hints = {}
     if not any(table.header):
         if len(table.header) == 3:
-            table, hints = (
-                replace(table, format="causalnet"),
-                {"cause": [0], "effect": [1], "count": [2]},
-            )
+            table = replace(table, format="causalnet")
+            hints = {"cause": [0], "effect": [1], "count": [2]}
         elif _ARROW in table.rows[0].cells[0]:
             table, hints = replace(table, format="causalbank"), {"edge": [0], "count": [1]}
     likely = _ARROWED if "edge" in hints else _TERMS
@@ -87,14 +85,17 @@ def opening_edges(match: Match) -> list[tuple[str, str, int]]:
     return found
 
 
-def write(network: Network, path: Path, progress: Progress) -> None:
-    terms = [_quoted(term) for term in network.vocabulary]
-    with write_bytes(path) as stream:
-        for row in network.rows(range(len(terms)), Role.CAUSE):
-            cause = terms[row.term]
-            edges = zip(row.neighbours.tolist(), row.counts.tolist(), strict=True)
-            stream.write("".join([f"{cause}\t{terms[to]}\t{n}\n" for to, n in edges]).encode())
-            progress("Writing terms", row.term + 1, len(terms))
+def read_parquet(match: Match, edges: EdgeList, progress: Progress) -> None:
+    """Add the edges by whole columns, which is many times quicker than by rows."""
+    table, done = match.table, 0
+    names = [table.header[column] for column in match.columns.values()]
+    with open_parquet(table.path) as file, located(edges.path):
+        about = (file.metadata.metadata or {}).get(b"causalweb")
+        if about and (found := json.loads(about)["version"]) > VERSION:
+            raise InputError(f"the file has format version {found}. Upgrade causalweb to read it.")
+        for batch in file.iter_batches(_ROWS_AT_ONCE, columns=names):
+            edges.extend(*(batch[name].cast("string") for name in names))
+            progress("Reading edges", done := done + len(batch), file.metadata.num_rows)
 
 
 def _edge(cells: Sequence[str]) -> tuple[str, str, int]:
@@ -128,7 +129,3 @@ def _add_at_once(block: Block, match: Match, edges: EdgeList) -> bool:
     except (pyarrow.ArrowInvalid, InputError):
         return False
     return True
-
-
-def _quoted(term: str) -> str:
-    return '"{}"'.format(guard(term).replace('"', '""')) if '"' in term else guard(term)

@@ -1,7 +1,7 @@
 """A table with a row for each link and relation. It is written, not read."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +39,8 @@ def write_links(
             table = table.replace_schema_metadata(about)
             pyarrow.parquet.write_table(table, stream, compression="zstd")
         else:
-            rows = counted(_rows(table), progress, "Writing links", len(table))
+            cells = (row.values() for batch in table.to_batches(BATCH) for row in batch.to_pylist())
+            rows = counted(map(tuple, cells), progress, "Writing links", len(table))
             write_table(stream, table.column_names, rows, ending(path))
 
 
@@ -49,7 +50,7 @@ def check_ending(path: Path) -> None:
 
 
 def _table(links: Links, notes: Sequence[Note]) -> "Table":
-    import pyarrow
+    import pyarrow.compute
 
     link = np.unique(links.pairs, return_inverse=True)[1]
     row = np.unique(link * len(RELATIONS) + links.column("relation"), return_inverse=True)[1]
@@ -60,7 +61,8 @@ def _table(links: Links, notes: Sequence[Note]) -> "Table":
         distinct = np.unique(np.stack([row[chosen], keys[chosen]]), axis=1)
         return np.bincount(distinct[0], minlength=row.max() + 1)
 
-    no_url, no_title = (_is_empty(links.documents, name)[document] for name in ("url", "title"))
+    no_url = np.asarray(pyarrow.compute.equal(links.documents["url"], ""))[document]
+    no_title = np.asarray(pyarrow.compute.equal(links.documents["title"], ""))[document]
     order = np.lexsort((no_title, no_url, stance, -links.column("is_source"), row))
     first = links.claims.take(order[np.unique(row[order], return_index=True)[1]])
     source = links.documents.take(first["document"])
@@ -90,14 +92,3 @@ def _noted(rows: NDArray[np.intp], notes: Sequence[Note]) -> list[str]:
         for row in np.unique(rows[list(claims)]):
             cells[row] = f"{cells[row]} | {note}" if cells[row] else note
     return cells
-
-
-def _is_empty(table: "Table", name: str) -> NDArray[np.bool_]:
-    import pyarrow.compute
-
-    return np.asarray(pyarrow.compute.equal(table[name], ""))
-
-
-def _rows(table: "Table") -> Iterator[tuple[object, ...]]:
-    for batch in table.to_batches(BATCH):
-        yield from zip(*batch.to_pydict().values(), strict=True)

@@ -1,19 +1,17 @@
-"""Whether a sentence asserts its causal link, denies it or asks about it."""
+"""The words around a cue, and whether they assert its link, deny it or ask about it."""
 
 import re
 from enum import StrEnum
 from itertools import dropwhile
 
 from causalweb.core.text.sentences import is_question
-from causalweb.core.text.spans import Context
 from causalweb.core.text.wordlists import word_set
 
-
-class Stance(StrEnum):
-    ASSERTED = "asserted"
-    DENIED = "denied"
-    ASKED = "asked"
-
+_REACH = 60
+# The pattern matches reversed text too, which is how the words before a cue are found.
+_TOKEN = r"\w++(?:'\w++)*+|--|\S"
+_TOKENS = re.compile(_TOKEN)
+_NEXT_TWO = re.compile(rf" ?({_TOKEN}|) ?({_TOKEN}|)")
 
 _NEGATIONS = word_set("""
     not never cannot neither nor without unlikely no nothing none
@@ -44,6 +42,36 @@ _REFUTED = re.compile(
 _MAY_DOUBT = re.compile("whether |what |if ")
 _MAY_REFUTE = re.compile("no |not |n't |myth |misconception ")
 _NO_SUBJECT = re.compile(r"\W*(?:no(?! doubt| wonder)|neither|none of the) (?:\w+ ){1,3}$")
+
+
+class Stance(StrEnum):
+    ASSERTED = "asserted"
+    DENIED = "denied"
+    ASKED = "asked"
+
+
+class Context:
+    """The two words or marks on each side of a cue, nearest first, with "" where there is none."""
+
+    __slots__ = ("_ahead", "_behind", "after", "before", "words")
+
+    def __init__(self, sentence: str, start: int, end: int) -> None:
+        """`sentence` is in lower case, with single spaces and straight apostrophes."""
+        self.words = sentence[start:end]
+        self._behind = sentence[:start][: -_REACH - 1 : -1]
+        self._ahead = sentence[end : end + _REACH]
+        behind, ahead = _NEXT_TWO.match(self._behind), _NEXT_TWO.match(self._ahead)
+        assert behind
+        assert ahead
+        self.before: tuple[str, ...] = behind[1][::-1], behind[2][::-1]
+        self.after: tuple[str, ...] = ahead.groups()
+
+    def all_before(self) -> list[str]:
+        """Like `before`, for the few rules that look further."""
+        return [token[::-1] for token in _TOKENS.findall(self._behind)]
+
+    def all_after(self) -> list[str]:
+        return _TOKENS.findall(self._ahead)
 
 
 def stance_of(sentence: str, start: int, context: Context, *, verbal: bool) -> Stance:
