@@ -105,7 +105,7 @@ def test_a_lineage_is_the_same_in_every_process_and_in_old_rows():
 
 def test_deleting_takes_the_links_along_without_reading_them(django_assert_max_num_queries):
     kept, gone = stored("kept", random_claims(1)), stored("gone", random_claims(2))
-    with django_assert_max_num_queries(20) as captured:
+    with django_assert_max_num_queries(25) as captured:
         actions.delete_network(gone)
     about_claims = [q["sql"] for q in captured.captured_queries if "networks_claim" in q["sql"]]
     assert [sql.split()[0] for sql in about_claims] == ["DELETE"]

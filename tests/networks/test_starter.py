@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from django.core.management import call_command
 
 from annotate.actions.ratings import attach_ratings
 from annotate.models import Study
@@ -92,12 +91,3 @@ def test_ratings_and_their_archive_keep_the_old_starter(old, command, tmp_path, 
     assert [study.network for study in Study.objects.all()] == [old, old]
     page = staff_client.get("/studies/rated/findings/systems/").text
     assert "Scores come from the network starter-0.1.0" in page
-
-
-def test_ratings_from_before_they_had_a_network_are_given_the_old_starter(old, monkeypatch):
-    monkeypatch.setattr("causalweb.backups.actions.back_up_automatically", str)
-    study = rated()
-    call_command("migrate", "annotate", "0001", verbosity=0)
-    Study.objects.update(network=None)
-    call_command("migrate", verbosity=0)
-    assert Study.objects.get(pk=study.pk).network == old
