@@ -1,6 +1,7 @@
 """What the pages can do, for scripts. Every route is for staff."""
 
-from typing import cast
+from collections.abc import Callable
+from typing import Any, cast
 
 from django.http import FileResponse
 from django.urls import path, re_path
@@ -25,7 +26,6 @@ from causalweb.web import uploads
 from causalweb.web.parameters import parse
 
 _QUEUED = {202: RunSerializer}
-_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 _SELECTION = [serializers.SelectionSerializer]
 
 
@@ -54,19 +54,8 @@ def benchmark(request: Request, key: str) -> Response:
 @api_view(["GET"])
 def leaderboard(request: Request, name: str) -> Response:
     """A dataset's results, the best first."""
-    return Response(serializers.LeaderboardSerializer(_board(request, name)).data)
-
-
-@extend_schema(parameters=[serializers.BoardSerializer], responses=_FILE)
-@api_view(["GET"])
-def leaderboard_file(request: Request, name: str, ending: str) -> FileResponse:
-    """The leaderboard as CSV or LaTeX."""
-    return downloads.leaderboard_download(_board(request, name), ending)
-
-
-def _board(request: Request, name: str) -> queries.Leaderboard:
-    options = parse(serializers.BoardSerializer, request.query_params)
-    return queries.leaderboard(get_dataset(name), **options)
+    board = serializers.parse_board(name, request.query_params)
+    return Response(serializers.LeaderboardSerializer(board).data)
 
 
 @extend_schema(responses=serializers.OfferedSystemSerializer(many=True))
@@ -131,8 +120,7 @@ class ItemsView(generics.GenericAPIView):
     )
     def get(self, request: Request) -> Response:
         """The selected items, with each result's scores."""
-        selection = serializers.parse_selection(request.query_params)
-        rows = selection.rows(self.paginate_queryset(selection.positions) or [])
+        rows = self.paginate_queryset(serializers.parse_selection(request.query_params).rows)
         return self.get_paginated_response(serializers.ScoredItemSerializer(rows, many=True).data)
 
     @extend_schema(request=serializers.SaveSelectionSerializer, responses={201: DatasetSerializer})
@@ -141,13 +129,6 @@ class ItemsView(generics.GenericAPIView):
         name = parse(serializers.SaveSelectionSerializer, request.data)["name"]
         made = serializers.parse_selection(request.data).save_as(name)
         return Response(DatasetSerializer(made).data, status=status.HTTP_201_CREATED)
-
-
-@extend_schema(parameters=_SELECTION, responses=_FILE)
-@api_view(["GET"])
-def items_file(request: Request) -> FileResponse:
-    """The selected items as CSV."""
-    return downloads.selection_download(serializers.parse_selection(request.query_params))
 
 
 @extend_schema(parameters=_SELECTION, responses=serializers.ScoredItemSerializer)
@@ -190,13 +171,14 @@ def reproduce(request: Request) -> Response:
     return accepted(reproduction.start_reproduction(**options, user=_user(request)))
 
 
-@extend_schema(responses=_FILE)
-@api_view(["GET"])
-def section_file(request: Request, run: str, key: str, ending: str) -> FileResponse:
-    """A table, such as `table-3`, as CSV or LaTeX; or a chart, such as `figure-4-chart`, as CSV."""
-    sections = reproduction.sections_of(reproduction.get_reproduction(int(run)))
-    return downloads.section_download(sections, key, ending)
+def _file_route(view: Callable[..., FileResponse], *parameters: Any) -> Any:
+    describe = extend_schema(parameters=parameters, responses={(200, "*/*"): OpenApiTypes.BINARY})
+    return describe(api_view(["GET"])(view))
 
+
+leaderboard_file = _file_route(downloads.leaderboard_file, serializers.BoardSerializer)
+items_file = _file_route(downloads.items_file, *_SELECTION)
+section_file = _file_route(downloads.section_file)
 
 urlpatterns = [
     path("", start),

@@ -5,18 +5,11 @@ class EvaluationConfig(AppConfig):
     name = "causalweb.evaluation"
 
     def ready(self) -> None:
+        from causalweb.evaluation import runs, samples
         from causalweb.evaluation.paper.reproduction import REPRODUCE
-        from causalweb.evaluation.runs import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
-        from causalweb.evaluation.samples import DISAGREEMENTS, DISAGREEMENTS_SLOW, EDGE_SAMPLE
         from causalweb.runs import kinds
 
-        for kind in (
-            EVALUATE,
-            EVALUATE_SLOW,
-            EVALUATE_BENCHMARK,
-            DISAGREEMENTS,
-            DISAGREEMENTS_SLOW,
-            EDGE_SAMPLE,
-            REPRODUCE,
-        ):
+        evaluations = runs.EVALUATE, runs.EVALUATE_SLOW, runs.EVALUATE_BENCHMARK
+        draws = samples.DISAGREEMENTS, samples.DISAGREEMENTS_SLOW, samples.EDGE_SAMPLE
+        for kind in (*evaluations, *draws, REPRODUCE):
             kinds.register(kind)

@@ -23,7 +23,7 @@ def leaderboard(board: Leaderboard, name: str = "leaderboard") -> Chart:
     points = go.Scatter(
         x=[figure.value for figure in figures],
         y=places,
-        error_x=_error_bars(figures),
+        error_x=error_bars(figures),
         mode="markers",
         marker={
             "size": 10,
@@ -57,7 +57,7 @@ def sweep(result: Result) -> Chart:
     line = go.Scatter(
         x=list(result.sweep_figures),
         y=[figure.value for figure in figures],
-        error_y=_error_bars(figures),
+        error_y=error_bars(figures),
         mode="lines+markers",
         marker={"size": [14 if at == result.lambda_value else 6 for at in result.sweep_figures]},
         hoverinfo="x+y",
@@ -99,7 +99,7 @@ def _axis(*, by_auc: bool) -> dict[str, str]:
     return {"title": "Accuracy", "hoverformat": ".1%", "tickformat": ".3~%"}
 
 
-def _error_bars(figures: Sequence[Estimate]) -> dict[str, object]:
+def error_bars(figures: Sequence[Estimate]) -> dict[str, object]:
     gaps = [
         (f.value - f.interval[0], f.interval[1] - f.value)
         if f.interval and f.value is not None

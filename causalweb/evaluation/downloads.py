@@ -1,46 +1,47 @@
-"""Tables to take away: every digit in CSV, and rounded for a paper in LaTeX."""
+"""The downloads of both pages and API: every digit in CSV, and rounded for a paper in LaTeX."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest
 from django.template.defaultfilters import floatformat
 
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.stats import Estimate
 from causalweb.evaluation.models import Result
-from causalweb.evaluation.paper.sections import PaperSection, Plot
+from causalweb.evaluation.paper.reproduction import get_reproduction, sections_of
+from causalweb.evaluation.paper.sections import PaperSection
 from causalweb.evaluation.queries import Leaderboard
-from causalweb.evaluation.selections import Selection
+from causalweb.evaluation.serializers import parse_board, parse_selection
 from causalweb.web.downloads import latex_download, table_download
 from causalweb.web.numbers import UNDEFINED, percent
 
 
-def leaderboard_download(board: Leaderboard, ending: str) -> FileResponse:
-    name = f"{board.title}-leaderboard.{ending}"
+def leaderboard_file(request: HttpRequest, name: str, ending: str) -> FileResponse:
+    """The leaderboard as CSV or LaTeX."""
+    board = parse_board(name, request.GET)
+    filename = f"{board.title}-leaderboard.{ending}"
     if ending == "tex":
-        return _latex(board, name)
+        return _latex(board, filename)
     records = [_record(result, board) for result in board.results]
     header = list(records[0]) if records else ["system"]
-    return table_download(name, header, (list(record.values()) for record in records))
+    return table_download(filename, header, (list(record.values()) for record in records))
 
 
-def selection_download(selection: Selection) -> FileResponse:
-    """For one result, this is also a file of answers that can be uploaded elsewhere."""
-    parts = list(selection.dataset.items.all()[0].to_core().content())
+def items_file(request: HttpRequest) -> FileResponse:
+    """The selected items as CSV. For one result, it can be uploaded elsewhere as answers."""
+    selection = parse_selection(request.GET)
+    parts = [p for p in selection.dataset.items.all()[0].to_core().content() if p != "spans"]
     scores = ["score"] if selection.dataset.kind == "pair" else ["score1", "score2"]
     prefixes = [f"{result.system}-{result.pk} " for result in selection.results]
     own = [*scores, "answer"]
     columns = own if len(prefixes) == 1 else [prefix + name for prefix in prefixes for name in own]
-    parts = [part for part in parts if part != "spans"]
-    name = f"{selection.dataset}-{selection.show}.csv"
-    return table_download(name, ["id", *parts, "gold", *columns], _item_rows(selection, parts))
-
-
-def _item_rows(selection: Selection, parts: list[str]) -> Iterator[list[object]]:
-    for row in selection.rows(selection.positions):
+    rows = []
+    for row in selection.rows:
         texts = [getattr(row.item, part) for part in parts]
         cells = [cell for found in row.predictions for cell in (*found.scores, found.answer)]
-        yield [row.item.key, *texts, row.item.label, *cells]
+        rows.append([row.item.key, *texts, row.item.label, *cells])
+    name = f"{selection.dataset}-{selection.show}.csv"
+    return table_download(name, ["id", *parts, "gold", *columns], rows)
 
 
 def _record(result: Result, board: Leaderboard) -> dict[str, object]:
@@ -118,11 +119,13 @@ def _area(value: float | None) -> str:
     return UNDEFINED if value is None else floatformat(value, 3)
 
 
-def section_download(sections: list[PaperSection], key: str, ending: str) -> FileResponse:
-    """The table of the section with this key, or the points of the chart with this name."""
+def section_file(request: HttpRequest, run: str, key: str, ending: str) -> FileResponse:
+    """A table, such as `table-3`, as CSV or LaTeX; or a chart, such as `figure-4-chart`, as CSV."""
+    sections = sections_of(get_reproduction(int(run)))
     plots = {section.chart_name: section.plot for section in sections if section.plot}
-    if key in plots and ending == "csv":
-        return _points(key, plots[key])
+    if (plot := plots.get(key)) and ending == "csv":
+        points = ((title, *point) for title, series in plot.series for point in series)
+        return table_download(f"{key}.csv", ("series", plot.x_title, plot.y_title), points)
     if not (section := next((found for found in sections if found.key == key), None)):
         keys = ", ".join(found.key for found in sections)
         raise NotFound(f"There is no section {quoted(key)}. The sections are {keys}.")
@@ -134,11 +137,6 @@ def section_download(sections: list[PaperSection], key: str, ending: str) -> Fil
     ]
     columns = ("row", "published", "ours", "value", "low", "high", "status", "note")
     return table_download(f"{key}.csv", columns, rows)
-
-
-def _points(name: str, plot: Plot) -> FileResponse:
-    rows = ((title, *point) for title, points in plot.series for point in points)
-    return table_download(f"{name}.csv", ("series", plot.x_title, plot.y_title), rows)
 
 
 def _section_latex(section: PaperSection) -> FileResponse:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -92,16 +91,11 @@ def leaderboards(found: QuerySet[Result], *, run: int | None = None) -> list[Lea
     return [Leaderboard(*items, _ranked(own), run) for items, own in groups.items()]
 
 
-class DatasetBoard(NamedTuple):
-    dataset: Dataset
-    board: Leaderboard | None
-
-
-def standings(datasets: Sequence[Dataset]) -> list[DatasetBoard]:
+def standings(datasets: Sequence[Dataset]) -> list[tuple[Dataset, Leaderboard | None]]:
     """Each dataset with the leaderboard of all its items, or failing that of a subset."""
     found = results().filter(dataset__in=datasets).defer("by_tag", "sweep", "seen")
     boards = {board.dataset: board for board in reversed(leaderboards(found))}
-    return [DatasetBoard(dataset, boards.get(dataset)) for dataset in datasets]
+    return [(dataset, boards.get(dataset)) for dataset in datasets]
 
 
 def benchmarks_to_get() -> list[Benchmark]:

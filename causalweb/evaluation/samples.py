@@ -64,16 +64,9 @@ def start_edge_sample(*, network: Network, name: str, user: User, **options: Any
 
 
 def direction_sample(
-    *,
-    dataset: Dataset,
-    network: Network,
-    name: str,
-    subset: str = "",
-    size: int = 20,
-    controls: int = 10,
-    seed: int = 0,
+    *, dataset: Dataset, network: Network, name: str, subset: str, **options: int
 ) -> Dataset:
-    """The items of the paper's Table 6, as `sample_directions` draws them."""
+    """The items of the paper's Table 6, as `sample_directions` draws them with the options."""
     if dataset.kind != "direction":
         raise InputError(f"{dataset} has {dataset.kind} items. Choose direction items.")
     if not (items := list(core_items(select_items(dataset, tag=subset)))):
@@ -81,11 +74,11 @@ def direction_sample(
     scored = evaluate(load(system_for(DEFAULT_SYSTEM, dataset, network)), items)
     return create_dataset(
         name,
-        sample_directions(scored, size=size, controls=controls, seed=seed),
+        sample_directions(scored, **options),
         description=(
-            f"{size:,} pairs of {dataset} whose direction the network {network} gets right, "
-            f"{size:,} that it gets wrong and {controls:,} reversed, drawn with seed {seed}."
-        ),
+            "{size:,} pairs of {dataset} whose direction the network {network} gets right, "
+            "{size:,} that it gets wrong and {controls:,} reversed, drawn with seed {seed}."
+        ).format(dataset=dataset, network=network, **options),
         source=f"{dataset} ({dataset.digest[:12]}) and {network} ({network.digest[:12]})",
         licence=dataset.licence,
         credit=dataset.credit,

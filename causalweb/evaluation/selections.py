@@ -1,12 +1,12 @@
 """Items chosen by how one or more results fared on them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
+from itertools import compress
 from urllib.parse import urlencode
 
 import numpy as np
+from django.db.models import TextChoices
 from numpy.typing import NDArray
 
 from causalweb.core.errors import CausalwebError, InputError, NotFound, quoted
@@ -21,31 +21,18 @@ from causalweb.systems.models import item_digest
 from causalweb.systems.predictions import explanations, stored
 
 
-class Fared(StrEnum):
+class Fared(TextChoices):
     """How the results did on an item. It is the parameter `show`."""
 
-    ALL = "all"
-    RIGHT = "right"
-    WRONG = "wrong"
-    TIE = "tie"
-    NO_EVIDENCE = "no-evidence"
-    SEEN = "seen"
-    ONLY_FIRST = "only-first"
-    ONLY_SECOND = "only-second"
-    DISAGREE = "disagree"
-
-
-TITLES = {
-    Fared.ALL: "All",
-    Fared.RIGHT: "Right",
-    Fared.WRONG: "Wrong",
-    Fared.TIE: "A tie",
-    Fared.NO_EVIDENCE: "No evidence",
-    Fared.SEEN: "Built from",
-    Fared.ONLY_FIRST: "Only A right",
-    Fared.ONLY_SECOND: "Only B right",
-    Fared.DISAGREE: "Different picks",
-}
+    ALL = "all", "All"
+    RIGHT = "right", "Right"
+    WRONG = "wrong", "Wrong"
+    TIE = "tie", "A tie"
+    NO_EVIDENCE = "no-evidence", "No evidence"
+    SEEN = "seen", "Built from"
+    ONLY_FIRST = "only-first", "Only A right"
+    ONLY_SECOND = "only-second", "Only B right"
+    DISAGREE = "disagree", "Different picks"
 
 
 @dataclass(frozen=True)
@@ -74,9 +61,12 @@ class Difference:
 class ScoredItem:
     """An item, with the prediction of each result."""
 
-    position: int
-    item: AnyItem
+    stored: Item
     predictions: list[Prediction]
+
+    @cached_property
+    def item(self) -> AnyItem:
+        return self.stored.to_core()
 
     @property
     def verdicts(self) -> list[tuple[Prediction, str]]:
@@ -93,7 +83,7 @@ class ScoredItem:
 
 @dataclass(frozen=True)
 class Selection:
-    results: Sequence[Result]
+    results: list[Result]
     show: str = Fared.ALL
     tag: str = ""
 
@@ -109,8 +99,12 @@ class Selection:
         return self.results[0].dataset
 
     @cached_property
+    def rows(self) -> list[ScoredItem]:
+        return list(compress(self._all, self._masks[self.show] & self._tagged))
+
+    @property
     def positions(self) -> list[int]:
-        return self._all_positions[self._masks[self.show] & self._tagged].tolist()
+        return [row.stored.position for row in self.rows]
 
     @property
     def counts(self) -> dict[str, int]:
@@ -119,7 +113,7 @@ class Selection:
 
     @property
     def tabs(self) -> list[tuple[str, str, int]]:
-        return [(show, TITLES[Fared(show)], count) for show, count in self.counts.items()]
+        return [(show, Fared(show).label, count) for show, count in self.counts.items()]
 
     @property
     def query(self) -> str:
@@ -129,40 +123,29 @@ class Selection:
 
     def differences(self) -> list[Difference]:
         """Paired tests of the first result against each of the others, on the tag's items."""
-        first, among, found = self.results[0], self._tagged, []
+        first, rows, found = self.results[0], list(compress(self._all, self._tagged)), []
         for k, other in enumerate(self.results[1:], 1):
             if first.figures.auc:
-                yes = np.array([item.label == "yes" for item in self._items])[among]
-                ours, theirs = self._first_scores[[0, k]][:, among]
+                yes = np.array([row.stored.label == "yes" for row in rows], dtype=bool)
+                ours, theirs = ([row.predictions[n].scores[0] for row in rows] for n in (0, k))
                 found.append(Difference(other, "auc", *paired_auc_test(ours, theirs, yes)))
             if _answers(first) and _answers(other):
-                test = paired_test(*self._credits[[0, k]][:, among])
+                test = paired_test(*self._credits[[0, k]][:, self._tagged])
                 found.append(Difference(other, "accuracy", test.difference, test.p_value))
         return found
 
-    def rows(self, positions: Sequence[int]) -> list[ScoredItem]:
-        return [
-            ScoredItem(
-                position, self._items[place].to_core(), [p[place] for p in self._predictions]
-            )
-            for position, place in zip(
-                positions, np.searchsorted(self._all_positions, positions), strict=True
-            )
-        ]
-
     def explained(self, position: int) -> ScoredItem:
         """One item, with each system asked afresh for the reasons behind its stored scores."""
-        if position not in self._all_positions:
+        if not (row := next((row for row in self._all if row.stored.position == position), None)):
             raise NotFound(f"The result has no item at position {position}.")
-        [row] = self.rows([position])
         predictions = [
             replace(found, explanations=_reasons(result, row.item))
             for result, found in zip(self.results, row.predictions, strict=True)
         ]
-        return ScoredItem(position, row.item, predictions)
+        return replace(row, predictions=predictions)
 
     def save_as(self, name: str) -> Dataset:
-        if not self.positions:
+        if not self.rows:
             raise InputError("No item is selected.")
         labels = "; ".join(result.label for result in self.results)
         tagged = f"with the tag {self.tag} " if self.tag else ""
@@ -170,51 +153,42 @@ class Selection:
             self.dataset,
             self.dataset.items.filter(position__in=self.positions),
             name=name,
-            which=f"{tagged}listed under “{TITLES[Fared(self.show)]}” for {labels}",
+            which=f"{tagged}listed under “{Fared(self.show).label}” for {labels}",
         )
 
     @cached_property
-    def _items(self) -> list[Item]:
-        return list(select_items(self.dataset, tag=self.results[0].subset).exclude(label=None))
-
-    @cached_property
-    def _all_positions(self) -> NDArray[np.integer]:
-        return np.array([item.position for item in self._items])
-
-    @cached_property
-    def _predictions(self) -> list[list[Prediction]]:
-        """For each result, its prediction for each of `_items`."""
-        digests = [item_digest(item.key, item.content) for item in self._items]
+    def _all(self) -> list[ScoredItem]:
+        items = select_items(self.dataset, tag=self.results[0].subset).exclude(label=None)
+        digests = [item_digest(item.key, item.content) for item in items]
         found = [(stored(result.system, digests), result.threshold) for result in self.results]
-        return [[own[key].at(threshold) for key in digests] for own, threshold in found]
+        return [
+            ScoredItem(item, [own[digest].at(threshold) for own, threshold in found])
+            for item, digest in zip(items, digests, strict=True)
+        ]
 
     @cached_property
     def _credits(self) -> NDArray[np.floating]:
-        labels = [item.label for item in self._items]
-        return np.array([list(map(Prediction.credit, own, labels)) for own in self._predictions])
-
-    @cached_property
-    def _first_scores(self) -> NDArray[np.floating]:
-        return np.array([[found.scores[0] for found in own] for own in self._predictions])
+        """A row for each result, and a column for each item."""
+        return np.array([[p.credit(r.stored.label) for p in r.predictions] for r in self._all]).T
 
     @cached_property
     def _tagged(self) -> NDArray[np.bool_]:
-        return np.array([not self.tag or self.tag in item.tags for item in self._items])
+        return np.array([not self.tag or self.tag in row.stored.tags for row in self._all])
 
     @cached_property
     def _masks(self) -> dict[str, NDArray[np.bool_]]:
         right, wrong, first = self._credits == 1, self._credits == 0, self.results[0]
-        masks: dict[str, NDArray[np.bool_]] = {Fared.ALL: np.ones(len(self._items), dtype=bool)}
+        masks: dict[str, NDArray[np.bool_]] = {Fared.ALL: np.ones(len(self._all), dtype=bool)}
         answering = all(map(_answers, self.results))
         if len(self.results) == 1:
-            covered = np.array([found.covered for found in self._predictions[0]])
+            covered = np.array([row.predictions[0].covered for row in self._all])
             if answering:
                 masks |= {Fared.RIGHT: right[0], Fared.WRONG: wrong[0]}
             if not first.figures.auc:
                 masks[Fared.TIE] = covered & ~right[0] & ~wrong[0]
             masks[Fared.NO_EVIDENCE] = ~covered
             if first.built_from_id:
-                masks[Fared.SEEN] = np.isin(self._all_positions, first.seen)
+                masks[Fared.SEEN] = np.isin([row.stored.position for row in self._all], first.seen)
         elif answering:
             if len(self.results) == 2:
                 masks[Fared.ONLY_FIRST] = right[0] & ~right[1]

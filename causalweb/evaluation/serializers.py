@@ -10,7 +10,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.evaluation.models import Result
 from causalweb.evaluation.plans import Plan
-from causalweb.evaluation.queries import get_result
+from causalweb.evaluation.queries import Leaderboard, get_result, leaderboard
 from causalweb.evaluation.selections import Fared, Selection
 from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import get_network
@@ -19,6 +19,14 @@ from causalweb.web.choices import AccountSerializer, ColumnsSerializer, Counting
 from causalweb.web.parameters import parse
 
 MAX_COMPARED = 12
+
+
+class DatasetField(serializers.CharField):
+    """A dataset, by its name or an alias."""
+
+    def run_validation(self, data: object = serializers.empty) -> Dataset | None:
+        name = super().run_validation(data)
+        return name and get_dataset(name)
 
 
 def seed_field() -> serializers.IntegerField:
@@ -61,7 +69,7 @@ class SelectionSerializer(serializers.Serializer):
         max_length=MAX_COMPARED,
         help_text="Ids of results on the same items.",
     )
-    show = serializers.ChoiceField([show.value for show in Fared], default=Fared.ALL.value)
+    show = serializers.ChoiceField(Fared.values, default=Fared.ALL.value)
     tag = serializers.CharField(default="", allow_blank=True)
 
 
@@ -78,6 +86,10 @@ def parse_selection(data: Any) -> Selection:
 class BoardSerializer(serializers.Serializer):
     subset = serializers.CharField(default="", allow_blank=True)
     run = serializers.IntegerField(default=None, allow_null=True, help_text="Only this run's.")
+
+
+def parse_board(name: str, data: Any) -> Leaderboard:
+    return leaderboard(get_dataset(name), **parse(BoardSerializer, data))
 
 
 class AnswerDetailsSerializer(serializers.Serializer):
@@ -111,18 +123,13 @@ class EdgeSampleSerializer(_NewDatasetSerializer):
     seed = seed_field()
 
 
-class _FromDatasetSerializer(_NewDatasetSerializer):
-    dataset = serializers.CharField()
-
-    def validate_dataset(self, name: str) -> Dataset:
-        return get_dataset(name)
-
-
-class DisagreementsSerializer(_FromDatasetSerializer):
+class DisagreementsSerializer(_NewDatasetSerializer):
+    dataset = DatasetField()
     systems = _names(default=[])
 
 
-class DirectionSampleSerializer(_FromDatasetSerializer):
+class DirectionSampleSerializer(_NewDatasetSerializer):
+    dataset = DatasetField()
     subset = serializers.CharField(default="", allow_blank=True, help_text="A tag.")
     size = serializers.IntegerField(default=20, min_value=1, help_text="Right, and as many wrong.")
     controls = serializers.IntegerField(default=10, min_value=0, help_text="Reversed pairs.")
@@ -130,18 +137,13 @@ class DirectionSampleSerializer(_FromDatasetSerializer):
 
 
 class ReproductionSerializer(OnNetworkSerializer):
-    questions = serializers.CharField(
+    questions = DatasetField(
         required=False, help_text="A dataset of choice items, in place of COPA's test set."
     )
-    judgments = serializers.CharField(
+    judgments = DatasetField(
         required=False, help_text="A consensus for Table 6. By default the latest, if there is one."
     )
     seed = seed_field()
-
-    def validate_questions(self, name: str) -> Dataset:
-        return get_dataset(name)
-
-    validate_judgments = validate_questions
 
 
 class _EstimateSerializer(serializers.Serializer):
@@ -225,8 +227,8 @@ class _TermPairSerializer(serializers.Serializer):
     score = serializers.FloatField()
 
 
-class _ReasonSerializer(serializers.Serializer):
-    pairs = _TermPairSerializer(many=True)
+class ScoreReasonSerializer(serializers.Serializer):
+    pairs = _TermPairSerializer(many=True, help_text="Those that gave most to the score.")
     note = serializers.CharField()
 
 
@@ -234,11 +236,11 @@ class _ItemPredictionSerializer(serializers.Serializer):
     scores = serializers.ListField(child=serializers.FloatField())
     answer = serializers.CharField(allow_null=True)
     covered = serializers.BooleanField()
-    explanations = _ReasonSerializer(many=True, help_text="Only where one item is asked for.")
+    explanations = ScoreReasonSerializer(many=True, help_text="Only where one item is asked for.")
 
 
 class ScoredItemSerializer(serializers.Serializer):
-    position = serializers.IntegerField()
+    position = serializers.IntegerField(source="stored.position")
     key = serializers.CharField(source="item.key")
     content = serializers.DictField(source="item.content")
     gold = serializers.CharField(source="item.label")

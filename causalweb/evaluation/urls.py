@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from causalweb.accounts.access import staff_only
-from causalweb.evaluation import views
+from causalweb.evaluation import downloads, views
 
 app_name = "evaluation"
 urlpatterns = [
@@ -17,19 +17,19 @@ urlpatterns = [
     path("datasets/<name>/systems/<int:system_id>/remove/", views.remove_system, name="remove"),
     re_path(
         r"^datasets/(?P<name>[^/]+)/leaderboard\.(?P<ending>csv|tex)$",
-        views.download_board,
+        staff_only(downloads.leaderboard_file),
         name="download",
     ),
     path("results/<int:result_id>/", views.result, name="result"),
     path("results/<int:result_id>/delete/", views.delete_result, name="delete"),
     path("compare/", views.compare, name="compare"),
-    path("items.csv", views.download_items, name="download_items"),
+    path("items.csv", staff_only(downloads.items_file), name="download_items"),
     path("items/<int:position>/", views.item, name="item"),
     path("paper/", views.paper, name="paper"),
     path("paper/<int:run_id>/", views.paper_report, name="reproduction"),
     re_path(
-        r"^paper/(?P<run_id>[0-9]+)/(?P<key>[\w-]+)\.(?P<ending>csv|tex)$",
-        views.download_section,
+        r"^paper/(?P<run>[0-9]+)/(?P<key>[\w-]+)\.(?P<ending>csv|tex)$",
+        staff_only(downloads.section_file),
         name="download_section",
     ),
     path("disagreements/", views.disagreements, name="disagreements"),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -18,7 +18,7 @@ from causalweb.core.systems.answer_columns import SHAPES, match_answers
 from causalweb.core.tables import Choices, Match
 from causalweb.datasets.models import Dataset, Split
 from causalweb.datasets.queries import core_items, find_dataset, get_dataset, tag_counts
-from causalweb.evaluation import actions, charts, downloads, queries, samples, serializers
+from causalweb.evaluation import actions, charts, queries, samples, serializers
 from causalweb.evaluation.paper import reproduction
 from causalweb.evaluation.selections import Selection
 from causalweb.networks.models import Network
@@ -91,8 +91,8 @@ def leaderboard(request: StaffRequest, name: str) -> HttpResponse:
             raise InputError("The file is empty or missing. Choose one that holds answers.")
         return redirect("evaluation:answers", dataset.name, uploads.keep([file]))
 
-    dataset = get_dataset(name)
-    board = queries.leaderboard(dataset, **parse(serializers.BoardSerializer, request.GET))
+    board = serializers.parse_board(name, request.GET)
+    dataset = board.dataset
     own = systems.all_uploads().filter(dataset=dataset)  # some of which answer only a subset
     context = {
         "board": board,
@@ -110,12 +110,6 @@ def remove_system(request: StaffRequest, name: str, system_id: int) -> HttpRespo
         actions.remove_system(system)
     messages.success(request, "The answers are removed, with their results.")
     return redirect("evaluation:leaderboard", name)
-
-
-@staff_only
-def download_board(request: StaffRequest, name: str, ending: str) -> FileResponse:
-    options = parse(serializers.BoardSerializer, request.GET)
-    return downloads.leaderboard_download(queries.leaderboard(get_dataset(name), **options), ending)
 
 
 class AnswersPreview(PreviewPage):
@@ -195,11 +189,6 @@ def item(request: StaffRequest, position: int) -> HttpResponse:
     return render(request, "evaluation/item.html", context)
 
 
-@staff_only
-def download_items(request: StaffRequest) -> FileResponse:
-    return downloads.selection_download(serializers.parse_selection(request.GET))
-
-
 @require_POST
 @staff_only
 def delete_result(request: StaffRequest, result_id: int) -> HttpResponse:
@@ -220,15 +209,11 @@ def _with_items(
         shown = {"network": network, "system": [each.reference for each in selection.results]}
         return redirect(reverse("annotate:create", query={"dataset": made.name, **shown}))
 
-    page = page_of(request, selection.positions, size=25)
-    board = queries.Leaderboard(
-        selection.dataset, selection.results[0].subset, list(selection.results)
-    )
+    board = queries.Leaderboard(selection.dataset, selection.results[0].subset, selection.results)
     context |= {
         "selection": selection,
         "board": board,
-        "page": page,
-        "rows": selection.rows(list(page)),
+        "page": page_of(request, selection.rows, size=25),
         "held_out": selection.dataset.split == Split.TEST and "show" not in request.GET,
     }
     return _form_page(request, template, context, submit)
@@ -299,12 +284,6 @@ def paper_report(request: StaffRequest, run_id: int) -> HttpResponse:
         for section in reproduction.sections_of(shown)
     ]
     return render(request, "evaluation/reproduction.html", {"run": shown, "sections": sections})
-
-
-@staff_only
-def download_section(request: StaffRequest, run_id: str, key: str, ending: str) -> FileResponse:
-    sections = reproduction.sections_of(reproduction.get_reproduction(int(run_id)))
-    return downloads.section_download(sections, key, ending)
 
 
 def _form_page(

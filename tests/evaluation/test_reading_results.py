@@ -53,7 +53,7 @@ def test_the_leaderboard_takes_no_query_for_each_result(
 )
 def test_items_are_listed_by_how_they_fared(results, staff_client, show, keys):
     page = staff_client.get(results["cs"].get_absolute_url(), {"show": show})
-    assert [row.item.key for row in page.context["rows"]] == keys
+    assert [row.item.key for row in page.context["page"]] == keys
     asked = {"results": results["cs"].pk, "show": show}
     assert [row["id"] for row in table(staff_client.get("/evaluations/items.csv", asked))] == keys
 
