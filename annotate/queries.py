@@ -63,16 +63,9 @@ def get_judge(study: Study, number: int) -> Judge:
     raise NotFound(f"The study has no judge number {number}.")
 
 
-def judge_with_token(token: str, *, briefly: bool = False) -> Judge | None:
-    """With their study. `briefly` reads only who they are, for an action that reads the rest."""
-    found = Judge.objects.select_related("study")
-    if briefly:
-        found = found.only("expires_at", "study__slug")
-    try:
-        judge = found.get(token_hash=hashed(token))
-    except Judge.DoesNotExist:
-        return None
-    return None if judge.expires_at and judge.expires_at <= timezone.now() else judge
+def judge_with_token(token: str) -> Judge | None:
+    current = Judge.objects.select_related("study").exclude(expires_at__lte=timezone.now())
+    return current.filter(token_hash=hashed(token)).first()
 
 
 def assignments_of(judge: Judge) -> QuerySet[Assignment]:

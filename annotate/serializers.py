@@ -9,19 +9,10 @@ from rest_framework import serializers
 from annotate import rules
 from annotate.models import MAX_COMMENT_LENGTH, MAX_JUDGE_NAME_LENGTH, Study, StudyState
 from annotate.presets import PRESETS, Preset
-from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import get_dataset
+from causalweb.evaluation.serializers import DatasetField, ScoreReasonSerializer
 from causalweb.networks.models import Network
 
 _LONGEST_PAUSE = 30 * 24 * 3600
-
-
-class DatasetField(serializers.CharField):
-    """A dataset, by its name or an alias."""
-
-    def run_validation(self, data: object = serializers.empty) -> Dataset | None:
-        name = super().run_validation(data)
-        return name and get_dataset(name)
 
 
 @extend_schema_field(OpenApiTypes.ANY)
@@ -225,23 +216,14 @@ class FollowUpSerializer(serializers.Serializer):
     choices = OfferedSerializer(many=True)
 
 
-class DrivingPairSerializer(serializers.Serializer):
-    cause = serializers.CharField()
-    effect = serializers.CharField()
-    count = serializers.IntegerField()
-    score = serializers.FloatField()
-
-
-class ScoredAnswerSerializer(serializers.Serializer):
+class ScoredAnswerSerializer(ScoreReasonSerializer):
     value = serializers.CharField()
     score = serializers.FloatField()
-    pairs = DrivingPairSerializer(many=True, help_text="Those that gave most to the score.")
-    note = serializers.CharField()
 
 
 class SystemVerdictSerializer(serializers.Serializer):
-    system = serializers.CharField()
-    title = serializers.CharField()
+    system = serializers.CharField(source="shown.name")
+    title = serializers.CharField(source="shown.title")
     outcome = serializers.CharField(
         help_text="pick, tie, no-evidence, or score-only if it has no threshold"
     )
@@ -278,9 +260,9 @@ class JudgeStandingSerializer(serializers.Serializer):
         help_text="consent, waiting, judging, reviewing, closed or stopped"
     )
     answered = serializers.IntegerField()
-    title = serializers.CharField()
-    consent = serializers.CharField()
-    instructions = serializers.CharField()
+    title = serializers.CharField(source="study.title")
+    consent = serializers.CharField(source="study.consent")
+    instructions = serializers.CharField(source="study.instructions")
     completion_code = serializers.CharField(help_text="Empty until it has been earned.")
 
 

@@ -11,8 +11,8 @@ from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
 from annotate.models import Assignment, Judge, Judgment, Question, ShownSystem, TaskRole
-from annotate.questions import filled
-from annotate.scores import shown_scores
+from annotate.questions import AnswerOption, filled
+from annotate.scores import ItemScores, sample_scores, shown_scores
 from causalweb.core.items import DirectionItem, Kind
 from causalweb.core.systems import Explanation, Prediction, TermPair
 from causalweb.systems.models import System
@@ -25,15 +25,11 @@ class ScoreOutcome(StrEnum):
     SCORE_ONLY = "score-only"
 
 
-@dataclass(frozen=True)
-class Choice:
-    """An `AnswerOption`, worded for one item."""
-
-    value: str
-    text: str
-    key: str
-    cause: str
-    effect: str
+_WITHOUT_A_PICK = {
+    ScoreOutcome.TIE: "gave both answers the same score",
+    ScoreOutcome.NO_EVIDENCE: "found no evidence",
+    ScoreOutcome.SCORE_ONLY: "found some evidence",
+}
 
 
 @dataclass(frozen=True)
@@ -55,12 +51,9 @@ class AskedQuestion:
         return [filled(piece, self.item) for piece in self.question.prompt.partition("{asks_for}")]
 
     @cached_property
-    def choices(self) -> list[Choice]:
-        item, options = self.item, {each.value: each for each in self.question.scheme.options}
-        return [
-            Choice(o.value, o.wording(item), o.key, filled(o.cause, item), filled(o.effect, item))
-            for o in (options[value] for value in self.order)
-        ]
+    def choices(self) -> list[AnswerOption]:
+        options = {each.value: each for each in self.question.scheme.options}
+        return [options[value].about(self.item) for value in self.order]
 
 
 @dataclass(frozen=True)
@@ -75,23 +68,81 @@ class Alternative:
 
 @dataclass(frozen=True)
 class SystemVerdict:
-    """What one system made of an item. Its alternatives are in the order of the choices."""
+    """What one system made of the item on a sheet."""
 
-    system: str
-    title: str
-    outcome: ScoreOutcome
-    answer: str | None
-    alternatives: list[Alternative]
-    configured: System
+    sheet: "Sheet"
+    shown: ShownSystem
+    prediction: Prediction
+
+    @property
+    def answer(self) -> str | None:
+        return self.prediction.answer if self.prediction.covered else None
+
+    @property
+    def outcome(self) -> ScoreOutcome:
+        if not self.prediction.covered:
+            return ScoreOutcome.NO_EVIDENCE
+        if self.answer:
+            return ScoreOutcome.PICK
+        return ScoreOutcome.TIE if self.prediction.tied else ScoreOutcome.SCORE_ONLY
+
+    @cached_property
+    def alternatives(self) -> list[Alternative]:
+        """In the order of the choices."""
+        answers, order = self.sheet.kind.answers, self.sheet.assignment.order
+        reasons = self.prediction.explanations or [Explanation()] * len(self.prediction.scores)
+        found = [
+            Alternative(value, score, why.pairs, why.note)
+            for value, score, why in zip(answers, self.prediction.scores, reasons, strict=False)
+        ]
+        if set(answers) <= set(order):
+            found.sort(key=lambda each: order.index(each.value))
+        return found
+
+    @property
+    def pick(self) -> str:
+        """Its answer in words, if it has one."""
+        return self.sheet.texts.get(self.answer) or (self.answer or "").capitalize()
+
+    @property
+    def agrees(self) -> bool | None:
+        """None without a pick, and beside an answer that no system gives, such as "not causal"."""
+        yours = self.sheet.answer
+        return self.answer == yours if self.answer and yours in self.sheet.kind.answers else None
+
+    @property
+    def finding(self) -> str:
+        if self.agrees:
+            return "agreed with you"
+        return _WITHOUT_A_PICK.get(self.outcome) or f"picked “{self.pick.rstrip('.')}”"
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted(self.prediction.scores, reverse=True)
+
+    @property
+    def description(self) -> str:
+        system = self.shown.system.implementation
+        return system.description if system else ""
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """An assignment as its judge sees it. `scores` is None until they are revealed."""
+    """An assignment as its judge sees it. `revealed` is None until the scores are."""
 
     assignment: Assignment
     judgment: Judgment | None
-    scores: list[SystemVerdict] | None
+    revealed: ItemScores | None
+
+    @cached_property
+    def scores(self) -> list[SystemVerdict] | None:
+        if self.revealed is None:
+            return None
+        return [SystemVerdict(self, *each) for each in self.revealed.values()]
+
+    @property
+    def answer(self) -> str | None:
+        return self.judgment.answer if self.judgment else None
 
     @property
     def item(self) -> dict[str, Any]:
@@ -109,8 +160,7 @@ class Sheet:
     @cached_property
     def first(self) -> AskedQuestion:
         question = self.assignment.judge.study.question
-        answer = self.judgment.answer if self.judgment else None
-        return AskedQuestion(question, self.item, self.assignment.order, answer)
+        return AskedQuestion(question, self.item, self.assignment.order, self.answer)
 
     @cached_property
     def details(self) -> list[AskedQuestion]:
@@ -138,6 +188,29 @@ class Sheet:
         """The feedback on a training answer, and the only gold label that a judge ever sees."""
         return self.assignment.task.item.label if self.is_training and self.judgment else None
 
+    @cached_property
+    def texts(self) -> dict[str | None, str]:
+        return {choice.value: choice.text for choice in self.first.choices}
+
+    @property
+    def yours(self) -> str:
+        """The judge's answer in words, without the gloss that a pair item's option may have."""
+        text = self.texts.get(self.answer, "")
+        return text.partition(":")[0] if self.kind == Kind.PAIR else text
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(verdict.agrees is False for verdict in self.scores or ())
+
+    @property
+    def summary(self) -> str:
+        verdicts, titles = self.scores or [], defaultdict(list)
+        for verdict in verdicts:
+            titles[verdict.finding].append(verdict.shown.title)
+        if len(titles) == 1 and (count := len(verdicts)) > 1:
+            return f"{'Both' if count == 2 else f'All {count}'} systems {next(iter(titles))}."
+        return " ".join(f"{get_text_list(who, 'and')} {what}." for what, who in titles.items())
+
 
 def sheet_of(assignment: Assignment, judgment: Judgment | None) -> Sheet:
     return _sheets(assignment.judge, [(assignment, judgment)])[0]
@@ -152,64 +225,7 @@ def sheets_of(judge: Judge, assignments: Sequence[Assignment]) -> list[Sheet]:
 def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) -> list[Sheet]:
     revealed = [assignment.task for assignment, _ in rows if assignment.shows_scores]
     found = shown_scores(judge.study, revealed) if revealed else {}
-    sheets = []
-    for assignment, judgment in rows:
-        shown = found.get(assignment.task.item_id)
-        verdicts = (
-            None if shown is None else [_verdict(*each, assignment) for each in shown.values()]
-        )
-        sheets.append(Sheet(assignment, judgment, verdicts))
-    return sheets
-
-
-def _verdict(shown: ShownSystem, prediction: Prediction, assignment: Assignment) -> SystemVerdict:
-    kind = assignment.task.item.to_core().kind
-    reasons = prediction.explanations or [Explanation()] * len(prediction.scores)
-    alternatives = [
-        Alternative(value, points, why.pairs, why.note)
-        for value, points, why in zip(kind.answers, prediction.scores, reasons, strict=False)
-    ]
-    if set(kind.answers) <= set(assignment.order):
-        alternatives.sort(key=lambda each: assignment.order.index(each.value))
-    answer = prediction.answer if prediction.covered else None
-    outcome = ScoreOutcome.TIE if prediction.tied else ScoreOutcome.SCORE_ONLY
-    if answer or not prediction.covered:
-        outcome = ScoreOutcome.PICK if answer else ScoreOutcome.NO_EVIDENCE
-    return SystemVerdict(shown.name, shown.title, outcome, answer, alternatives, shown.system)
-
-
-_WITHOUT_A_PICK = {
-    ScoreOutcome.TIE: "gave both answers the same score",
-    ScoreOutcome.NO_EVIDENCE: "found no evidence",
-    ScoreOutcome.SCORE_ONLY: "found some evidence",
-}
-
-
-@dataclass(frozen=True)
-class ScoreColumn:
-    """One system's column beside the judge's answer.
-
-    `agrees` is None unless the system has a pick, and could have given the judge's answer.
-    """
-
-    verdict: SystemVerdict
-    pick: str
-    agrees: bool | None
-
-    @property
-    def finding(self) -> str:
-        if self.agrees:
-            return "agreed with you"
-        return _WITHOUT_A_PICK.get(self.verdict.outcome) or f"picked “{self.pick.rstrip('.')}”"
-
-    @property
-    def scores(self) -> list[float]:
-        return sorted((each.score for each in self.verdict.alternatives), reverse=True)
-
-    @property
-    def description(self) -> str:
-        system = self.verdict.configured.implementation
-        return system.description if system else ""
+    return [Sheet(served, given, found.get(served.task.item_id)) for served, given in rows]
 
 
 @dataclass(frozen=True)
@@ -232,82 +248,32 @@ class ScoreRow:
     cells: list[ScoreCell]
 
 
-@dataclass(frozen=True)
-class SideBySide:
-    """A judge's answer beside the systems' scores, laid out as a table.
+def side_by_side(sheet: Sheet) -> list[ScoreRow]:
+    """The table of scores: a row for each alternative, and a cell for each system."""
+    if not sheet.scores:
+        return []
+    if sheet.kind == Kind.PAIR:
+        sample = sample_scores(sheet.assignment.judge.study)
+        cells = [_among_others(each, sample.get(each.shown.name, ())) for each in sheet.scores]
+        return [ScoreRow("{cause} → {effect}".format_map(sheet.item), False, cells)]
+    return [
+        ScoreRow(choice.text, choice.value == sheet.answer, [_cell(v, n) for v in sheet.scores])
+        for n, choice in enumerate(sheet.first.choices[:2])
+    ]
 
-    A pair item has one score, which is ranked among `others`: each system's scores of other items.
-    """
 
-    sheet: Sheet
-    others: Mapping[str, Sequence[float]] = field(default_factory=dict)
+def _cell(verdict: SystemVerdict, n: int) -> ScoreCell:
+    scored = verdict.alternatives[n]
+    share = scored.score / verdict.scores[0] if scored.score > 0 else 0
+    pick = "Its pick" if verdict.answer == scored.value else ""
+    return ScoreCell(scored, pick, share, verdict.shown.system)
 
-    @property
-    def kind(self) -> Kind:
-        return self.sheet.kind
 
-    @property
-    def answer(self) -> str | None:
-        return self.sheet.judgment.answer if self.sheet.judgment else None
-
-    @property
-    def yours(self) -> str:
-        """The judge's answer, without the gloss that a pair item's option may have."""
-        text = self.texts.get(self.answer, "")
-        return text.partition(":")[0] if self.kind == Kind.PAIR else text
-
-    @property
-    def expected(self) -> str:
-        return self.texts.get(self.sheet.expected, "")
-
-    @cached_property
-    def texts(self) -> dict[str | None, str]:
-        return {choice.value: choice.text for choice in self.sheet.first.choices}
-
-    @cached_property
-    def columns(self) -> list[ScoreColumn]:
-        return [self._column(verdict) for verdict in self.sheet.scores or ()]
-
-    @property
-    def is_disputed(self) -> bool:
-        return any(column.agrees is False for column in self.columns)
-
-    @property
-    def summary(self) -> str:
-        titles = defaultdict(list)
-        for column in self.columns:
-            titles[column.finding].append(column.verdict.title)
-        if len(titles) == 1 and (count := len(self.columns)) > 1:
-            return f"{'Both' if count == 2 else f'All {count}'} systems {next(iter(titles))}."
-        return " ".join(f"{get_text_list(who, 'and')} {what}." for what, who in titles.items())
-
-    @property
-    def rows(self) -> list[ScoreRow]:
-        if self.kind == Kind.PAIR:
-            text = "{cause} → {effect}".format_map(self.sheet.item)
-            return [ScoreRow(text, False, [self._among_others(column) for column in self.columns])]
-        return [self._row(n, choice) for n, choice in enumerate(self.sheet.first.choices[:2])]
-
-    def _row(self, n: int, choice: Choice) -> ScoreRow:
-        cells = []
-        for verdict in self.sheet.scores or ():
-            scored, highest = verdict.alternatives[n], max(a.score for a in verdict.alternatives)
-            share = scored.score / highest if scored.score > 0 else 0
-            pick = "Its pick" if verdict.answer == choice.value else ""
-            cells.append(ScoreCell(scored, pick, share, verdict.configured))
-        return ScoreRow(choice.text, choice.value == self.answer, cells)
-
-    def _among_others(self, column: ScoreColumn) -> ScoreCell:
-        [scored], others = column.verdict.alternatives, self.others.get(column.verdict.system, ())
-        lower = sum(score < scored.score for score in others) if scored.score else 0
-        pick = column.pick and f"Its pick: {column.pick}"
-        return ScoreCell(scored, pick, lower / max(len(others), 1), column.verdict.configured)
-
-    def _column(self, verdict: SystemVerdict) -> ScoreColumn:
-        # No system can answer "not causal", nor "necessary".
-        is_comparable = verdict.answer and self.answer in self.kind.answers
-        pick = self.texts.get(verdict.answer) or (verdict.answer or "").capitalize()
-        return ScoreColumn(verdict, pick, verdict.answer == self.answer if is_comparable else None)
+def _among_others(verdict: SystemVerdict, others: Sequence[float]) -> ScoreCell:
+    [scored] = verdict.alternatives
+    lower = sum(score < scored.score for score in others) if scored.score else 0
+    pick = verdict.pick and f"Its pick: {verdict.pick}"
+    return ScoreCell(scored, pick, lower / max(len(others), 1), verdict.shown.system)
 
 
 @dataclass
@@ -334,16 +300,15 @@ class SystemTally:
         return [(a, len(found), median(found)) for a, found in sorted(self.scores.items())][::-1]
 
 
-def tallies(comparisons: Iterable[SideBySide]) -> list[SystemTally]:
+def tallies(sheets: Iterable[Sheet]) -> list[SystemTally]:
     found: dict[str, SystemTally] = {}
-    for each in comparisons:
-        for column in each.columns if each.answer else ():
-            verdict = column.verdict
-            tally = found.setdefault(verdict.system, SystemTally(verdict.title))
-            tally.agreed += column.agrees is True
-            tally.differed += column.agrees is False
+    for sheet in (each for each in sheets if each.answer):
+        for verdict in sheet.scores or ():
+            tally = found.setdefault(verdict.shown.name, SystemTally(verdict.shown.title))
+            tally.agreed += verdict.agrees is True
+            tally.differed += verdict.agrees is False
             tally.ties += verdict.outcome == ScoreOutcome.TIE
             tally.no_evidence += verdict.outcome == ScoreOutcome.NO_EVIDENCE
-            if each.kind == Kind.PAIR:
-                tally.scores[each.yours].append(verdict.alternatives[0].score)
+            if sheet.kind == Kind.PAIR:
+                tally.scores[sheet.yours].append(verdict.scores[0])
     return list(found.values())

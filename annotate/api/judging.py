@@ -1,9 +1,8 @@
 """The routes for judges, who send the token of their link."""
 
-from typing import Any, cast
+from typing import cast
 
 from django.contrib.auth.models import AnonymousUser
-from django.shortcuts import get_object_or_404
 from drf_spectacular.authentication import TokenScheme
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
@@ -17,18 +16,14 @@ from rest_framework.views import APIView
 
 from annotate import queries, serializers
 from annotate.actions import judges, judging
-from annotate.models import Assignment, Judge
+from annotate.models import Judge
 from annotate.sheets import sheet_of, sheets_of
-from causalweb.web.parameters import parse, parser
-
-# Made once, since setting up a serializer's fields takes longer than using them.
-_SHEET, _RECEIPT = serializers.JudgeSheetSerializer(), serializers.ReceiptSerializer()
-_parse_answer = parser(serializers.AnswerSerializer)
+from causalweb.web.parameters import parse
 
 
 class JudgeTokenAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Judge]:
-        if not (judge := queries.judge_with_token(key, briefly=True)):
+        if not (judge := queries.judge_with_token(key)):
             raise AuthenticationFailed("This is not a judge's token, or it has been revoked.")
         return AnonymousUser(), judge
 
@@ -58,20 +53,13 @@ class JudgingViewSet(viewsets.GenericViewSet):
 
     @property
     def judge(self) -> Judge:
-        """Only who they are, since an action reads the rest once it has the study's lock."""
         return cast(Judge, self.request.auth)
 
     @extend_schema(responses=serializers.JudgeStandingSerializer)
     @action(detail=True)
     def me(self, request: Request, slug: str) -> Response:
         """Where the judge stands, with the study's consent text and instructions."""
-        judge = self._whole_judge()
-        study = judge.study
-        texts = {name: getattr(study, name) for name in ("title", "consent", "instructions")}
-        own = {"pseudonym": judge.pseudonym, "answered": judge.answered}
-        return Response(
-            {**own, **texts, "stage": judge.stage, "completion_code": judge.completion_code}
-        )
+        return Response(serializers.JudgeStandingSerializer(self.judge).data)
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
@@ -86,7 +74,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
         if not (assignment := judging.next_assignment(self.judge)):
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(_unanswered(assignment))
+        return Response(serializers.JudgeSheetSerializer(sheet_of(assignment, None)).data)
 
     @extend_schema(
         request=serializers.AnswerSerializer,
@@ -95,9 +83,10 @@ class JudgingViewSet(viewsets.GenericViewSet):
     @action(detail=True, methods=["post"])
     def judgments(self, request: Request, slug: str) -> Response:
         """Answer: 201, or 200 for a repeat. Another answer needs the current revision, or 409."""
-        receipt = judging.submit(self.judge, **_parse_answer(request.data))
-        reply = _RECEIPT.to_representation(sheet_of(receipt.assignment, receipt.judgment))
-        reply["next"] = receipt.following and _unanswered(receipt.following)
+        receipt = judging.submit(self.judge, **parse(serializers.AnswerSerializer, request.data))
+        reply = serializers.ReceiptSerializer(sheet_of(receipt.assignment, receipt.judgment)).data
+        following = receipt.following and sheet_of(receipt.following, None)
+        reply["next"] = following and serializers.JudgeSheetSerializer(following).data
         return Response(reply, status=201 if receipt.is_new else 200)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses={204: None})
@@ -118,9 +107,8 @@ class JudgingViewSet(viewsets.GenericViewSet):
     @action(detail=True)
     def assignments(self, request: Request, slug: str) -> Response:
         """All that the judge has been given, with their answers and any revealed scores."""
-        judge = self._whole_judge()
-        page = self.paginate_queryset(queries.assignments_of(judge)) or []
-        reply = serializers.JudgeSheetSerializer(sheets_of(judge, page), many=True)
+        page = self.paginate_queryset(queries.assignments_of(self.judge)) or []
+        reply = serializers.JudgeSheetSerializer(sheets_of(self.judge, page), many=True)
         return self.get_paginated_response(reply.data)
 
     @extend_schema(request=None, responses={204: None})
@@ -129,10 +117,3 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """Reveal scores that wait for the end. The judge's answers become final."""
         judging.reveal_scores(self.judge)
         return Response(status=status.HTTP_204_NO_CONTENT)
-
-    def _whole_judge(self) -> Judge:
-        return get_object_or_404(Judge.objects.select_related("study"), pk=self.judge.pk)
-
-
-def _unanswered(assignment: Assignment) -> dict[str, Any]:
-    return _SHEET.to_representation(sheet_of(assignment, None))

@@ -43,21 +43,19 @@ class _FindingsViewSet(viewsets.GenericViewSet):
         return Response(self.get_serializer(found).data)
 
     @action(detail=True, url_path=f"{_PART}/(?P<name>[^/]+)/download/(?P<ending>csv|xlsx|tex)")
-    def table(
-        self, request: Request, part: str, name: str, ending: str, **source: str
-    ) -> FileResponse:
+    def table(self, request: Request, **address: str) -> FileResponse:
         """One table of a part."""
-        return downloads.table_file(judged_at(request.query_params, **source), part, name, ending)
+        return downloads.table_file(request, **address)
 
     @action(detail=True, url_path="findings/tables")
     def tables(self, request: Request, **source: str) -> FileResponse:
         """A ZIP file of every table as CSV and LaTeX, with the methods paragraph."""
-        return downloads.tables_file(judged_at(request.query_params, **source))
+        return downloads.tables_file(request, **source)
 
     @action(detail=True, url_path="findings/report")
     def report(self, request: Request, **source: str) -> FileResponse:
         """All the findings as one HTML file that needs no server."""
-        return downloads.report_file(judged_at(request.query_params, **source))
+        return downloads.report_file(request, **source)
 
 
 def _read_with(options: Any) -> Any:
@@ -80,10 +78,9 @@ class StudyFindingsViewSet(_FindingsViewSet):
     def queue(self, request: Request, slug: str) -> Response:
         """The items on which judges differ, ties first."""
         judged = study_at(request.query_params, slug)
-        votes = disputes.queue(
-            judged, **parse(serializers.QueueOptionsSerializer, request.query_params)
-        )
-        page = disputes.disputes(judged, self.paginate_queryset(votes) or [])
+        asked = parse(serializers.QueueOptionsSerializer, request.query_params)
+        votes = self.paginate_queryset(disputes.queue(judged, **asked)) or []
+        page = disputes.disputes(judged, votes)
         return self.get_paginated_response(serializers.DisputeSerializer(page, many=True).data)
 
     @extend_schema(

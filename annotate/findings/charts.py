@@ -9,6 +9,7 @@ from plotly import graph_objects as go
 
 from annotate.findings.document import COEFFICIENT, cell
 from causalweb.core.stats import Estimate
+from causalweb.evaluation.charts import error_bars
 from causalweb.web import charts
 from causalweb.web.charts import Chart
 
@@ -57,22 +58,13 @@ def intervals(
     name: str, figures: Mapping[str, Estimate], *, spec: str, x: Spec, description: str
 ) -> Chart:
     """A dot for each figure, on a line as long as its interval."""
-    traces = []
-    for row, (title, figure) in enumerate(figures.items()):
-        if figure.interval:
-            line = {"color": charts.ACCENT, "width": 2}
-            bar: Spec = {
-                "x": figure.interval,
-                "y": [row] * 2,
-                "mode": "lines+markers",
-                "line": line,
-            }
-            bar["marker"] = {"symbol": "line-ns", "size": 8, "line": line}
-            traces.append({"type": "scatter", "hoverinfo": "skip", **bar})
-        marker = {"color": charts.ACCENT, "size": 10}
-        traces.append(_dots([figure.value], [row], marker, [f"{title}\n{cell(figure, spec)}"]))
+    estimates = list(figures.values())
+    texts = [f"{title}\n{cell(figure, spec)}" for title, figure in figures.items()]
+    marker = {"color": charts.ACCENT, "size": 10}
+    trace = _dots([each.value for each in estimates], list(range(len(figures))), marker, texts)
+    trace["error_x"] = error_bars(estimates) | {"color": charts.ACCENT, "thickness": 2}
     layout = {"xaxis": x, "yaxis": _rows(list(figures))}
-    return _chart(name, traces, layout, description, 80 + 34 * len(figures))
+    return _chart(name, [trace], layout, description, 80 + 34 * len(figures))
 
 
 def human_range(people: Sequence[float], systems: Mapping[str, Sequence[float]]) -> Chart:

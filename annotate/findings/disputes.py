@@ -38,7 +38,7 @@ def queue(judged: JudgedStudy, *, settled: bool) -> list[stats.Vote]:
 def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
     """All that it takes to settle these items. Gold labels and scores are kept out of sight."""
     study, keys = judged.study, [vote.item for vote in votes]
-    items = {item.key: item for item in study.dataset.items.filter(key__in=keys)}
+    contents = dict(study.dataset.items.filter(key__in=keys).values_list("key", "content"))
     about = {"task__study": study, "task__item__key__in": keys}
     settled = Adjudication.objects.filter(**about).select_related("task__item")
     adjudications = {found.task.item.key: found for found in settled}
@@ -53,9 +53,7 @@ def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
             item=vote.item,
             text=texts[vote.item],
             options=[
-                VotedOption(
-                    o.value, o.wording(items[vote.item].content), vote.counts.get(o.value, 0)
-                )
+                VotedOption(o.value, o.about(contents[vote.item]).text, vote.counts.get(o.value, 0))
                 for o in options
             ],
             comments=comments[vote.item],

@@ -1,4 +1,4 @@
-"""Findings as files: a table, all the tables, or the whole report as one file."""
+"""The downloads of both pages and API: a table, all the tables, or the report as one file."""
 
 from collections.abc import Iterator, Sequence
 from importlib import resources
@@ -7,12 +7,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib.staticfiles import finders
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest
 from django.template.loader import render_to_string
 
 from annotate.findings import parts
 from annotate.findings.document import FindingsSection, FindingsTable, PageForm, Value
-from annotate.findings.queries import Judged, JudgedStudy
+from annotate.findings.queries import JudgedStudy
+from annotate.findings.serializers import judged_at
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.stats import Estimate
 from causalweb.core.tables import latex_table, write_table
@@ -22,7 +23,8 @@ _STYLES = ("css/base.css", "css/components.css", "css/findings.css")
 _OF_AN_ESTIMATE = ("", "_low", "_high", "_note")
 
 
-def table_file(judged: Judged, part: str, name: str, ending: str) -> FileResponse:
+def table_file(request: HttpRequest, part: str, name: str, ending: str, **of: str) -> FileResponse:
+    judged = judged_at(request.GET, **of)
     tables = {table.name: table for table in _tables(parts.write(judged, part))}
     if not (table := tables.get(name)):
         known = ", ".join(tables) or "none"
@@ -33,8 +35,9 @@ def table_file(judged: Judged, part: str, name: str, ending: str) -> FileRespons
     return table_download(filename, *_flat(table))
 
 
-def tables_file(judged: Judged) -> FileResponse:
+def tables_file(request: HttpRequest, **of: str) -> FileResponse:
     """Every table as CSV and as LaTeX, and the methods paragraph."""
+    judged = judged_at(request.GET, **of)
     sections, content = parts.write_all(judged), BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         for table in _tables(sections):
@@ -47,8 +50,9 @@ def tables_file(judged: Judged) -> FileResponse:
     return download(content, f"{judged.name}-tables.zip", "application/zip")
 
 
-def report_file(judged: Judged) -> FileResponse:
+def report_file(request: HttpRequest, **of: str) -> FileResponse:
     """One HTML file that carries its styles and scripts, and so opens from disk."""
+    judged = judged_at(request.GET, **of)
     shown = (
         FindingsSection(section.title, [p for p in section.pieces if not isinstance(p, PageForm)])
         for section in parts.write_all(judged)

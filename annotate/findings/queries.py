@@ -20,6 +20,7 @@ from causalweb.core.stats import Level, Ratings
 from causalweb.core.stats.confusion import label_groups
 from causalweb.datasets.models import Item
 from causalweb.datasets.queries import core_items, tag_counts
+from causalweb.networks.models import Network
 
 _LISTED_TAGS = 200
 _ANY_CHOICE_ITEM = ANY_ITEM | {"first": "option 1", "second": "option 2"}
@@ -166,6 +167,13 @@ class JudgedStudy(Judged):
         """Whether the judges answered the question that gold labels and systems answer."""
         return self.scheme.graded and self.level is Level.NOMINAL
 
+    @property
+    def sole_network(self) -> Network | None:
+        """The study's network, unless it shows a system that reads another."""
+        network = self.study.network
+        read = {shown.system.network_digest for shown in self.study.shown_systems}
+        return network if network and read <= {"", network.digest} else None
+
     @cached_property
     def judges(self) -> list[Judge]:
         return list(self.study.judges.all())
@@ -265,4 +273,4 @@ def _words(study: Study) -> dict[str, str]:
     """Each option's text without its gloss, as it reads in a sentence about many items."""
     parts = _ANY_CHOICE_ITEM if study.dataset.kind == Kind.CHOICE else ANY_ITEM
     options = (option for option in study.question.scheme.options if option.text)
-    return {option.value: option.wording(parts).partition(":")[0].lower() for option in options}
+    return {option.value: option.about(parts).text.partition(":")[0].lower() for option in options}

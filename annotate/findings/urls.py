@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from annotate.findings import views
+from annotate.findings import downloads, views
 from causalweb.accounts.access import staff_only
 
 app_name = "findings"
@@ -13,19 +13,19 @@ _of_a_study = [
     path("settle/", views.settle, name="settle"),
     path("freeze/", views.freeze, name="freeze"),
     path("score/", views.score, name="score"),
-    path("report.html", views.report, name="report"),
-    path("tables.zip", views.tables, name="tables"),
+    path("report.html", staff_only(downloads.report_file), name="report"),
+    path("tables.zip", staff_only(downloads.tables_file), name="tables"),
     path("<slug:part>/", views.study_part, name="part"),
-    re_path(_TABLE, views.table, name="table"),
+    re_path(_TABLE, staff_only(downloads.table_file), name="table"),
 ]
 _of_an_upload = [
     path("", views.ratings_part, name="ratings"),
     path("columns/", staff_only(views.RatingsPreview.as_view()), name="preview"),
     path("attach/", views.attach, name="attach"),
-    path("report.html", views.report),
-    path("tables.zip", views.tables),
+    path("report.html", staff_only(downloads.report_file)),
+    path("tables.zip", staff_only(downloads.tables_file)),
     path("<slug:part>/", views.ratings_part),
-    re_path(_TABLE, views.table),
+    re_path(_TABLE, staff_only(downloads.table_file)),
 ]
 
 urlpatterns = [

@@ -4,15 +4,15 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.actions.ratings import attach_ratings
-from annotate.findings import actions, disputes, downloads, parts, queries, serializers
+from annotate.findings import actions, disputes, parts, queries, serializers
 from annotate.findings.queries import Judged
-from annotate.findings.serializers import judged_at, study_at, upload_at
+from annotate.findings.serializers import study_at, upload_at
 from annotate.queries import get_study
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.errors import CausalwebError, InputError
@@ -129,21 +129,6 @@ def attach(request: StaffRequest, key: str) -> HttpResponse:
         messages.error(request, str(error))
         return _back(request, "findings:ratings", key)
     return redirect("findings:index", study.slug)
-
-
-@staff_only
-def table(request: StaffRequest, part: str, name: str, ending: str, **source: str) -> FileResponse:
-    return downloads.table_file(judged_at(request.GET, **source), part, name, ending)
-
-
-@staff_only
-def tables(request: StaffRequest, **source: str) -> FileResponse:
-    return downloads.tables_file(judged_at(request.GET, **source))
-
-
-@staff_only
-def report(request: StaffRequest, **source: str) -> FileResponse:
-    return downloads.report_file(judged_at(request.GET, **source))
 
 
 def _frame(judged: Judged, part: str) -> dict[str, Any]:

@@ -6,12 +6,11 @@ Answers are stored as text, so a new type needs its module and its widget, and n
 
 import pkgutil
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.http import QueryDict
 
@@ -48,12 +47,14 @@ class AnswerOption:
     side: str = ""
     """Whether it calls a cause "necessary" or "sufficient", if it does."""
 
-    def wording(self, parts: Mapping[str, Any]) -> str:
-        return filled(self.text, parts) or self.value
+    def about(self, parts: Mapping[str, Any]) -> Self:
+        """The option, worded for the item that has these parts."""
+        text, cause, effect = (filled(each, parts) for each in (self.text, self.cause, self.effect))
+        return replace(self, text=text or self.value, cause=cause, effect=effect)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scheme(ABC):
+class Scheme:
     """How a question is answered, exported and analysed. Its fields are the question's settings."""
 
     widget: ClassVar[str] = ""
@@ -82,13 +83,18 @@ class Scheme(ABC):
     """The tags of the groups of items whose answers are compared."""
 
     @property
-    @abstractmethod
     def level(self) -> Level:
         """The level of measurement at which agreement is computed."""
+        return Level.NOMINAL
 
-    @abstractmethod
     def clean(self, given: object, what: str) -> str:
-        """The answer as it is stored, or an InputError about `what`."""
+        """The answer as it is stored, or an InputError about `what`. By default it is an option."""
+        value = str(given).strip() if isinstance(given, str | int) else given
+        if value not in self.values:
+            found = "missing" if value in (None, "") else quoted(value)
+            offered = ", ".join(self.values[:20])
+            raise InputError(f"{what} is {found}, but must be one of {offered}.")
+        return str(value)
 
     def check(self) -> None:
         """Refuse settings that the type cannot work with."""
@@ -109,16 +115,6 @@ class Scheme(ABC):
     @cached_property
     def values(self) -> list[str]:
         return [option.value for option in self.options]
-
-    def offered(self, given: object, what: str) -> str:
-        """`clean` for a type that takes one of its options."""
-        value = str(given).strip() if isinstance(given, str | int) else given
-        if value not in self.values:
-            found = "missing" if value in (None, "") else quoted(value)
-            raise InputError(
-                f"{what} is {found}, but must be one of {', '.join(self.values[:20])}."
-            )
-        return str(value)
 
 
 def scheme_of(type_name: str, settings: Mapping[str, Any]) -> Scheme:

@@ -20,9 +20,6 @@ class Label(Scheme):
     def level(self) -> Level:
         return Level(self.scale)
 
-    def clean(self, given: object, what: str) -> str:
-        return self.offered(given, what)
-
     def check(self) -> None:
         super().check()
         if self.scale not in self.levels:

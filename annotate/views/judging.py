@@ -20,13 +20,11 @@ from annotate import queries, serializers
 from annotate.actions import judges, judging
 from annotate.actions.judges import JudgeInvitation
 from annotate.models import Assignment, Reveal, Stage, Study, TaskRole
-from annotate.scores import sample_scores
-from annotate.sheets import SideBySide, sheet_of, sheets_of, tallies
+from annotate.sheets import sheet_of, sheets_of, side_by_side, tallies
 from causalweb.accounts.access import open_to_explorers
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
-from causalweb.core.items import Kind
 from causalweb.web.pagination import page_of
-from causalweb.web.parameters import parse, parser
+from causalweb.web.parameters import parse
 
 View = Callable[..., HttpResponse]
 
@@ -34,9 +32,6 @@ View = Callable[..., HttpResponse]
 COOKIE = "causalweb_judge"
 # Our own name for the participant's id, then Prolific's and Mechanical Turk's.
 _ID_PARAMETERS = ("participant", "PROLIFIC_PID", "workerId")
-
-_parse_answer = parser(serializers.AnswerFormSerializer)
-_parse_note = parser(serializers.NoteSerializer)
 
 
 def by_link(view: View) -> View:
@@ -100,12 +95,10 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
         judging.reveal_scores(judge)
         return redirect(request.path)
     served = queries.assignments_of(judge).exclude(task__role=TaskRole.TRAINING)
-    compared = list(map(SideBySide, sheets_of(judge, list(served))))
-    disputed = [each for each in compared if each.is_disputed]
-    page = page_of(
-        request, disputed if disputed and "differs" in request.GET else compared, size=100
-    )
-    return _page(request, seat, "review", page=page, disputed=disputed, tallies=tallies(compared))
+    sheets = sheets_of(judge, list(served))
+    disputed = [sheet for sheet in sheets if sheet.is_disputed]
+    page = page_of(request, disputed if disputed and "differs" in request.GET else sheets, size=100)
+    return _page(request, seat, "review", page=page, disputed=disputed, tallies=tallies(sheets))
 
 
 def _act(request: HttpRequest, seat: JudgeInvitation, served: Assignment) -> Assignment | str:
@@ -147,7 +140,7 @@ def _act(request: HttpRequest, seat: JudgeInvitation, served: Assignment) -> Ass
 def _posted_answer(request: HttpRequest, study: Study) -> dict[str, Any]:
     """The arguments of `judging.submit`, from the form."""
     first, form = study.question, request.POST
-    return _parse_answer(form) | {
+    return parse(serializers.AnswerFormSerializer, form) | {
         "answer": first.scheme.posted(form, first.field),
         "details": {q.name: q.scheme.posted(form, q.field) for q in study.follow_ups},
     }
@@ -167,7 +160,7 @@ def _go_to(request: HttpRequest, seat: JudgeInvitation, goal: Assignment | str) 
 
 def _keep_note(request: HttpRequest, served: Assignment) -> None:
     """Only what was edited on this page is written, so a stale tab wipes out no later note."""
-    sent, seen = _parse_note(request.POST), request.POST
+    sent, seen = parse(serializers.NoteSerializer, request.POST), request.POST
     shown = {"flagged": "was_flagged" in seen, "comment": seen.get("old_comment", "")}
     if edited := {name: sent[name] for name in shown if sent[name] != shown[name]}:
         note = {"flagged": served.flagged, "comment": served.comment, **edited}
@@ -178,11 +171,10 @@ def _sheet(
     request: HttpRequest, seat: JudgeInvitation, served: Assignment, **more: Any
 ) -> HttpResponse:
     study, sheet = seat.judge.study, sheet_of(served, queries.current_judgment(served))
-    others = sample_scores(study) if sheet.scores and sheet.kind == Kind.PAIR else {}
     is_final = seat.judge.stage in (Stage.REVIEWING, Stage.CLOSED) or sheet.expected
     context = {
         "sheet": sheet,
-        "compared": SideBySide(sheet, others),
+        "rows": side_by_side(sheet),
         "is_final": is_final,
         # Not while answers can be given, or the page would invite a judge to look them up.
         "links_edges": (study.is_practice or is_final) and study.is_explorable,

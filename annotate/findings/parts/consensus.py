@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from annotate.findings import charts
 from annotate.findings.document import (
@@ -84,9 +83,8 @@ def _item_table(judged: Judged) -> FindingsTable:
         for row, inferred in zip(rows, judged.model.items, strict=True):
             row += [inferred.label, max(inferred.chances.values())]
     columns.append(Column("answers", "Answers"))
-    tally = cache(lambda *counts: judged.tally(dict(counts)))  # few splits of a vote differ
     for row, vote in zip(rows, judged.majority.votes, strict=True):
-        row.append(tally(*vote.counts.items()))
+        row.append(judged.tally(vote.counts))
     return FindingsTable(
         "consensus", "Each item's consensus.", columns, rows, folded="Item by item"
     )

@@ -51,7 +51,7 @@ def _source(judged: Judged) -> Iterator[str]:
         judges = [judge for judge in judged.judges if judge.pseudonym in analysed]
         yield from _presentation(study, answered)
         yield from _preparation(study, judges)
-        yield _scores(study, judges)
+        yield _scores(judged, judges)
         yield from _judging(judged)
     if judged.options.tag:
         yield f"Only items tagged “{judged.options.tag}” are analysed."
@@ -91,13 +91,13 @@ def _preparation(study: Study, judges: list[Judge]) -> Iterator[str]:
         yield f"The judges analysed met {counted(met, 'attention check')}, and failed {failed:,}."
 
 
-def _scores(study: Study, judges: list[Judge]) -> str:
-    saw = sum(judge.saw_scores_at is not None for judge in judges)
+def _scores(judged: JudgedStudy, judges: list[Judge]) -> str:
+    study, saw = judged.study, sum(judge.saw_scores_at is not None for judge in judges)
     if not saw or study.reveal == Reveal.NEVER:
         return "The judges analysed were shown no system's scores."
     titles = {shown.name: shown.title for shown in study.shown_systems}
     systems = get_text_list([titles.get(name, name) for name in study.systems], "and")
-    network = f" (network {study.network})" if study.network else ""
+    network = f" (network {judged.sole_network})" if judged.sole_network else ""
     who, when = _some_of(saw, len(judges), "judge"), _REVEALED[Reveal(study.reveal)]
     return f"The scores of {systems}{network} were shown to {who} {when}."
 

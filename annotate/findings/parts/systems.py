@@ -1,7 +1,6 @@
 """Where each system stands among the judges."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from annotate.findings.parts.tables import COMPARED, compared, confusion_table
 from annotate.findings.predictions import Scored, scored_by_system
 from annotate.findings.queries import JudgedStudy
 from causalweb.core import stats
+from causalweb.core.items import Kind
 from causalweb.core.stats.estimate import Floats
 from causalweb.core.stats.pairs import WELL_SHARED
 from causalweb.core.systems.prediction import TIE_TOLERANCE
@@ -31,20 +31,9 @@ SYSTEM = Column("system", "System")
 
 _TO_ADD = "To add a slow system, evaluate it on the dataset. To add your own, upload it there."
 
+# By item, how far a system leans toward the kind's first answer. A tie is 0.
+Margins = dict[str, float]
 Standings = Mapping[str, stats.Standing]
-
-
-@dataclass(frozen=True)
-class Margins:
-    """How far a system leans toward an answer.
-
-    By item: above 0 for the kind's first answer, below for its second, and 0 for a tie.
-
-    `matched` says that the system had no threshold of its own.
-    """
-
-    by_item: dict[str, float]
-    matched: bool = False
 
 
 def applies(judged: JudgedStudy) -> bool:
@@ -53,19 +42,18 @@ def applies(judged: JudgedStudy) -> bool:
 
 
 def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
-    found = {title: _margins(judged, own) for title, own in scored_by_system(judged).items()}
-    if not found:
+    if not (found := scored_by_system(judged)):
         yield FindingsSection("No system has scores for these items", [Paragraph(_TO_ADD, "note")])
         return
+    leanings = {title: _margins(judged, own) for title, own in found.items()}
     if not judged.gives_answers:
-        yield FindingsSection("Do scores follow the ratings?", list(_against_means(judged, found)))
+        yield FindingsSection("Do scores follow the ratings?", [*_against_means(judged, leanings)])
         return
     yes, no = judged.kind.answers
+    ratings, seed = judged.ratings, judged.options.seed
     standings = {
-        title: stats.among_people(
-            judged.ratings, margin.by_item, positive=yes, negative=no, seed=judged.options.seed
-        )
-        for title, margin in found.items()
+        title: stats.among_people(ratings, margins, positive=yes, negative=no, seed=seed)
+        for title, margins in leanings.items()
     }
     yield FindingsSection(
         "Does a system judge like a person?", [*_verdicts(standings), _note(judged, found)]
@@ -102,13 +90,13 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
     )
 
 
-def _note(judged: JudgedStudy, found: Mapping[str, Margins]) -> Paragraph:
-    network = judged.study.network
+def _note(judged: JudgedStudy, found: Mapping[str, Scored]) -> Paragraph:
+    network = judged.sole_network
     note = (
         f"{f'Scores come from the network {network}.' if network else 'Scores are as stored.'} A "
         f"tie, as where a system has no evidence, is half an answer for each side. {_TO_ADD}"
     )
-    if any(margin.matched for margin in found.values()):
+    if judged.kind == Kind.PAIR and any(own.threshold is None for own in found.values()):
         note += " A system with no threshold of its own says yes as often as the judges did."
     if not set(judged.kind.answers).issuperset(judged.ratings.labels):
         note += " A system can only choose a direction, so it differs from every other answer."
@@ -176,7 +164,7 @@ def _against_means(judged: JudgedStudy, found: Mapping[str, Margins]) -> Iterato
         f"more toward the answer “{yes}” on the items that people rated higher."
     )
     correlations = {
-        title: stats.rank_correlation(list(m.by_item.values()), [means[key] for key in m.by_item])
+        title: stats.rank_correlation(list(m.values()), [means[key] for key in m])
         for title, m in found.items()
     }
     caption = "Each system's score against the mean rating, with 95% intervals."
@@ -194,13 +182,14 @@ def _correlation_table(
 
 def _margins(judged: JudgedStudy, scored: Scored) -> Margins:
     first, *others = scored.rows.T
-    is_matched = not others and scored.threshold is None
     if others:
         margins = first - others[0]
         margins[abs(margins) <= TIE_TOLERANCE * np.maximum(abs(first), abs(others[0]))] = 0
+    elif scored.threshold is None:
+        margins = first - _matched_threshold(judged, first)
     else:
-        margins = first - (_matched_threshold(judged, first) if is_matched else scored.threshold)
-    return Margins(dict(zip(scored.keys, margins.tolist(), strict=True)), is_matched)
+        margins = first - scored.threshold
+    return dict(zip(scored.keys, margins.tolist(), strict=True))
 
 
 def _matched_threshold(judged: JudgedStudy, scores: Floats) -> float:
