@@ -64,8 +64,8 @@ def get_judge(study: Study, number: int) -> Judge:
 
 
 def judge_with_token(token: str) -> Judge | None:
-    current = Judge.objects.select_related("study").exclude(expires_at__lte=timezone.now())
-    return current.filter(token_hash=hashed(token)).first()
+    judge = Judge.objects.select_related("study").filter(token_hash=hashed(token)).first()
+    return None if judge and judge.expires_at and judge.expires_at <= timezone.now() else judge
 
 
 def assignments_of(judge: Judge) -> QuerySet[Assignment]:

@@ -20,6 +20,9 @@ from annotate.models import Judge
 from annotate.sheets import sheet_of, sheets_of
 from causalweb.web.parameters import parse
 
+# Made once, since setting up their fields takes longer than using them.
+_SHEET, _RECEIPT = serializers.JudgeSheetSerializer(), serializers.ReceiptSerializer()
+
 
 class JudgeTokenAuthentication(TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[AnonymousUser, Judge]:
@@ -74,7 +77,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
         if not (assignment := judging.next_assignment(self.judge)):
             return Response(status=status.HTTP_204_NO_CONTENT)
-        return Response(serializers.JudgeSheetSerializer(sheet_of(assignment, None)).data)
+        return Response(_SHEET.to_representation(sheet_of(assignment, None)))
 
     @extend_schema(
         request=serializers.AnswerSerializer,
@@ -84,9 +87,9 @@ class JudgingViewSet(viewsets.GenericViewSet):
     def judgments(self, request: Request, slug: str) -> Response:
         """Answer: 201, or 200 for a repeat. Another answer needs the current revision, or 409."""
         receipt = judging.submit(self.judge, **parse(serializers.AnswerSerializer, request.data))
-        reply = serializers.ReceiptSerializer(sheet_of(receipt.assignment, receipt.judgment)).data
+        reply = _RECEIPT.to_representation(sheet_of(receipt.assignment, receipt.judgment))
         following = receipt.following and sheet_of(receipt.following, None)
-        reply["next"] = following and serializers.JudgeSheetSerializer(following).data
+        reply["next"] = following and _SHEET.to_representation(following)
         return Response(reply, status=201 if receipt.is_new else 200)
 
     @extend_schema(request=serializers.AssignmentSerializer, responses={204: None})

@@ -171,14 +171,14 @@ def reproduce(request: Request) -> Response:
     return accepted(reproduction.start_reproduction(**options, user=_user(request)))
 
 
-def _file_route(view: Callable[..., FileResponse], *parameters: Any) -> Any:
+def _file_route(view: Callable[..., FileResponse], parameters: list[Any]) -> Any:
     describe = extend_schema(parameters=parameters, responses={(200, "*/*"): OpenApiTypes.BINARY})
     return describe(api_view(["GET"])(view))
 
 
-leaderboard_file = _file_route(downloads.leaderboard_file, serializers.BoardSerializer)
-items_file = _file_route(downloads.items_file, *_SELECTION)
-section_file = _file_route(downloads.section_file)
+leaderboard_file = _file_route(downloads.leaderboard_file, [serializers.BoardSerializer])
+items_file = _file_route(downloads.items_file, _SELECTION)
+section_file = _file_route(downloads.section_file, [])
 
 urlpatterns = [
     path("", start),

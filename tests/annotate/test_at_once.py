@@ -150,7 +150,7 @@ def test_a_judge_answers_during_an_export_which_shows_one_moment(open_study):
     study, ann = open_study(3, 1)
     ann.answer(ann.next())
     export = partial(exports.download, study, "archive.zip")
-    with halfway(export, exports, "unstored_scores") as download:
+    with halfway(export, exports.scores, "scores_of") as download:
         assert len(in_thread(ann.answer_all).result(PATIENCE)) == 2
     archive = zipfile.ZipFile(io.BytesIO(download.result().getvalue()))
     document = json.loads(archive.read("study.json"))

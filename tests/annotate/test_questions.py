@@ -79,7 +79,9 @@ def imported(document):
 def as_first_version(document, level="nominal"):
     columns = {"question": document["questions"][0]["name"], "level": level}
     older = document | {"version": 1, "study": document["study"] | columns}
-    return {key: value for key, value in older.items() if key != "questions"}
+    titles = {row["name"]: row["title"] for row in document["systems"]}
+    older["scores"] = [row | {"title": titles[row["system"]]} for row in document["scores"]]
+    return {key: value for key, value in older.items() if key not in ("questions", "systems")}
 
 
 def long_csv(study):

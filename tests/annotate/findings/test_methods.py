@@ -3,9 +3,14 @@
 from annotate.actions import judges
 from annotate.actions.studies import update_study
 from causalweb.core.items import DirectionItem
+from causalweb.core.progress import silent
 from causalweb.datasets.actions import create_dataset
+from causalweb.evaluation.actions import start_evaluation
+from causalweb.evaluation.plans import Plan
+from causalweb.networks.actions import store_network
 from tests.annotate.findings.conftest import judged_study
-from tests.annotate.judges import choice
+from tests.annotate.judges import choice, quiz_of
+from tests.factories import WEATHER, network_of
 
 
 def paragraph(findings):
@@ -45,6 +50,16 @@ def test_it_counts_the_judges_who_asked_for_the_scores(open_study, findings):
     assert "2 judges gave consent first." in text
     assert "PMI (network starter) were shown to 1 of the 2 judges only after their last" in text
     assert "Judges changed 1 answer" in text
+
+
+def test_it_names_the_network_that_the_scores_came_from(open_study, findings):
+    quiz, other = quiz_of(2), store_network(network_of(WEATHER | {("sun", "tan"): 2}), "other")
+    plan = Plan(datasets=[quiz], networks=[other], systems=["pmi"])
+    result = start_evaluation(plan, watch=silent).results.get()
+    _, ann = open_study(2, 1, slug="s", dataset=quiz, systems=[result.reference], reveal="after")
+    ann.answer_all()
+    assert "The scores of PMI (other) were shown" in paragraph(findings)
+    assert "from the network starter" not in findings.page("systems")
 
 
 def test_it_claims_no_sentence_that_items_lack_and_no_alpha_that_is_undefined(findings):
