@@ -9,7 +9,6 @@ from django.http import FileResponse
 
 from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.network import write_network
-from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.formats import (
     ENDINGS,
     check_ending,
@@ -18,7 +17,7 @@ from causalweb.core.network.formats import (
     marks_hidden_edges,
 )
 from causalweb.core.progress import Progress, silent
-from causalweb.networks.corrections.queries import corrections_of, link_notes
+from causalweb.networks.corrections.queries import hidden_edges, link_notes
 from causalweb.networks.counts import counts_of, load_network
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_claims, check_word_pairs
@@ -53,9 +52,7 @@ def export_links(network: Network, path: Path, progress: Progress = silent) -> N
 
 def unmarked_edges(network: Network, path: Path) -> int:
     """The hidden edges that a file of word pairs would hold without a mark."""
-    if marks_hidden_edges(path):
-        return 0
-    return corrections_of(network).filter(kind=CorrectionKind.EDGE).count()
+    return 0 if marks_hidden_edges(path) else len(hidden_edges(network))
 
 
 def edges_download(network: Network, ending: str) -> FileResponse:

@@ -116,9 +116,8 @@ def _harvest(run: Run, progress: Progress) -> dict[str, Any]:
     options = arguments["options"] | _cues_and_patterns(arguments) | {"progress": progress}
     if key := arguments.get("corpus"):
         return _finish(run, corpora.portion_of(key, arguments["files"]).harvest(name, **options))
-    return _finish(
-        run, actions.harvest_network(uploads.paths(arguments["upload"]), name, **options)
-    )
+    paths = uploads.paths(arguments["upload"])
+    return _finish(run, actions.harvest_network(paths, name, **options))
 
 
 def _import(run: Run, progress: Progress) -> dict[str, Any]:

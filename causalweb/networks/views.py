@@ -18,12 +18,11 @@ from causalweb.core.corpus.readers import match_table, read_batches
 from causalweb.core.corpus.readers.records import DOCUMENT
 from causalweb.core.corpus.runners import core_count
 from causalweb.core.errors import CausalwebError, Conflict, InputError
-from causalweb.core.network.corrections import CorrectionKind
 from causalweb.core.network.formats import edge_tables, match_network
 from causalweb.core.tables import Choices, Match, in_words
 from causalweb.core.tables.account import joined
 from causalweb.networks import actions, catalog, corpora, queries, runs, serializers
-from causalweb.networks.corrections.queries import corrections_of
+from causalweb.networks.corrections.queries import corrections_of, hidden_edges
 from causalweb.networks.downloads import (
     MAX_DOWNLOAD_CLAIMS,
     MAX_DOWNLOAD_EDGES,
@@ -60,7 +59,7 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "network": network,
         "page": page_of(request, corrections_of(network, undone=undone), size=10),
         "is_corrected": corrections_of(network).exists(),
-        "hides_edges": corrections_of(network).filter(kind=CorrectionKind.EDGE).exists(),
+        "hides_edges": bool(hidden_edges(network)),
         "shows_undone": undone,
         "undone": corrections_of(network, undone=True),
         "groups": queries.cue_groups(network),

@@ -63,10 +63,8 @@ def undo(correction: Correction, *, user: User) -> None:
     network = correction.network
     lock_network(network)
     in_force = network.corrections.in_force().filter(pk=correction.pk)
-    if (
-        in_force.update(undone_at=timezone.now(), undone_by=user)
-        and correction.kind == CorrectionKind.JOIN
-    ):
+    was_in_force = in_force.update(undone_at=timezone.now(), undone_by=user)
+    if was_in_force and correction.kind == CorrectionKind.JOIN:
         _hide_links_again(network)
         _check_withdrawn(network)
     correction.refresh_from_db()

@@ -40,18 +40,14 @@ def about_concept(claims: StoredClaims, concept: str) -> list[Correction]:
 
 def about_edge(network: Network, cause: str, effect: str) -> list[Correction]:
     """The correction that hides the edge, if there is one."""
-    return list(
-        corrections_of(network).filter(kind=CorrectionKind.EDGE, cause=cause, effect=effect)
-    )
+    hidden = corrections_of(network).filter(kind=CorrectionKind.EDGE)
+    return list(hidden.filter(cause=cause, effect=effect))
 
 
 def hidden_edges(network: Network) -> set[tuple[str, str]]:
     """Each as its cause and its effect, for `floors.without_edges`."""
-    return set(
-        network.corrections.in_force()
-        .filter(kind=CorrectionKind.EDGE)
-        .values_list("cause", "effect")
-    )
+    hidden = corrections_of(network).filter(kind=CorrectionKind.EDGE)
+    return set(hidden.values_list("cause", "effect"))
 
 
 def joins_of(network: Network, concept: str) -> list[Correction]:

@@ -42,20 +42,17 @@ class Command(CorpusCommand):
 
     def describe(self, result: dict[str, Any]) -> str:
         questions = result["questions"] or f"{actions.DEFAULT_QUESTIONS} (could not be fetched)"
+        name, examples = result["name"], result["examples"]
         lines = [
             *in_words(result["recipe"]["read"]),
-            "{name}: {examples:,} clause pairs, half of each connective. Chance is 50%.\n".format(
-                **result
-            ),
+            f"{name}: {examples:,} clause pairs, half of each connective. Chance is 50%.\n",
             f"{'features':24} {'rounds':>6}  {'held-out sentences':24} {questions}",
         ]
         for trial in result["trials"]:
             held_out, asked = (Estimate(**trial[test]) for test in ("held_out", "questions"))
             figures = f"{trial['rounds']:6,}  {format(held_out, '.1%'):24} {asked:.1%}"
             if asked.n:
-                figures += f" of {asked.n:,}; " + "{covered:,} covered, {ties:,} ties".format(
-                    **trial
-                )
+                figures += f" of {asked.n:,}; {trial['covered']:,} covered, {trial['ties']:,} ties"
             if held_out.value is None:
                 figures = "unavailable: install wordnet-base, or set CAUSALWEB_WORDNET"
             lines.append(f"{trial['features']:24} {figures}")

@@ -71,9 +71,7 @@ class Command(commands.Command):
         claims = not options["no_claims"] and options["window"] is None
         if options["patterns"] and not claims:
             raise InputError("--patterns is for claims, which --no-claims and --window leave out.")
-        harvest = (
-            self._of_corpus(options, claims=claims) if options["corpus"] else _of_paths(options)
-        )
+        harvest = self._of_corpus(options, claims) if options["corpus"] else _of_paths(options)
         network = harvest(
             claims=claims,
             patterns=load_patterns(options["patterns"]) if options["patterns"] else None,
@@ -95,7 +93,7 @@ class Command(commands.Command):
     def describe(self, result: dict[str, Any]) -> str:
         return "\n".join([shared.describe_size(result), *_findings(result)])
 
-    def _of_corpus(self, options: dict[str, Any], *, claims: bool) -> Callable[..., Network]:
+    def _of_corpus(self, options: dict[str, Any], claims: bool) -> Callable[..., Network]:
         if options["paths"]:
             raise InputError("Give either paths or --corpus, not both.")
         portion = portion_of(options["corpus"], options["files"])
@@ -130,16 +128,13 @@ def _findings(result: dict[str, Any]) -> Iterator[str]:
     yield "Content hash: {digest}".format(**result)
     yield from in_words(cast(Account, result))
     yield "Documents read: {documents:,}.".format(**result)
-    if result["other_language"]:
-        yield "Left out {other_language:,} of {documents:,} documents as not English.".format(
-            **result
-        )
+    if foreign := result["other_language"]:
+        yield f"Left out {foreign:,} of {result['documents']:,} documents as not English."
     yield from (f"Passed over {what} ({count:,})." for what, count in result["passed_over"].items())
     yield from (f"Skipped {file['problem']}" for file in result["skipped"])
-    if result["statements"]:
-        yield "{statements:,} statements counted; {denied:,} denied, {asked:,} asked.".format(
-            **result
-        )
+    counted, denied, asked = result["statements"], result["denied"], result["asked"]
+    if counted:
+        yield f"{counted:,} statements counted; {denied:,} denied, {asked:,} asked."
     if stances := result["claim_stances"]:
         yield f"Claims: {', '.join(f'{count:,} {stance}' for stance, count in stances.items())}."
     if result["events"]:
