@@ -38,11 +38,13 @@ def scored_by_system(judged: JudgedStudy) -> dict[str, Scored]:
     found: dict[str, Scored] = {}
     digests, listed = digests_of(items), []
     for shown, titles in _compared(judged.study):
+        if (identity := (shown.system.configuration, shown.threshold)) in listed:
+            continue
         system, known = shown.system, stored(shown.system, digests)
         if len(known) < len(digests) and not (system.is_slow or system.is_uploaded):
             with suppress(CausalwebError):  # its network or its package is gone
                 known = dict(zip(digests, predictions(system, items, keep=False), strict=True))
-        if not known or (identity := (system.configuration, shown.threshold)) in listed:
+        if not known:
             continue
         listed.append(identity)
         title = next((t for t in titles if t not in found), f"{titles[-1]} [{len(found) + 1}]")
@@ -65,9 +67,10 @@ def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:
     first = {shown.name: shown for shown in reversed(study.shown_systems)}
     for shown in reversed(first.values()):
         yield shown, [shown.title + (" (as shown)" if shown.system.is_removed else "")]
-    if not study.systems:
-        names = [offer.name for offer in available(study.dataset) if not offer.is_scored_ahead]
-        yield from ((shown, [shown.title]) for shown in scores.usable(study, names).values())
+    # These stand in where a system of the study has changed before it gave any score.
+    quick = [offer.name for offer in available(study.dataset) if not offer.is_scored_ahead]
+    names = [name for name in quick if name in study.systems or not study.systems]
+    yield from ((shown, [shown.title]) for shown in scores.usable(study, names).values())
     for system in uploads(study.dataset):
         yield ShownSystem(system=system), [system.title]
     for result in evaluated_systems(study.dataset, study.network) if study.network else ():
@@ -76,8 +79,11 @@ def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:
 
 
 def _quick(study: Study) -> list[ShownSystem]:
-    every = (shown for shown, _ in _compared(study) if shown.system.network)
-    return [s for s in every if s.system.implementation and not s.system.is_slow]
+    found: dict[object, ShownSystem] = {}
+    for shown, _ in _compared(study):
+        if shown.system.network and shown.system.implementation and not shown.system.is_slow:
+            found.setdefault(repr(shown.system.configuration), shown)
+    return list(found.values())
 
 
 def _score_all(run: Run, progress: Progress) -> dict[str, Any]:

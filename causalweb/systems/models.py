@@ -9,6 +9,7 @@ from django.db import models
 
 from causalweb.core import systems as core
 from causalweb.core.network import Weights
+from causalweb.core.text.lexicon import TermChoices
 from causalweb.datasets.models import Dataset
 from causalweb.networks.models import STARTER, Network
 
@@ -29,11 +30,17 @@ def system_digest(kind: str, network_digest: str, settings: Mapping[str, Any]) -
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def lexicon_digest(network: Network) -> str:
+    """Two networks with the same counts may yet find other terms in a text."""
+    choices = [network.recipe.get("lexicon"), TermChoices.from_recipe(network.recipe).recipe()]
+    return hashlib.sha256(json.dumps(choices, sort_keys=True).encode()).hexdigest()
+
+
 class System(models.Model):
     """A system with all that its scores depend on. Other settings make another row.
 
     `settings` has only what plays a part: `lambda`, `alpha`, `seed`, `drop_shared`, `models` and
-    `version`, and the digests of its `code`, its `model_files`, its `training` set, the `labels`
+    `version`, and the digests of its `code`, `model_files`, `lexicon`, `training` set, the `labels`
     that it reads or its uploaded `file`. A `scope` keeps its predictions to one run or study.
     """
 
@@ -90,9 +97,13 @@ class System(models.Model):
     @cached_property
     def network(self) -> Network | None:
         """Its network, if that is installed. One that uses none is given any, for its lexicon."""
-        if self.network_digest:
-            return Network.objects.filter(digest=self.network_digest).first()
-        return Network.objects.filter(name=STARTER).first() or Network.objects.first()
+        if not self.network_digest:
+            return Network.objects.filter(name=STARTER).first() or Network.objects.first()
+        twins, wanted = (
+            Network.objects.filter(digest=self.network_digest),
+            self.settings.get("lexicon"),
+        )
+        return next((twin for twin in twins if wanted in (None, lexicon_digest(twin))), None)
 
 
 class Prediction(models.Model):

@@ -22,7 +22,7 @@ from causalweb.datasets.queries import core_items, with_digest
 from causalweb.networks.queries import resources_of
 from causalweb.networks.term_spaces import prepare
 from causalweb.systems.models import Prediction, System, item_digest
-from causalweb.systems.queries import files_digest, is_built_in, training_set
+from causalweb.systems.queries import code_digest, files_digest, is_built_in, training_set
 
 # Of the term pairs behind a score, the store keeps the largest.
 KEPT_PAIRS = 15
@@ -170,6 +170,8 @@ def _has_changed(system: System, chosen: type[core.System], models: Models) -> b
         return settings["model_files"] != files_digest(settings["models"].values())
     if issubclass(chosen, PretrainedSystem):  # a result of 0.1.0 names its model in its title alone
         return system.title not in (chosen.title, chosen.title_with(models))
+    if "code" in settings and not is_built_in(chosen):
+        return settings["code"] != code_digest(chosen)
     return settings.get("version", chosen.version) != chosen.version
 
 

@@ -25,7 +25,7 @@ from causalweb.datasets.queries import find_dataset, select_items
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_word_pairs
 from causalweb.networks.term_spaces import chosen_models
-from causalweb.systems.models import UPLOADED, System, item_digest, system_digest
+from causalweb.systems.models import UPLOADED, System, item_digest, lexicon_digest, system_digest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,10 +160,11 @@ def configure(
         check_word_pairs(network)
     settings: dict[str, Any] = {
         "version": chosen.version,
-        "code": not chosen.version and _code_digest(chosen),
+        "code": not chosen.version and code_digest(chosen),
         "scope": not (chosen.version or is_built_in(chosen)) and scope,
         "seed": seed,
         "drop_shared": drop_shared and chosen.scores_text,
+        "lexicon": chosen.uses_network and lexicon_digest(network),
         "training": training and training.digest,
         "labels": chosen.reads_labels and digest(items),
     }
@@ -229,7 +230,7 @@ def is_built_in(chosen: type[Implementation]) -> bool:
 
 
 @cache
-def _code_digest(chosen: type[Implementation]) -> str:
+def code_digest(chosen: type[Implementation]) -> str:
     """So that no stored prediction stands in for code that has changed since."""
     if is_built_in(chosen):
         return _core_digest()

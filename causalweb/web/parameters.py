@@ -1,7 +1,7 @@
 """Reads a request's parameters and JSON. Pages use the same serializers as the API."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
 
@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
-from rest_framework.serializers import Serializer, ValidationError
+from rest_framework.serializers import Serializer
 
 from causalweb.core.errors import InputError
 
@@ -24,19 +24,6 @@ def parse(serializer: type[Serializer], data: object, **context: Any) -> dict[st
     if not parsed.is_valid():
         raise InputError(in_words(parsed.errors))
     return parsed.validated_data
-
-
-def parser(serializer: type[Serializer]) -> Callable[[object], dict[str, Any]]:
-    """`parse` for a busy route. It sets the fields up once, so they may depend on no request."""
-    shared = serializer()
-
-    def parse_shared(data: object) -> dict[str, Any]:
-        try:
-            return shared.run_validation(data)
-        except ValidationError:
-            return parse(serializer, data)  # which words the errors
-
-    return parse_shared
 
 
 def in_words(errors: object) -> str:

@@ -19,7 +19,7 @@ from causalweb.evaluation.plans import Plan
 from causalweb.networks.actions import delete_network, store_network
 from causalweb.systems import queries
 from causalweb.systems.models import Prediction, System
-from causalweb.systems.predictions import predictions
+from causalweb.systems.predictions import predictions, save
 from tests.evaluation.conftest import CHOICES, pairs
 from tests.factories import network_of
 
@@ -114,6 +114,25 @@ def test_only_what_plays_a_part_tells_systems_apart(network):
     assert digests("cs") == [0, 0, 2, 3, 4]
     assert digests("pmi") == [0, 0, 2, 0, 4]
     assert digests("chance") == [0, 0, 0, 0, 0]
+
+
+def test_networks_with_the_same_counts_keep_their_own_lexicon(network):
+    plain = queries.configure("cs", network, Weights())
+    deaf = store_network(network_of(), "deaf")
+    deaf.recipe |= {"stop_words": ["rain"]}
+    deaf.save()
+    stored = save(queries.configure("cs", deaf, Weights()))
+
+    assert predictions(plain, CHOICES[:1])[0].covered
+    assert not predictions(System.objects.get(pk=stored.pk), CHOICES[:1])[0].covered
+
+
+def test_an_edited_package_adds_nothing_to_its_old_scores(plugin, network, monkeypatch):
+    system = queries.configure("counting", network, Weights(), scope="study 1")
+    predictions(system, CHOICES[:1])
+    monkeypatch.setattr("causalweb.systems.predictions.code_digest", lambda chosen: "edited")
+    with pytest.raises(InputError, match="has changed"):
+        predictions(system, CHOICES)
 
 
 def test_the_majority_is_that_of_the_items_scored(quiz, network):
