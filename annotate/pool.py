@@ -18,7 +18,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotate.draws import WINDOW, Candidate, pick
-from annotate.models import Judge, Question, Study, Task, TaskRole
+from annotate.models import Assignment, Judge, Question, Study, Task, TaskRole
 from causalweb.datasets.models import Item
 from causalweb.web.locks import Lock
 
@@ -33,6 +33,7 @@ _INSERT_TASKS = """
     ORDER BY md5(item::text);
     ANALYZE (SKIP_LOCKED) annotate_task
 """
+_STUDY = "SELECT * FROM annotate_study WHERE id = %s"
 _QUESTIONS = "SELECT * FROM annotate_question WHERE study_id = %s ORDER BY position"
 _CANDIDATES = """
     SELECT id, position, holders FROM annotate_task
@@ -64,7 +65,6 @@ _LEASES = """
         WHERE study_id = %(study)s AND status = 'leased' AND judge_id = %(judge)s
     ), ARRAY(SELECT task_id FROM lapsed)
 """
-_ASSIGNMENT = "SELECT id FROM annotate_assignment WHERE task_id = %(task)s AND judge_id = %(judge)s"
 # Whoever holds a place keeps it. The rest go to the answers that were served first.
 _RECOUNT = """
     UPDATE annotate_task task SET (holders, free) = (
@@ -105,12 +105,13 @@ def lock(study_id: int) -> None:
 def locked_judge(judge: Judge) -> Judge | None:
     """Take the study's lock, and read the judge, the study and its questions as they stand."""
     lock(judge.study_id)
-    for fresh in Judge.objects.raw("SELECT * FROM annotate_judge WHERE id = %s", [judge.pk]):
-        ids = [fresh.study_id]
-        [fresh.study] = Study.objects.raw("SELECT * FROM annotate_study WHERE id = %s", ids)
-        fresh.study.questions = list(Question.objects.raw(_QUESTIONS, ids))
-        return fresh
-    return None
+    if fresh := _judge("SELECT * FROM annotate_judge WHERE id = %s", judge.pk):
+        fresh.study.questions = list(Question.objects.raw(_QUESTIONS, [fresh.study_id]))
+    return fresh
+
+
+def judge_by_hash(token_hash: str) -> Judge | None:
+    return _judge("SELECT * FROM annotate_judge WHERE token_hash = %s", token_hash)
 
 
 @contextmanager
@@ -163,10 +164,16 @@ def review_leases(judge: Judge) -> int | None:
     return held
 
 
-def lapsed_assignment(judge: Judge, task: Task) -> int | None:
-    """The id of the assignment by which the judge had this task before, if they had."""
-    rows = _execute(_ASSIGNMENT, judge=judge.pk, task=task.pk)
-    return rows[0][0] if rows else None
+def find_assignment(judge: Judge, column: str, value: int) -> Assignment | None:
+    """The judge's assignment with this `id`, `number` or `task_id`, and its task."""
+    sql = f"SELECT * FROM annotate_assignment WHERE judge_id = %s AND {column} = %s"
+    for found in Assignment.objects.raw(sql, [judge.pk, value]):
+        [found.task] = Task.objects.raw(
+            "SELECT * FROM annotate_task WHERE id = %s", [found.task_id]
+        )
+        found.judge = judge
+        return found
+    return None
 
 
 def settle(study: Study, task_ids: Iterable[int]) -> None:
@@ -178,6 +185,15 @@ def settle(study: Study, task_ids: Iterable[int]) -> None:
     if study.per_item is not None:
         sql = ";".join([_RECOUNT, _MARK_SURPLUS, _REWIND])
         _execute(sql, study=study.pk, wanted=study.per_item, tasks=list(task_ids))
+
+
+def _judge(sql: str, value: object) -> Judge | None:
+    """The judge that the query finds, with their study. Every answer reads both twice."""
+    for judge in Judge.objects.raw(sql, [value]):
+        for study in Study.objects.raw(_STUDY, [judge.study_id]):
+            judge.study = study
+            return judge
+    return None
 
 
 def _execute(sql: str, **values: Any) -> list[tuple[Any, ...]]:

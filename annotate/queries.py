@@ -12,6 +12,7 @@ from django.db.models import Aggregate, Count, F, FloatField, Max, OuterRef, Q, 
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotate import pool
 from annotate.models import Assignment, Judge, Judgment, Reveal, Study, StudyState, Task, TaskRole
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
@@ -64,7 +65,7 @@ def get_judge(study: Study, number: int) -> Judge:
 
 
 def judge_with_token(token: str) -> Judge | None:
-    judge = Judge.objects.select_related("study").filter(token_hash=hashed(token)).first()
+    judge = pool.judge_by_hash(hashed(token))
     return None if judge and judge.expires_at and judge.expires_at <= timezone.now() else judge
 
 
@@ -76,12 +77,9 @@ def assignments_of(judge: Judge) -> QuerySet[Assignment]:
 
 def get_assignment(judge: Judge, **lookup: int) -> Assignment:
     """One of the judge's own assignments, by `id` or by `number`."""
-    try:
-        assignment = Assignment.objects.select_related("task").get(judge=judge, **lookup)
-    except Assignment.DoesNotExist:
-        raise NotFound("You have no such assignment. Ask for your next item.") from None
-    assignment.judge = judge
-    return assignment
+    if assignment := pool.find_assignment(judge, *lookup.popitem()):
+        return assignment
+    raise NotFound("You have no such assignment. Ask for your next item.")
 
 
 def current_judgment(assignment: Assignment) -> Judgment | None:

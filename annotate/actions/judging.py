@@ -261,8 +261,8 @@ def _task_at(study: Study, role: TaskRole, position: int) -> Task:
 
 def _assign(judge: Judge, task: Task) -> Assignment:
     """A new assignment, or the judge's lapsed one of this task. The caller saves it."""
-    if lapsed := pool.lapsed_assignment(judge, task):
-        return queries.get_assignment(judge, id=lapsed)
+    if lapsed := pool.find_assignment(judge, "task_id", task.pk):
+        return lapsed
     study, scheme = judge.study, judge.study.question.scheme
     order = scheme.values
     if study.shuffle_options and scheme.shuffled:
