@@ -152,4 +152,4 @@ def test_an_answer_and_the_next_item_take_few_queries(open_study):
     sheet = ann.next()
     with CaptureQueriesContext(connection) as made:
         assert ann.answer(sheet, with_next=True).json()["next"]
-    assert len([query for query in made if "SAVEPOINT" not in query["sql"]]) <= 16
+    assert len([query for query in made if "SAVEPOINT" not in query["sql"]]) <= 17

@@ -15,7 +15,8 @@ def older(filled, monkeypatch, tmp_path):
     """A database from before studies were added."""
     monkeypatch.setattr("causalweb.web.setup._steps", {})
     monkeypatch.setitem(connection.settings_dict, "ENGINE", "causalweb.embedded")
-    call_command("migrate", "annotate", "zero", verbosity=0)
+    sql(f"DROP TABLE {', '.join(name for name in contents() if 'annotate_' in name)} CASCADE")
+    sql("DELETE FROM django_migrations WHERE app = 'annotate'")
     for backup in tmp_path.glob("*.zip"):
         backup.unlink()
 
