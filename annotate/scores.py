@@ -21,7 +21,7 @@ from causalweb.datasets.queries import core_items
 from causalweb.evaluation.queries import referenced_result
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.systems.predictions import count_lacking, known_predictions, predictions
+from causalweb.systems.predictions import count_lacking, digests_of, known_predictions, predictions
 from causalweb.systems.queries import available, system_for, uploads
 
 SHOWN_PAIRS = 4
@@ -52,7 +52,7 @@ def resolve(study: Study, name: str) -> ShownSystem:
         system = system_for(name, dataset, study.network, scope=f"study {study.pk}")
         return ShownSystem(study=study, name=name, title=system.title, system=system)
     is_foreign = result.system.is_uploaded and count_lacking(
-        result.system, core_items(dataset.items.all())
+        result.system, digests_of(core_items(dataset.items.all()))
     )
     if is_foreign or result.dataset.kind != dataset.kind:
         raise InputError(f"The result {quoted(name)} is about other items than those of {dataset}.")
@@ -137,8 +137,8 @@ def unscored(study: Study) -> list[ShownSystem]:
     slow = [each for each in study.shown_systems if each.system.is_slow]
     if study.reveal == Reveal.NEVER or not slow:
         return []
-    items = items_of(study.tasks.all())
-    return [shown for shown in slow if count_lacking(shown.system, items, explained=True)]
+    wanted = digests_of(items_of(study.tasks.all()))
+    return [shown for shown in slow if count_lacking(shown.system, wanted, explained=True)]
 
 
 def items_of(tasks: QuerySet[Task]) -> list[AnyItem]:

@@ -56,8 +56,8 @@ def scored_by_system(judged: JudgedStudy) -> dict[str, Scored]:
 
 def unscored(judged: JudgedStudy) -> int:
     """How many items `scored_by_system` would have to score, with the system that lacks most."""
-    items = judged.items.values()
-    return max((count_lacking(shown.system, items) for shown in _quick(judged.study)), default=0)
+    wanted = digests_of(judged.items.values())
+    return max((count_lacking(shown.system, wanted) for shown in _quick(judged.study)), default=0)
 
 
 def _compared(study: Study) -> Iterator[tuple[ShownSystem, list[str]]]:

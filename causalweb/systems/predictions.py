@@ -21,7 +21,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, with_digest
 from causalweb.networks.queries import resources_of
 from causalweb.networks.term_spaces import prepare
-from causalweb.systems.models import Prediction, System, item_digest
+from causalweb.systems.models import System, item_digest
 from causalweb.systems.queries import code_digest, files_digest, is_built_in, training_set
 
 # Of the term pairs behind a score, the store keeps the largest.
@@ -55,12 +55,7 @@ def stored(
 ) -> dict[str, core.Prediction]:
     """The predictions that the store has for these items, or those with their explanations."""
     with connection.cursor() as cursor:
-        asked: dict[str, str | bool] = {
-            "system": system.digest,
-            "items": " ".join(digests),
-            "explained": explained,
-        }
-        cursor.execute(_SELECT, asked)
+        cursor.execute(_SELECT, _parameters(system, digests, explained))
         return {
             item: core.Prediction(
                 tuple(scores), threshold, explanations_from(json.loads(why)) if why else ()
@@ -69,10 +64,11 @@ def stored(
         }
 
 
-def count_lacking(system: System, items: Iterable[AnyItem], *, explained: bool = False) -> int:
-    wanted = set(digests_of(items))
-    known = Prediction.objects.filter(system__digest=system.digest, item__in=wanted)
-    return len(wanted) - (known.exclude(explanations__isnull=True) if explained else known).count()
+def count_lacking(system: System, digests: Sequence[str], *, explained: bool = False) -> int:
+    with connection.cursor() as cursor:
+        counting = f"SELECT count(*) FROM ({_SELECT}) AS found"
+        cursor.execute(counting, _parameters(system, digests, explained))
+        return len(digests) - cursor.fetchone()[0]
 
 
 def known_predictions(
@@ -162,6 +158,10 @@ def load(system: System, progress: Progress = silent) -> core.System:
     training = with_digest(settings["training"]) if "training" in settings else training_set(chosen)
     create = _create if is_built_in(chosen) and not training else _create_once
     return create(system.kind, resources, system.weights, training)
+
+
+def _parameters(system: System, digests: Sequence[str], explained: bool) -> dict[str, str | bool]:
+    return {"system": system.digest, "items": " ".join(digests), "explained": explained}
 
 
 def _has_changed(system: System, chosen: type[core.System], models: Models) -> bool:
