@@ -3,7 +3,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -68,6 +68,12 @@ _REFUSALS = {
 }
 
 
+def _return_address() -> "models.CharField[str, str]":
+    return models.CharField(
+        max_length=500, blank=True, validators=[URLValidator(["https", "http"])]
+    )
+
+
 class Study(models.Model):
     """Questions about the items of one dataset, and the settings under which judges answer them."""
 
@@ -85,8 +91,19 @@ class Study(models.Model):
     show_sentence = models.BooleanField(default=True)
     instructions = models.TextField(blank=True, max_length=20_000)
     consent = models.TextField(blank=True, max_length=20_000)
-    completion_code = models.CharField(max_length=100, blank=True)
+
     shared_token_hash = models.CharField(max_length=64, blank=True)
+    max_judges = models.PositiveIntegerField(
+        null=True, blank=True, validators=_POSITIVE, help_text="Who may join by the shared link."
+    )
+    completion_code = models.CharField(max_length=100, blank=True)
+    completion_url = _return_address()
+    stopped_code = models.CharField(max_length=100, blank=True)
+    stopped_url = _return_address()
+    full_code = models.CharField(max_length=100, blank=True)
+    full_url = _return_address()
+    ended_code = models.CharField(max_length=100, blank=True)
+    ended_url = _return_address()
 
     per_item = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=_POSITIVE, help_text="With none, all judge every item."
@@ -238,9 +255,13 @@ class Judge(models.Model):
     name = models.CharField(max_length=MAX_JUDGE_NAME_LENGTH, blank=True)
     token_hash = models.CharField(max_length=64, null=True, blank=True, unique=True)
     is_expert = models.BooleanField(default=False)
+    is_model = models.BooleanField(default=False, help_text="Never counted among people.")
     joined_at = models.DateTimeField(default=timezone.now)
     consented_at = models.DateTimeField(null=True, blank=True)
     saw_scores_at = models.DateTimeField(null=True, blank=True)
+    unblinded_at = models.DateTimeField(
+        null=True, blank=True, help_text="When they could first have seen scores in another way."
+    )
     finished_at = models.DateTimeField(null=True, blank=True)
     excluded = models.BooleanField(default=False)
     exclusion_reason = models.CharField(max_length=500, blank=True)
@@ -281,6 +302,16 @@ class Judge(models.Model):
         return self.token_hash is not None
 
     @property
+    def is_blind(self) -> bool:
+        return not (self.saw_scores_at or self.unblinded_at)
+
+    @property
+    def most(self) -> int:
+        """How many items and checks they can be given."""
+        study = self.study
+        return min(study.size, study.cap or study.size) + study.checks
+
+    @property
     def stage(self) -> Stage:
         study = self.study
         if self.excluded:
@@ -313,11 +344,14 @@ class Assignment(models.Model):
     judge = models.ForeignKey(Judge, models.RESTRICT, related_name="assignments", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     number = models.PositiveIntegerField(help_text="From 1, in the order that the judge saw.")
-    order = ArrayField(models.CharField(max_length=20), help_text="The options, as shown.")
+    order = ArrayField(models.TextField(), help_text="The options, as shown.")
     status = models.CharField(max_length=8, choices=Status, default=Status.LEASED)
     served_at = models.DateTimeField(default=timezone.now)
     flagged = models.BooleanField(default=False)
     comment = models.TextField(blank=True, max_length=MAX_COMMENT_LENGTH)
+    draft = models.JSONField(
+        default=dict, blank=True, help_text="What they entered and have not yet given as an answer."
+    )
 
     class Meta:
         constraints = [
@@ -343,6 +377,10 @@ class Assignment(models.Model):
 class Judgment(models.Model):
     """An answer. Changing one adds a revision, and leaves the earlier row as history."""
 
+    class Via(models.TextChoices):
+        PAGE = "page"
+        API = "api"
+
     task = models.ForeignKey(Task, models.RESTRICT, related_name="judgments", db_index=False)
     judge = models.ForeignKey(Judge, models.RESTRICT, related_name="judgments")
     revision = models.PositiveIntegerField(default=1)
@@ -350,6 +388,7 @@ class Judgment(models.Model):
     answer = models.TextField()
     details = models.JSONField(default=dict, blank=True)
     blind = models.BooleanField(help_text="The judge had seen no score in this study.")
+    via = models.CharField(max_length=4, choices=Via, blank=True, help_text="Empty if unknown.")
     surplus = models.BooleanField(default=False, help_text="The item had its answers already.")
     seconds = models.FloatField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -402,13 +441,29 @@ class ShownSystem(models.Model):
 
 
 class Adjudication(models.Model):
-    """The label that staff settled on. It overrides the consensus and changes no judgment."""
+    """The label that staff settled on. It overrides the consensus and changes no judgment.
 
-    task = models.OneToOneField(Task, models.CASCADE, related_name="adjudication")
-    answer = models.TextField()
+    Settling again adds a revision, and so does reopening, with an empty answer.
+    """
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="adjudications", db_index=False)
+    question = models.ForeignKey(Question, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField(default=1)
+    is_current = models.BooleanField(default=True)
+    answer = models.TextField(blank=True)
     note = models.TextField(blank=True, max_length=MAX_COMMENT_LENGTH)
     settled_by = models.CharField(max_length=150, help_text="A name, which outlives its account.")
     settled_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="adjudication_revision", fields=["task", "question", "revision"]
+            ),
+            models.UniqueConstraint(
+                name="one_ruling", fields=["task", "question"], condition=Q(is_current=True)
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.answer

@@ -13,7 +13,17 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate import pool
-from annotate.models import Assignment, Judge, Judgment, Reveal, Study, StudyState, Task, TaskRole
+from annotate.models import (
+    Assignment,
+    Judge,
+    Judgment,
+    Question,
+    Reveal,
+    Study,
+    StudyState,
+    Task,
+    TaskRole,
+)
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
 from causalweb.datasets.models import Item
@@ -22,7 +32,7 @@ DEAD_LINK = "This link does not work. It may be cut short, expired or revoked: a
 
 # The one definition of the judgments that count, for progress, findings and exports alike.
 # A filter of the findings lets excluded judges back in, so that part has its own name.
-WANTED = Q(task__role=TaskRole.ITEM, surplus=False)
+WANTED = Q(task__role=TaskRole.ITEM, surplus=False, judge__is_model=False)
 COUNTS = WANTED & Q(is_current=True, judge__excluded=False)
 
 
@@ -52,6 +62,14 @@ def get_practice_study(slug: str) -> Study:
 
 def practice_studies() -> QuerySet[Study]:
     return studies().filter(is_practice=True, state=StudyState.OPEN).order_by("pk")
+
+
+def get_question(study: Study, name: str = "") -> Question:
+    """One that the study asks. With no name, the first."""
+    asked = {each.name: each for each in (study.question, *study.follow_ups)}
+    if found := asked.get(name or study.question.name):
+        return found
+    raise NotFound(f"The study has no question {quoted(name)}. It has {', '.join(asked)}.")
 
 
 def has_answers(study: Study) -> bool:

@@ -1,23 +1,41 @@
 """What makes a study's settings and a judge's answers sound, however they were given."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.functional import SimpleLazyObject
 
-from annotate.models import Reveal, Study
+from annotate.models import Reveal, Study, Task
+from annotate.questions import is_blank
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.networks.queries import check_word_pairs
 from causalweb.web.names import check_name
 from causalweb.web.parameters import in_words
 
+Answers = tuple[str, dict[str, str]]
+
+# For each way that a judge's part can end: a code, and the address that they return to.
+ENDINGS = (
+    *("completion_code", "completion_url", "stopped_code", "stopped_url"),
+    *("full_code", "full_url", "ended_code", "ended_url"),
+)
 SETTINGS = (
     *("title", "instructions", "show_sentence", "optional_details"),
     *("per_item", "cap", "lease_minutes", "seed", "shuffle_items", "shuffle_options"),
-    *("network", "systems", "reveal", "consent", "completion_code"),
+    *("network", "systems", "reveal", "consent", "max_judges", *ENDINGS),
     *("gold_dataset", "training", "checks", "check_every", "stop_after"),
 )
 # These change who gets how many items, but nothing about what an answer means.
-ALWAYS_EDITABLE = {"title", "per_item", "cap", "lease_minutes", "completion_code", "stop_after"}
+ALWAYS_EDITABLE = {
+    "title",
+    "per_item",
+    "cap",
+    "lease_minutes",
+    "max_judges",
+    "stop_after",
+    *ENDINGS,
+}
 
 
 def check_study(study: Study) -> None:
@@ -48,17 +66,28 @@ def check_can_be_judged(study: Study) -> None:
 
 
 def clean_answers(
-    study: Study, answer: object, details: Mapping[str, object]
-) -> tuple[str, dict[str, str]]:
-    """The answer and its details as they are stored. Every question that is asked needs one."""
-    first = study.question.scheme.clean(answer, "The answer")
-    asked = {question.name: question.scheme for question in study.follow_ups}
-    if unasked := details.keys() - asked.keys():
+    task: Task, study: Study, answer: object, details: Mapping[str, object]
+) -> Answers:
+    """The answer and its details as they are stored. Those left blank are left out."""
+    item: Any = SimpleLazyObject(lambda: task.item.content)  # most types never read it
+    first, asked = study.question, {each.name: each.scheme for each in study.follow_ups}
+    given = {name: value for name, value in details.items() if not is_blank(value)}
+    if unasked := given.keys() - asked.keys():
         raise InputError(f"The detail {quoted(min(unasked))} was not asked for. Leave it out.")
-    return first, {
-        name: scheme.clean(details.get(name), f"The detail {quoted(name)}")
-        for name, scheme in asked.items()
-    }
+    answer, cleaned = first.scheme.clean(answer, "The answer", item), {}
+    chosen = {first.name: first.scheme.chosen(answer)}
+    for name, scheme in asked.items():
+        what, condition = f"The answer to {quoted(name)}", scheme.depends_on
+        if condition and not condition.holds(chosen.get(condition.question, ())):
+            if name in given:
+                raise InputError(
+                    f"The detail {quoted(name)} is not asked for after this answer to "
+                    f"{quoted(condition.question)}. Leave it out."
+                )
+        elif name in given or scheme.required:
+            cleaned[name] = scheme.clean(given.get(name), what, item)
+            chosen[name] = scheme.chosen(cleaned[name])
+    return answer, cleaned
 
 
 def _check_questions(study: Study) -> None:

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from annotate.exports import FILE_PATTERN
-from annotate.views import judging, studies
+from annotate.views import arrivals, judges, judging, studies
 
 in_study = [
     path("", studies.study, name="study"),
@@ -13,12 +13,12 @@ in_study = [
     path("delete/", studies.delete, name="delete"),
     path("export/", studies.export, name="export"),
     re_path(f"^export/{FILE_PATTERN}$", studies.download, name="download"),
-    path("judges/", studies.judge_list, name="judges"),
-    path("judges/shared-link/", studies.shared_link, name="shared_link"),
-    path("judges/<int:number>/", studies.change_judge, name="change_judge"),
-    path("practise/", judging.practise, name="practise"),
-    path("join/<token>/", judging.join, name="join"),
-    path("judge/<token>/", judging.home, name="judge"),
+    path("judges/", judges.judge_list, name="judges"),
+    path("judges/shared-link/", judges.shared_link, name="shared_link"),
+    path("judges/<int:number>/", judges.change_judge, name="change_judge"),
+    path("practise/", arrivals.practise, name="practise"),
+    path("join/<token>/", arrivals.join, name="join"),
+    path("judge/<token>/", arrivals.home, name="judge"),
     path("judge/<token>/<int:number>/", judging.assignment, name="assignment"),
     path("judge/<token>/review/", judging.review, name="review"),
 ]

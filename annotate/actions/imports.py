@@ -151,15 +151,21 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
         _made(Judgment, row, exports.JUDGMENT, **links(row)) for row in document["judgments"]
     )
     Adjudication.objects.bulk_create(
-        _made(Adjudication, row, exports.ADJUDICATION, task=tasks[row["task"]])
+        _made(
+            Adjudication,
+            row,
+            exports.ADJUDICATION,
+            task=tasks[row["task"]],
+            question=study.question,
+        )
         for row in document["adjudications"]
     )
     for row in document["judgments"]:
         given = row["answer"], row["details"]
-        if rules.clean_answers(study, *given) != given:
+        if rules.clean_answers(tasks[row["task"]], study, *given) != given:
             raise ValueError(f"{given} is not as answers are stored")
     for row in document["adjudications"]:
-        study.question.scheme.clean(row["answer"], "The answer")
+        study.question.scheme.clean(row["answer"], "The answer", {})
     offered = set(study.question.scheme.values)
     if not all(offered.issuperset(row["order"]) for row in document["assignments"]):
         raise ValueError("an assignment shows an option that its question lacks")
@@ -224,4 +230,4 @@ def _refill_places(study: Study, tasks: list[Task]) -> None:
 
 
 def _made(model: type[M], row: Document, fields: Iterable[str], **links: object) -> M:
-    return model(**{name: row[name] for name in fields}, **links)
+    return model(**{name: row[name] for name in fields if name in row}, **links)

@@ -1,4 +1,4 @@
-"""What a judge does: take the next item, answer, skip, comment, and ask for the scores."""
+"""What a judge does: take the next item, answer, skip, and ask for the scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,8 +25,6 @@ from causalweb.core.errors import Conflict, NotFound, quoted
 Status = Assignment.Status
 
 MAX_REVISIONS = 20
-MAX_COMMENTS = 500
-MAX_VISITOR_COMMENTS = 10
 
 # What answering and serving change in a judge.
 _PROGRESS = ["served", "answered", "checked", "cursor", "partners", "saw_scores_at", "finished_at"]
@@ -34,10 +32,6 @@ _PROGRESS = ["served", "answered", "checked", "cursor", "partners", "saw_scores_
 
 class StaleAnswer(Conflict):
     """The answer was sent without knowing of the one that is stored."""
-
-
-class TooManyComments(Conflict):
-    """The judge has commented on as many items as one may."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ class Receipt:
 @transaction.atomic
 def next_assignment(judge: Judge) -> Assignment | None:
     """The item that the judge holds, or else a new one, or else None. Asking twice is harmless."""
-    judge = _locked(judge)
+    judge = locked(judge)
     if (stage := judge.stage) in (Stage.CONSENT, Stage.WAITING):
         raise stage.refusal()
     assignment = _serve(judge)
@@ -70,19 +64,20 @@ def submit(
     details: Mapping[str, object] | None = None,
     revision: int | None = None,
     seconds: float | None = None,
+    via: str = "",
     with_next: bool = False,
 ) -> Receipt:
     """Store an answer. Changing one takes its current `revision`; repeating it stores nothing.
 
     `with_next` serves the judge's next item as well, while the study is still locked.
     """
-    judge = _locked(judge)
+    judge = locked(judge)
     served = queries.get_assignment(judge, id=assignment)
-    answer, details = rules.clean_answers(judge.study, answer, details or {})
+    answer, details = rules.clean_answers(served.task, judge.study, answer, details or {})
     judgment = current = queries.current_judgment(served)
     if not judgment or (judgment.answer, judgment.details) != (answer, details):
         judgment = Judgment(task=served.task, judge=judge, answer=answer, details=details)
-        judgment.blind, judgment.seconds = judge.saw_scores_at is None, seconds
+        judgment.blind, judgment.seconds, judgment.via = judge.is_blind, seconds, via
         _check_may_answer(judge)
         if current:
             _revise(current, judgment, revision)
@@ -90,6 +85,9 @@ def submit(
             _answer(served, judgment)
         if served.task.role == TaskRole.CHECK:
             _stop_if_inattentive(judge)
+    if served.draft:
+        served.draft = {}
+        served.save(update_fields=["draft"])
     following = _serve(judge) if with_next else None
     judge.save(update_fields=_PROGRESS)
     return Receipt(served, judgment, is_new=judgment is not current, following=following)
@@ -98,7 +96,7 @@ def submit(
 @transaction.atomic
 def skip(judge: Judge, assignment: int) -> None:
     """Give the item's place to another judge. The judge can still go back and answer it."""
-    judge = _locked(judge)
+    judge = locked(judge)
     served = queries.get_assignment(judge, id=assignment)
     _check_may_answer(judge)
     if served.status == Status.ANSWERED:
@@ -109,26 +107,9 @@ def skip(judge: Judge, assignment: int) -> None:
 
 
 @transaction.atomic
-def leave_note(judge: Judge, assignment: int, *, flagged: bool, comment: str) -> None:
-    """A flag and a comment are no part of the answer, so they need no revision."""
-    judge = _locked(judge)
-    if judge.stage in (Stage.CLOSED, Stage.STOPPED):
-        raise judge.stage.refusal()
-    served = queries.get_assignment(judge, id=assignment)
-    most = MAX_VISITOR_COMMENTS if judge.expires_at else MAX_COMMENTS
-    if comment and not served.comment and judge.assignments.exclude(comment="").count() >= most:
-        raise TooManyComments(
-            f"This comment is not saved: a judge may comment on {most:,} items. "
-            "Empty an earlier comment to make room. Answers are saved all the same."
-        )
-    served.flagged, served.comment = flagged, comment
-    served.save(update_fields=["flagged", "comment"])
-
-
-@transaction.atomic
 def reveal_scores(judge: Judge) -> None:
     """Open the scores of a study that reveals them at the end. The judge's answers become final."""
-    judge = _locked(judge)
+    judge = locked(judge)
     if judge.excluded:
         raise Stage.STOPPED.refusal()
     if judge.study.reveal != Reveal.END:
@@ -139,7 +120,7 @@ def reveal_scores(judge: Judge) -> None:
     judge.save(update_fields=["saw_scores_at"])
 
 
-def _locked(judge: Judge) -> Judge:
+def locked(judge: Judge) -> Judge:
     if not (fresh := pool.locked_judge(judge)):  # an expired visitor, or a replaced preview
         raise NotFound(queries.DEAD_LINK)
     return fresh

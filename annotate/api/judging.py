@@ -14,14 +14,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate import queries, serializers
-from annotate.actions import judges, judging
-from annotate.models import Judge
+from annotate import queries
+from annotate.actions import judges, judging, notes
+from annotate.models import Judge, Judgment
+from annotate.serializers.judges import JudgeStandingSerializer
+from annotate.serializers.judging import (
+    AnswerSerializer,
+    AssignmentSerializer,
+    JudgeSheetSerializer,
+    NoteSerializer,
+    ReceiptSerializer,
+    ReceiptWithNextSerializer,
+)
 from annotate.sheets import sheet_of, sheets_of
 from causalweb.web.parameters import parse
 
 # Made once, since setting up their fields takes longer than using them.
-_SHEET, _RECEIPT = serializers.JudgeSheetSerializer(), serializers.ReceiptSerializer()
+_SHEET, _RECEIPT = JudgeSheetSerializer(), ReceiptSerializer()
 
 
 class JudgeTokenAuthentication(TokenAuthentication):
@@ -58,11 +67,11 @@ class JudgingViewSet(viewsets.GenericViewSet):
     def judge(self) -> Judge:
         return cast(Judge, self.request.auth)
 
-    @extend_schema(responses=serializers.JudgeStandingSerializer)
+    @extend_schema(responses=JudgeStandingSerializer)
     @action(detail=True)
     def me(self, request: Request, slug: str) -> Response:
         """Where the judge stands, with the study's consent text and instructions."""
-        return Response(serializers.JudgeStandingSerializer(self.judge).data)
+        return Response(JudgeStandingSerializer(self.judge).data)
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
@@ -71,7 +80,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
         judges.give_consent(self.judge)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses={200: serializers.JudgeSheetSerializer, 204: None})
+    @extend_schema(responses={200: JudgeSheetSerializer, 204: None})
     @action(detail=True)
     def next(self, request: Request, slug: str) -> Response:
         """The item to answer now, until it is answered or skipped. 204 when none is left."""
@@ -80,38 +89,39 @@ class JudgingViewSet(viewsets.GenericViewSet):
         return Response(_SHEET.to_representation(sheet_of(assignment, None)))
 
     @extend_schema(
-        request=serializers.AnswerSerializer,
-        responses=dict.fromkeys((200, 201), serializers.ReceiptWithNextSerializer),
+        request=AnswerSerializer,
+        responses=dict.fromkeys((200, 201), ReceiptWithNextSerializer),
     )
     @action(detail=True, methods=["post"])
     def judgments(self, request: Request, slug: str) -> Response:
         """Answer: 201, or 200 for a repeat. Another answer needs the current revision, or 409."""
-        receipt = judging.submit(self.judge, **parse(serializers.AnswerSerializer, request.data))
+        sent = parse(AnswerSerializer, request.data)
+        receipt = judging.submit(self.judge, via=Judgment.Via.API, **sent)
         reply = _RECEIPT.to_representation(sheet_of(receipt.assignment, receipt.judgment))
         following = receipt.following and sheet_of(receipt.following, None)
         reply["next"] = following and _SHEET.to_representation(following)
         return Response(reply, status=201 if receipt.is_new else 200)
 
-    @extend_schema(request=serializers.AssignmentSerializer, responses={204: None})
+    @extend_schema(request=AssignmentSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def skips(self, request: Request, slug: str) -> Response:
         """Pass an item on to another judge."""
-        judging.skip(self.judge, **parse(serializers.AssignmentSerializer, request.data))
+        judging.skip(self.judge, **parse(AssignmentSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(request=serializers.NoteSerializer, responses={204: None})
+    @extend_schema(request=NoteSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def notes(self, request: Request, slug: str) -> Response:
         """Set an item's flag and comment."""
-        judging.leave_note(self.judge, **parse(serializers.NoteSerializer, request.data))
+        notes.leave_note(self.judge, **parse(NoteSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses=serializers.JudgeSheetSerializer(many=True))
+    @extend_schema(responses=JudgeSheetSerializer(many=True))
     @action(detail=True)
     def assignments(self, request: Request, slug: str) -> Response:
         """All that the judge has been given, with their answers and any revealed scores."""
         page = self.paginate_queryset(queries.assignments_of(self.judge)) or []
-        reply = serializers.JudgeSheetSerializer(sheets_of(self.judge, page), many=True)
+        reply = JudgeSheetSerializer(sheets_of(self.judge, page), many=True)
         return self.get_paginated_response(reply.data)
 
     @extend_schema(request=None, responses={204: None})

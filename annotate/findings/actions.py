@@ -24,7 +24,9 @@ def settle(study: Study, key: str, *, answer: str, note: str, user: User) -> Adj
         offered = ", ".join(answers[:20])
         raise InputError(f"The answer is {quoted(answer)}, but must be one of {offered}.")
     ruling = {"answer": answer, "note": note, "settled_by": str(user), "settled_at": timezone.now()}
-    return Adjudication.objects.update_or_create(task=task, defaults=ruling)[0]
+    return Adjudication.objects.update_or_create(
+        task=task, question=study.question, defaults=ruling
+    )[0]
 
 
 def reopen(study: Study, key: str) -> None:

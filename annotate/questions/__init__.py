@@ -4,10 +4,12 @@ A `Question` row names its type and holds its settings. `scheme_of` makes an obj
 Answers are stored as text, so a new type needs its module and its widget, and no migration.
 """
 
+import json
 import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, ClassVar, Self
@@ -24,11 +26,30 @@ ANY_ITEM = {
 }
 
 _PART = re.compile(r"\{(\w+)\}")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,9}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
 
 
 def filled(text: str, parts: Mapping[str, Any]) -> str:
     """The text, with an item's parts in place of `{first}` and the like. Other braces stay."""
     return _PART.sub(lambda found: str(parts.get(found[1], found[0])), text)
+
+
+def parts_quoted(text: str) -> list[str]:
+    return _PART.findall(text)
+
+
+def as_number(given: object) -> Decimal | None:
+    """The number that a form or JSON gave, in one spelling: 5, "5.0" and "+5" are the same."""
+    text = f"{given:.9f}" if isinstance(given, float) else str(given).strip()
+    return (Decimal(text) + 0).normalize() if _NUMBER.fullmatch(text) else None
+
+
+def decoded(given: object) -> object:
+    """A list or an object, which a form or an archive gives as JSON text."""
+    try:
+        return json.loads(given) if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        return given
 
 
 @dataclass(frozen=True)
@@ -54,9 +75,32 @@ class AnswerOption:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Condition:
+    """The answer to an earlier question that has a later one asked.
+
+    It must include one of `answers`, or lie from `min` to `max`. With neither, any answer will do.
+    """
+
+    question: str
+    answers: Sequence[str] = ()
+    min: float | None = None
+    max: float | None = None
+
+    def holds(self, chosen: Sequence[str]) -> bool:
+        return any(
+            (not self.answers or value in self.answers)
+            and (self.min is None or float(value) >= self.min)
+            and (self.max is None or float(value) <= self.max)
+            for value in chosen
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scheme:
     """How a question is answered, exported and analysed. Its fields are the question's settings."""
 
+    title: ClassVar[str] = ""
+    """What the type is called where questions are built."""
     widget: ClassVar[str] = ""
     """The template that puts it to a judge. With none, it cannot be asked."""
     answers_at_once: ClassVar[bool] = False
@@ -66,6 +110,8 @@ class Scheme:
     counts_repeats: ClassVar[bool] = False
     """Whether a judge's earlier answer to an item is a rating too, and not merely history."""
 
+    required: bool = True
+    depends_on: Condition | None = None
     options: tuple[AnswerOption, ...] = ()
     unknown: str | None = None
     """The option that means "don't know", which counts as a missing answer."""
@@ -87,22 +133,25 @@ class Scheme:
         """The level of measurement at which agreement is computed."""
         return Level.NOMINAL
 
-    def clean(self, given: object, what: str) -> str:
+    def clean(self, given: object, what: str, item: Mapping[str, Any]) -> str:
         """The answer as it is stored, or an InputError about `what`. By default it is an option."""
         value = str(given).strip() if isinstance(given, str | int) else given
         if value not in self.values:
-            found = "missing" if value in (None, "") else quoted(value)
-            offered = ", ".join(self.values[:20])
-            raise InputError(f"{what} is {found}, but must be one of {offered}.")
+            raise self.refusal(value, what, f"one of {self.offered}")
         return str(value)
+
+    @staticmethod
+    def refusal(given: object, what: str, wanted: str) -> InputError:
+        found = "missing" if is_blank(given) else quoted(given)
+        return InputError(f"{what} is {found}, but must be {wanted}.")
 
     def check(self) -> None:
         """Refuse settings that the type cannot work with."""
         texts = [text for option in self.options for text in vars(option).values()]
         if not all(isinstance(text, str) for text in (*texts, *self.groups, self.unknown or "")):
-            raise InputError("A question's options and groups must be text.")
+            raise InputError("Its options and groups must be text.")
         if len(set(self.values)) < len(self.values):
-            raise InputError("Two options of a question have the same value.")
+            raise InputError("Two of its options have the same value.")
 
     def posted(self, form: QueryDict, field: str) -> object:
         """What the widget sent, for `clean`."""
@@ -112,20 +161,40 @@ class Scheme:
         """A stored answer, as the question's column of an export has it."""
         return answer
 
+    def chosen(self, answer: str) -> list[str]:
+        """The values that a stored answer is made of."""
+        return [answer]
+
+    def in_words(self, answer: str, item: Mapping[str, Any]) -> str:
+        """A stored answer, as its judge read it."""
+        texts = {option.value: option.about(item).text for option in self.options}
+        return ", ".join(texts.get(value, value) for value in self.chosen(answer))
+
     @cached_property
     def values(self) -> list[str]:
         return [option.value for option in self.options]
 
+    @property
+    def offered(self) -> str:
+        return ", ".join(self.values[:20])
+
+
+def is_blank(given: object) -> bool:
+    """Whether a question was left unanswered."""
+    return (given.strip() if isinstance(given, str) else given) in (None, "", [], {})
+
 
 def scheme_of(type_name: str, settings: Mapping[str, Any]) -> Scheme:
-    if type_name not in (known := _types()):
+    if type_name not in (known := types()):
         raise InputError(f"{quoted(type_name)} is no type of question. Use {', '.join(known)}.")
     options = tuple(AnswerOption(**option) for option in settings.get("options", ()))
-    groups = tuple(settings.get("groups", ()))
-    return known[type_name](**{**settings, "options": options, "groups": groups})
+    made: dict[str, Any] = {"options": options, "groups": tuple(settings.get("groups", ()))}
+    if condition := settings.get("depends_on"):
+        made["depends_on"] = Condition(**condition)
+    return known[type_name](**{**settings, **made})
 
 
 @cache
-def _types() -> dict[str, type[Scheme]]:
+def types() -> dict[str, type[Scheme]]:
     names = (module.name for module in pkgutil.iter_modules(__path__))
     return {name: import_module(f"{__name__}.{name}").SCHEME for name in names}

@@ -5,13 +5,14 @@ from causalweb.core.errors import InputError
 
 
 class Single(Scheme):
+    title = "One of a few options"
     widget = "annotate/questions/single.html"
     answers_at_once = True
 
     def check(self) -> None:
         super().check()
         if len(self.options) < 2:
-            raise InputError("A question with a single answer needs two options or more.")
+            raise InputError("Give it two options or more.")
 
 
 SCHEME = Single

@@ -1,17 +1,17 @@
-"""The researcher's pages: setting a study up, following it, and managing its judges."""
+"""The researcher's pages: setting a study up, and following it."""
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate import exports, queries, rules, scores, serializers
+from annotate import exports, queries, rules, scores
 from annotate.actions import imports, judges, studies
 from annotate.forms import StudyForm
-from annotate.models import Study
 from annotate.presets import PRESETS, new_study, presets_for
+from annotate.serializers.studies import ArchiveSerializer, NotedSerializer, StateChangeSerializer
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
-from causalweb.core.errors import CausalwebError, Conflict, InputError, quoted
+from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.networks.queries import get_network
@@ -78,7 +78,7 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
 
 @staff_only
 def items(request: StaffRequest, slug: str) -> HttpResponse:
-    study, filters = queries.get_study(slug), parse(serializers.NotedSerializer, request.GET)
+    study, filters = queries.get_study(slug), parse(NotedSerializer, request.GET)
     page = page_of(request, queries.item_tasks(study, **filters))
     context = {"study": study, "page": page, "rows": queries.by_item(list(page)), **filters}
     return render(request, "annotate/items.html", context)
@@ -105,7 +105,7 @@ def settings(request: StaffRequest, slug: str) -> HttpResponse:
 def state(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
     try:
-        studies.set_state(study, **parse(serializers.StateChangeSerializer, request.POST))
+        studies.set_state(study, **parse(StateChangeSerializer, request.POST))
     except CausalwebError as error:
         messages.error(request, str(error))
     return redirect(study)
@@ -148,63 +148,8 @@ def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
 @staff_only
 def import_archive(request: StaffRequest) -> HttpResponse:
     try:
-        sent = parse(serializers.ArchiveSerializer, posted(request))
+        sent = parse(ArchiveSerializer, posted(request))
         return redirect(imports.import_study(sent["file"], slug=sent["slug"]))
     except CausalwebError as error:
         messages.error(request, str(error))
         return redirect("annotate:index")
-
-
-@staff_only
-def judge_list(request: StaffRequest, slug: str) -> HttpResponse:
-    """Links are not stored, so only the reply to the form that makes one can show it."""
-    study = queries.get_study(slug)
-    if request.method != "POST":
-        return _judges_page(request, study)
-    typed = request.POST.get("names", "")
-    try:
-        invited = judges.add_judges(study, [name for name in typed.splitlines() if name.strip()])
-    except CausalwebError as error:
-        messages.error(request, str(error))
-        return _judges_page(request, study, typed=typed)
-    return _judges_page(request, study, invited=invited)
-
-
-@require_POST
-@staff_only
-def shared_link(request: StaffRequest, slug: str) -> HttpResponse:
-    study = queries.get_study(slug)
-    if "revoke" in request.POST:
-        judges.revoke_shared_link(study)
-        return redirect("annotate:judges", slug)
-    link = judges.issue_shared_link(study)
-    return _judges_page(request, queries.get_study(slug), shared_link=link)
-
-
-@require_POST
-@staff_only
-def change_judge(request: StaffRequest, slug: str, number: int) -> HttpResponse:
-    study = queries.get_study(slug)
-    judge = queries.get_judge(study, number)
-    match request.POST.get("do"):
-        case "link":
-            return _judges_page(request, study, invited=[judges.issue_link(judge)])
-        case "revoke":
-            judges.revoke_link(judge)
-        case "remove":
-            judges.remove_judge(judge)
-        case "exclude":
-            judges.exclude(judge, **parse(serializers.ExclusionSerializer, request.POST))
-        case "restore":
-            judges.restore(judge)
-        case "expert" | "no-expert" as wish:
-            judges.mark_expert(judge, is_expert=wish == "expert")
-        case other:
-            raise InputError(f"{quoted(other)} is nothing that can be done to a judge.")
-    return redirect("annotate:judges", slug)
-
-
-def _judges_page(request: StaffRequest, study: Study, **shown: object) -> HttpResponse:
-    page = page_of(request, study.judges.all(), size=100)
-    context = {"study": study, "page": page, "is_local": queries.links_are_local(), **shown}
-    return render(request, "annotate/judges.html", context)

@@ -118,7 +118,10 @@ def eventful(open_study):
     ann.answer(late)
     ann.press(ann.next(), do="skip", comment="Unclear")
     Adjudication.objects.create(
-        task=study.tasks.filter(role="item")[0], answer="2", settled_by="me"
+        question=study.question,
+        task=study.tasks.filter(role="item")[0],
+        answer="2",
+        settled_by="me",
     )
     set_state(study, "closed")
     return study
@@ -235,7 +238,9 @@ def test_an_archive_gives_the_same_findings_without_the_studys_network(
     study, *scripts = open_study(dataset=create_dataset("quiz", CHOICES))
     for script, answer in zip(scripts, "112", strict=True):
         script.answer_all(answer)
-    Adjudication.objects.create(task=study.tasks.first(), answer="2", settled_by="me")
+    Adjudication.objects.create(
+        question=study.question, task=study.tasks.first(), answer="2", settled_by="me"
+    )
     set_state(study, "closed")
     before, archive = findings(), export("pilot.zip")
     delete_study(study)
@@ -305,7 +310,9 @@ def test_ratings_from_elsewhere_export_and_import_too(db, export, command, staff
 def test_a_damaged_archive_is_refused_whole(open_study, export, command, spoil, words):
     study, ann = open_study(1, 1)
     ann.answer_all()
-    Adjudication.objects.create(task=study.tasks.get(), answer="2", settled_by="me")
+    Adjudication.objects.create(
+        question=study.question, task=study.tasks.get(), answer="2", settled_by="me"
+    )
     archive = export("pilot.zip")
     document = json.loads(zipfile.ZipFile(archive).read("study.json"))
     spoil(document)

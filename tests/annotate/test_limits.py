@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
-from annotate.actions import judges, judging
+from annotate.actions import judges, judging, notes
 from annotate.models import Judge, Judgment, Study
 from tests.annotate.judges import Script
 
@@ -45,7 +45,7 @@ def test_an_answer_has_so_many_revisions_and_keeps_the_last(open_study):
 
 
 def test_a_comment_too_many_is_refused_and_its_answer_is_kept(open_study, monkeypatch):
-    monkeypatch.setattr(judging, "MAX_COMMENTS", 1)
+    monkeypatch.setattr(notes, "MAX_COMMENTS", 1)
     study, ann = open_study(judges=1)
     ann.press(first := ann.next(), answer="1", comment="One")
     page = ann.press(second := ann.next(), answer="2", comment="Two")

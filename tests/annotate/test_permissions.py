@@ -9,8 +9,8 @@ from django.urls import URLResolver, get_resolver
 
 from annotate.actions.judges import issue_shared_link
 
-FOR_ANYONE = {"annotate:index", "annotate:practise", "api:study-practise"}
-FOR_THE_SHARED_LINK = {"annotate:join", "api:study-join"}
+FOR_ANYONE = {"annotate:index", "annotate:practise", "api:joining-practise"}
+FOR_THE_SHARED_LINK = {"annotate:join", "api:joining-join"}
 FOR_THE_JUDGES_LINK = {"annotate:judge", "annotate:assignment", "annotate:review"}
 FOR_THE_JUDGES_TOKEN = "api:judging-"
 

@@ -19,7 +19,7 @@ SCORES = "id,score1,score2\n" + "".join(f"{n},{n % 3},1\n" for n in range(1, 31)
 
 def fill_database(folder):
     """A little of everything, and the tokens that open it."""
-    from annotate.actions import judges, judging, studies
+    from annotate.actions import judges, judging, notes, studies
     from annotate.findings.actions import settle
     from annotate.models import StudyState
     from annotate.presets import new_study
@@ -54,7 +54,7 @@ def fill_database(folder):
         for turn in range(20):
             served = judging.next_assignment(invitation.judge)
             judging.submit(invitation.judge, served.pk, "12"[turn % (number + 2) == 0])
-        judging.leave_note(invitation.judge, served.pk, flagged=True, comment='λ, "so"\n=1')
+        notes.leave_note(invitation.judge, served.pk, flagged=True, comment='λ, "so"\n=1')
     settle(study, served.task.item.key, answer="1", note="Settled.", user=admin)
     return {"staff": create_api_token(admin, "script"), "judge": invited[0].token}
 

@@ -1,0 +1,1 @@
+"""What the pages and routes of studies take, and what the routes give."""

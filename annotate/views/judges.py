@@ -1,0 +1,70 @@
+"""The researcher's page of a study's judges."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate import queries
+from annotate.actions import judges
+from annotate.models import Study
+from annotate.serializers.judges import ExclusionSerializer
+from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.core.errors import CausalwebError, InputError, quoted
+from causalweb.web.pagination import page_of
+from causalweb.web.parameters import parse
+
+
+@staff_only
+def judge_list(request: StaffRequest, slug: str) -> HttpResponse:
+    """Links are not stored, so only the reply to the form that makes one can show it."""
+    study = queries.get_study(slug)
+    if request.method != "POST":
+        return _judges_page(request, study)
+    typed = request.POST.get("names", "")
+    try:
+        invited = judges.add_judges(study, [name for name in typed.splitlines() if name.strip()])
+    except CausalwebError as error:
+        messages.error(request, str(error))
+        return _judges_page(request, study, typed=typed)
+    return _judges_page(request, study, invited=invited)
+
+
+@require_POST
+@staff_only
+def shared_link(request: StaffRequest, slug: str) -> HttpResponse:
+    study = queries.get_study(slug)
+    if "revoke" in request.POST:
+        judges.revoke_shared_link(study)
+        return redirect("annotate:judges", slug)
+    link = judges.issue_shared_link(study)
+    return _judges_page(request, queries.get_study(slug), shared_link=link)
+
+
+@require_POST
+@staff_only
+def change_judge(request: StaffRequest, slug: str, number: int) -> HttpResponse:
+    study = queries.get_study(slug)
+    judge = queries.get_judge(study, number)
+    match request.POST.get("do"):
+        case "link":
+            return _judges_page(request, study, invited=[judges.issue_link(judge)])
+        case "revoke":
+            judges.revoke_link(judge)
+        case "remove":
+            judges.remove_judge(judge)
+        case "exclude":
+            judges.exclude(judge, **parse(ExclusionSerializer, request.POST))
+        case "restore":
+            judges.restore(judge)
+        case "expert" | "no-expert" as wish:
+            judges.mark_expert(judge, is_expert=wish == "expert")
+        case other:
+            raise InputError(f"{quoted(other)} is nothing that can be done to a judge.")
+    return redirect("annotate:judges", slug)
+
+
+def _judges_page(request: StaffRequest, study: Study, **shown: object) -> HttpResponse:
+    page = page_of(request, study.judges.all(), size=100)
+    context = {"study": study, "page": page, "is_local": queries.links_are_local(), **shown}
+    return render(request, "annotate/judges.html", context)
