@@ -4,7 +4,7 @@ from typing import NamedTuple
 from django.db.models import PROTECT, Count, F, Func, Model, Q, QuerySet, TextField
 
 from causalweb.core.errors import NotFound, quoted
-from causalweb.core.items import AnyItem
+from causalweb.core.items import AnyItem, Kind
 from causalweb.datasets.catalog import BENCHMARKS, Benchmark
 from causalweb.datasets.models import Dataset, Item
 
@@ -43,6 +43,11 @@ def select_items(
 
 def core_items(items: QuerySet[Item]) -> Iterator[AnyItem]:
     return (item.to_core() for item in items.iterator(chunk_size=5000))
+
+
+def has_claims(dataset: Dataset) -> bool:
+    """Whether any of its items is a pair with a sentence or a relation."""
+    return dataset.kind == Kind.PAIR and dataset.items.filter(content__has_key="claim").exists()
 
 
 def tag_counts(dataset: Dataset) -> dict[str, int]:

@@ -6,7 +6,9 @@ from django.http import FileResponse, HttpRequest
 from django.template.defaultfilters import floatformat
 
 from causalweb.core.errors import NotFound, quoted
+from causalweb.core.items.kinds import CLAIM_PARTS
 from causalweb.core.stats import Estimate
+from causalweb.datasets.queries import has_claims
 from causalweb.evaluation.models import Result
 from causalweb.evaluation.paper.reproduction import get_reproduction, sections_of
 from causalweb.evaluation.paper.sections import PaperSection
@@ -31,6 +33,8 @@ def items_file(request: HttpRequest) -> FileResponse:
     """The selected items as CSV. For one result, it can be uploaded elsewhere as answers."""
     selection = parse_selection(request.GET)
     parts = [p for p in selection.dataset.items.all()[0].to_core().content() if p != "spans"]
+    if has_claims(selection.dataset):
+        parts = ["cause", "effect", *CLAIM_PARTS]
     scores = ["score"] if selection.dataset.kind == "pair" else ["score1", "score2"]
     prefixes = [f"{result.system}-{result.pk} " for result in selection.results]
     own = [*scores, "answer"]

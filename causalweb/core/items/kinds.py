@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
-from causalweb.core.errors import InputError, quoted
+from causalweb.core.claims.claim import Relation
+from causalweb.core.errors import InputError, listed, quoted
 
 MAX_KEY_LENGTH = 200
 MAX_TAG_LENGTH = 100
 MAX_TEXT_LENGTH = 10_000
+
+# The parts that a pair item may lack.
+CLAIM_PARTS = ("relation", "sentence")
 
 Span = tuple[int, int]
 Pairs = tuple[tuple[str, str], ...]
@@ -141,17 +145,46 @@ class DirectionItem(_Item):
 
 @dataclass(frozen=True, kw_only=True)
 class PairItem(_Item):
-    """Does `cause` cause `effect`: "yes" or "no"?"""
+    """Does `cause` cause `effect`: "yes" or "no"?
+
+    A claim to check also has the `sentence` that it was read from, and may name another `relation`.
+    """
 
     kind = Kind.PAIR
     _texts = ("cause", "effect")
 
     cause: str
     effect: str
+    sentence: str = ""
+    relation: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sentence:
+            _check_text("sentence", self.sentence, MAX_TEXT_LENGTH)
+        if self.relation and self.relation not in tuple(Relation):
+            raise InputError(
+                f"the relation is {quoted(self.relation)}, not {listed(Relation, last='or')}. "
+                "Correct it, or match no column to relation."
+            )
+
+    @property
+    def verb(self) -> str:
+        return Relation(self.relation or Relation.CAUSES).verb
+
+    @property
+    def claim(self) -> str:
+        """In words, such as "oxygen is needed for fire"."""
+        return f"{self.cause} {self.verb} {self.effect}"
 
     def pairs(self) -> Pairs:
         """The one (cause text, effect text) that a system scores."""
         return ((self.cause, self.effect),)
+
+    def content(self) -> dict[str, Any]:
+        """An item with a sentence or a relation also has `claim`, for a prompt to quote."""
+        given = {part: text for part in CLAIM_PARTS if (text := getattr(self, part))}
+        return super().content() | (given | {"claim": self.claim} if given else {})
 
 
 AnyItem = ChoiceItem | DirectionItem | PairItem
@@ -163,6 +196,7 @@ _CLASSES: dict[str, type[AnyItem]] = {c.kind: c for c in (ChoiceItem, DirectionI
 
 def item_from_json(record: Mapping[str, Any]) -> AnyItem:
     values = {**record, "tags": tuple(record["tags"])}
+    values.pop("claim", None)  # it follows from the other parts
     if values.get("spans"):
         values["spans"] = tuple(map(tuple, values["spans"]))
     return _CLASSES[values.pop("kind")](**values)

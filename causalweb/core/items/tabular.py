@@ -11,8 +11,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from causalweb.core.claims.claim import Relation
 from causalweb.core.errors import InputError, listed, located, quoted
-from causalweb.core.items.kinds import AnyItem, ChoiceItem, DirectionItem, Kind, PairItem, Records
+from causalweb.core.items.kinds import (
+    CLAIM_PARTS,
+    AnyItem,
+    ChoiceItem,
+    DirectionItem,
+    Kind,
+    PairItem,
+    Records,
+)
 from causalweb.core.items.labels import (
     RELATION,
     Spellings,
@@ -48,6 +57,9 @@ _GOLD = (
 
 # Tokenised copies of SemEval have spaces inside the marks.
 _PADDED_MARK = re.compile(r"(<e[12]>) +| +(</e[12]>)")
+_MARK = re.compile(r"</?e[12]>")
+
+_RELATIONS = {word: each.value for each in Relation for word in (each.value, each.verb)}
 
 
 def _alternative(name: str, number: int, letter: str, *, needed: bool = True) -> ColumnRole:
@@ -92,6 +104,7 @@ _PAIR = Shape(
     (
         ColumnRole("cause", vague=("cause text",)),
         ColumnRole("effect", vague=("effect text", "consequence")),
+        *(ColumnRole(part, needed=False) for part in CLAIM_PARTS),
         *_shared(),
     ),
 )
@@ -104,16 +117,14 @@ PARTS = {Kind(shape.name): tuple(role.name for role in shape.roles) for shape in
 
 def match_items(path: Path, choices: Choices) -> Match:
     table = read_table(path, _HEADER, sheet=choices.sheet)
-    hints = {}
+    hints: dict[str, Sequence[int]] = {"relation": _relation_columns(table)}
     if marked := _full_of(table, is_marked):
         hints["sentence"] = marked
     if not table.has("cause", "effect") and (relations := _full_of(table, RELATION.match)):
         hints["label"] = sorted({*relations, *table.called("label", *_GOLD)})
     direction = _direction(marked="sentence" in hints)
     shapes = (_PAIR, _CHOICE, direction)
-    # No direction item has a premise or a question.
-    seems_choice = any(role.candidates(table) for role in _CHOICE.roles[:2])
-    likely = (_PAIR, _CHOICE if seems_choice else direction)
+    likely = _likely(table, choices, direction)
     match = match_columns(table, shapes, choices, likely=likely, hints=hints)
     if not (match.columns or choices.shape):
         needed = "; or ".join(", ".join(r.name for r in s.roles if r.needed) for s in SHAPES)
@@ -122,6 +133,9 @@ def match_items(path: Path, choices: Choices) -> Match:
             f"{needed}. Choose them from {listed(table.titles)}."
         )
         return replace(match, doubts=dict.fromkeys(match.doubts, question))
+    if match.shape is _PAIR and not choices.titles("sentence"):
+        # Of several sentences none is the pair's own, and a pair needs none.
+        return replace(match, doubts={r: q for r, q in match.doubts.items() if r != "sentence"})
     if match.shape is _PAIR or (label := match.column("label")) is None:
         return match
     # SuperGLUE and e-CARE count from 0, which labels that are all 1 would not show.
@@ -129,6 +143,39 @@ def match_items(path: Path, choices: Choices) -> Match:
     if (first := first_number(table.cells(label), choices.count_from, usual)) is None:
         return match
     return match.setting("count_from", first)
+
+
+def _likely(table: Table, choices: Choices, direction: Shape) -> Sequence[Shape]:
+    def shown(*roles: ColumnRole) -> list[bool]:
+        return [bool(choices.titles(role.name) or role.candidates(table)) for role in roles]
+
+    # A sentence speaks for a direction item, unless the table's two texts are only a pair's.
+    is_direction = all(shown(*(role for role in direction.roles if role.needed)))
+    if choices.titles("sentence"):
+        return [direction] if is_direction or not any(shown(*_PAIR.roles[:2])) else [_PAIR]
+    # No direction item has a premise or a question.
+    if any(role.candidates(table) for role in _CHOICE.roles[:2]):
+        return [_PAIR, _CHOICE]
+    if table.has("sentence") and not any(shown(*_PAIR.roles[:2])):
+        return [direction]
+    return [_PAIR, direction]
+
+
+def _relation_columns(table: Table) -> list[int]:
+    """The column `relation`, unless it has another scheme's words, such as ConceptNet's.
+
+    Among claims with their sentences an unknown word is a slip, which reading then points out.
+    """
+    if len(columns := table.called("relation")) != 1:
+        return []
+    words = set(map(_relation, table.cells(columns[0]))) - {""}
+    known = words & set(Relation)
+    has_claims = table.has("sentence") and known - {Relation.CAUSES}
+    return columns if words == known or has_claims else []
+
+
+def _relation(cell: str) -> str:
+    return _RELATIONS.get(" ".join(cell.lower().removesuffix(".").split()), cell)
 
 
 def read(match: Match) -> Records:
@@ -147,16 +194,20 @@ def read(match: Match) -> Records:
 
 
 def items_table(
-    kind: Kind, items: Iterable[AnyItem]
+    kind: Kind, items: Iterable[AnyItem], *, has_claims: bool = False
 ) -> tuple[tuple[str, ...], Iterator[list[object]]]:
-    """The header and rows of a table that reads back as these items."""
-    header = ("id", *(part for part in PARTS[kind] if part != "id"))
+    """The header and rows of a table that reads back as these items.
+
+    Pair items get columns for their relations and sentences only with `has_claims`.
+    """
+    unused = CLAIM_PARTS if kind is Kind.PAIR and not has_claims else ()
+    header = ("id", *(part for part in PARTS[kind] if part not in ("id", *unused)))
 
     def row(item: AnyItem) -> list[object]:
         cells = item.to_json() | {"id": item.key, "tags": ", ".join(item.tags)}
         if isinstance(item, DirectionItem):
             cells["sentence"] = mark(item)
-        return [cells[part] or None for part in header]
+        return [cells.get(part) or None for part in header]
 
     return header, map(row, items)
 
@@ -180,6 +231,8 @@ def _item(kind: Kind, cells: Mapping[str, str], spellings: Spellings) -> AnyItem
     }
     if kind is Kind.PAIR:
         parts["label"] = read_label(label, spellings)
+        parts["relation"] = _relation(cells.get("relation", ""))
+        parts["sentence"] = _MARK.sub("", cells.get("sentence", ""))
         return PairItem(cause=cells["cause"], effect=cells["effect"], **parts)
     if kind is Kind.DIRECTION:
         parts |= _segments(cells)
