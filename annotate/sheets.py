@@ -1,21 +1,27 @@
 """All that a judge is shown of an assignment: the item, the questions and revealed scores."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from statistics import median
 from typing import Any
 
 from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
-from annotate.models import Assignment, Judge, Judgment, Question, ShownSystem, TaskRole
-from annotate.questions import AnswerOption, filled
-from annotate.scores import ItemScores, sample_scores, shown_scores
+from annotate.entries import Entries, entries_of, given_to
+from annotate.models import Assignment, Judge, Judgment, Question, ShownSystem, Study, TaskRole
+from annotate.questions import AnswerOption, filled, parts_quoted
+from annotate.questions.single import Single
+from annotate.questions.span import Spans
+from annotate.scores import ItemScores, shown_scores
+from causalweb.core.errors import InputError
 from causalweb.core.items import DirectionItem, Kind
 from causalweb.core.systems import Explanation, Prediction, TermPair
-from causalweb.systems.models import System
+
+# What stands between a pair's two sides, where an arrow would misstate its claim.
+_LINKS = {"prevents": "prevents", "needed": "is needed for", "enough": "is enough for"}
 
 
 class ScoreOutcome(StrEnum):
@@ -34,12 +40,14 @@ _WITHOUT_A_PICK = {
 
 @dataclass(frozen=True)
 class AskedQuestion:
-    """A question as it is put about one item, with the judge's answer. Its widget gets this."""
+    """A question as it is put about one item, with what the judge entered. Its widget gets this."""
 
     question: Question
-    item: Mapping[str, Any]
-    order: Sequence[str]
-    answer: str | None
+    sheet: "Sheet"
+
+    @property
+    def item(self) -> Mapping[str, Any]:
+        return self.sheet.item
 
     @property
     def prompt(self) -> str:
@@ -52,8 +60,66 @@ class AskedQuestion:
 
     @cached_property
     def choices(self) -> list[AnswerOption]:
-        options = {each.value: each for each in self.question.scheme.options}
-        return [options[value].about(self.item) for value in self.order]
+        """In the assignment's order, unless that is of other options than the question has."""
+        scheme, order = self.question.scheme, self.sheet.assignment.order
+        if self.question.position or sorted(order) != sorted(scheme.values):
+            order = scheme.values
+        options = {each.value: each for each in scheme.options}
+        return [options[value].about(self.item) for value in order]
+
+    @property
+    def has_digits(self) -> bool:
+        """Whether each point of a scale has its own digit. The key 1 must never begin a 10."""
+        return all(len(value) == 1 for value in self.question.scheme.values)
+
+    @property
+    def values(self) -> Sequence[str]:
+        return self.sheet.entries.get(self.question.field, ())
+
+    @property
+    def value(self) -> str:
+        return self.values[-1] if self.values else ""
+
+    @cached_property
+    def answer(self) -> str | None:
+        """What was entered as it would be stored, if it is an answer."""
+        given = given_to(self.question, self.sheet.entries)
+        try:
+            return self.question.scheme.clean(given, "", self.sheet.content)
+        except InputError:
+            return None
+
+    @property
+    def in_words(self) -> str:
+        return self.question.scheme.in_words(self.answer, self.item) if self.answer else ""
+
+    @cached_property
+    def is_asked(self) -> bool:
+        if not (condition := self.question.scheme.depends_on):
+            return True
+        return any(
+            each.is_asked
+            and each.answer
+            and condition.holds(each.question.scheme.chosen(each.answer))
+            for each in self.sheet.questions
+            if each.question.name == condition.question
+            and each.question.position < self.question.position
+        )
+
+    @property
+    def condition(self) -> dict[str, Any] | None:
+        condition = self.question.scheme.depends_on
+        return asdict(condition) if condition else None
+
+    @property
+    def text_to_mark(self) -> str:
+        """As JSON, since HTML would change its line ends and so the offsets."""
+        return json.dumps(Spans.text_of(self.sheet.content))
+
+    @property
+    def quoted_parts(self) -> list[str]:
+        texts = (self.question.prompt, *(each.text for each in self.question.scheme.options))
+        return [part for text in texts for part in parts_quoted(text)]
 
 
 @dataclass(frozen=True)
@@ -88,27 +154,25 @@ class SystemVerdict:
 
     @cached_property
     def alternatives(self) -> list[Alternative]:
-        """In the order of the choices."""
-        answers, order = self.sheet.kind.answers, self.sheet.assignment.order
+        """In the order in which the sheet shows them."""
+        answers, order = self.sheet.kind.answers, list(self.sheet.alternatives)
         reasons = self.prediction.explanations or [Explanation()] * len(self.prediction.scores)
         found = [
             Alternative(value, score, why.pairs, why.note)
             for value, score, why in zip(answers, self.prediction.scores, reasons, strict=False)
         ]
-        if set(answers) <= set(order):
-            found.sort(key=lambda each: order.index(each.value))
-        return found
+        return sorted(found, key=lambda each: order.index(each.value))
 
     @property
     def pick(self) -> str:
         """Its answer in words, if it has one."""
-        return self.sheet.texts.get(self.answer) or (self.answer or "").capitalize()
+        return self.sheet.alternatives.get(self.answer or "", "")
 
     @property
     def agrees(self) -> bool | None:
         """None without a pick, and beside an answer that no system gives, such as "not causal"."""
-        yours = self.sheet.answer
-        return self.answer == yours if self.answer and yours in self.sheet.kind.answers else None
+        yours = self.sheet.graded_answer
+        return self.answer == yours if self.answer and yours else None
 
     @property
     def finding(self) -> str:
@@ -128,11 +192,19 @@ class SystemVerdict:
 
 @dataclass(frozen=True)
 class Sheet:
-    """An assignment as its judge sees it. `revealed` is None until the scores are."""
+    """An assignment as its judge sees it. `revealed` is None until the scores are.
+
+    Its form shows `sent` if that is given, or else the draft, or else the judgment.
+    """
 
     assignment: Assignment
     judgment: Judgment | None
     revealed: ItemScores | None
+    sent: Entries | None = None
+
+    @property
+    def study(self) -> Study:
+        return self.assignment.judge.study
 
     @cached_property
     def scores(self) -> list[SystemVerdict] | None:
@@ -145,30 +217,89 @@ class Sheet:
         return self.judgment.answer if self.judgment else None
 
     @property
+    def graded_answer(self) -> str | None:
+        """The answer, if a system could give it too. A scale's "1" is not alternative 1."""
+        is_graded = self.study.question.scheme.graded and self.item.get("relation") != "prevents"
+        return self.answer if is_graded and self.answer in self.kind.answers else None
+
+    @cached_property
+    def entries(self) -> Entries:
+        if self.sent is not None:
+            return self.sent
+        return self.assignment.draft or entries_of(self.study, self.judgment)
+
+    @property
+    def as_answered(self) -> "Sheet":
+        """The sheet without its draft."""
+        return replace(self, sent=entries_of(self.study, self.judgment))
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return self.assignment.task.item.content  # type: ignore[no-any-return]
+
+    @cached_property
     def item(self) -> dict[str, Any]:
-        content = self.assignment.task.item.content
-        if self.assignment.judge.study.show_sentence:
-            return content
-        return {part: text for part, text in content.items() if part not in ("sentence", "spans")}
+        hidden = () if self.study.show_sentence else ("sentence", "spans")
+        return {part: text for part, text in self.content.items() if part not in hidden}
+
+    @property
+    def link(self) -> str:
+        """What stands between the cause and the effect of a pair item."""
+        return _LINKS.get(self.item.get("relation", ""), "→")
 
     @property
     def pieces(self) -> tuple[tuple[str, str | None], ...]:
-        """The sentence, if one is shown, cut at its marked segments."""
+        """The premise or the sentence, cut at its segments unless the judge is to mark their own.
+
+        A first question that marks the text shows it itself.
+        """
+        marking = [isinstance(each.question.scheme, Spans) for each in self.questions]
+        if marking[0] or not (text := Spans.text_of(self.item)):
+            return ()
         item = self.assignment.task.item.to_core()
-        return item.pieces() if isinstance(item, DirectionItem) and "sentence" in self.item else ()
+        return (
+            item.pieces()
+            if isinstance(item, DirectionItem) and not any(marking)
+            else ((text, None),)
+        )
+
+    @property
+    def lists_parts(self) -> bool:
+        """Whether the item's two parts stand above the questions.
+
+        Alternatives and segments do unless a question that is always asked quotes them. Nothing
+        does where judges only mark the text, since it would tell them what to mark.
+        """
+        if all(isinstance(each.question.scheme, Spans) for each in self.questions):
+            return False
+        always = (each for each in self.questions if not each.question.scheme.depends_on)
+        return not {"first", "second"} <= {part for each in always for part in each.quoted_parts}
 
     @cached_property
+    def alternatives(self) -> dict[str, str]:
+        """The two answers that a system can give, in words, and in the order of the options."""
+        texts = {
+            Kind.CHOICE: ("{first}", "{second}"),
+            Kind.DIRECTION: ("{first} → {second}", "{second} → {first}"),
+            Kind.PAIR: ("Yes", "No"),
+        }[self.kind]
+        found = {a: filled(t, self.item) for a, t in zip(self.kind.answers, texts, strict=True)}
+        shown = [each.value for each in self.first.choices if each.value in found]
+        return (
+            {a: found[a] for a in (*shown, *found)} if self.study.question.scheme.graded else found
+        )
+
+    @cached_property
+    def questions(self) -> list[AskedQuestion]:
+        return [AskedQuestion(each, self) for each in (self.study.question, *self.study.follow_ups)]
+
+    @property
     def first(self) -> AskedQuestion:
-        question = self.assignment.judge.study.question
-        return AskedQuestion(question, self.item, self.assignment.order, self.answer)
+        return self.questions[0]
 
-    @cached_property
+    @property
     def details(self) -> list[AskedQuestion]:
-        given = self.judgment.details if self.judgment else {}
-        return [
-            AskedQuestion(question, self.item, question.scheme.values, given.get(question.name))
-            for question in self.assignment.judge.study.follow_ups
-        ]
+        return self.questions[1:]
 
     @property
     def needs_saving(self) -> bool:
@@ -188,15 +319,20 @@ class Sheet:
         """The feedback on a training answer, and the only gold label that a judge ever sees."""
         return self.assignment.task.item.label if self.is_training and self.judgment else None
 
-    @cached_property
-    def texts(self) -> dict[str | None, str]:
-        return {choice.value: choice.text for choice in self.first.choices}
+    @property
+    def expected_in_words(self) -> str:
+        return self.study.question.scheme.in_words(self.expected or "", self.item)
 
     @property
     def yours(self) -> str:
         """The judge's answer in words, without the gloss that a pair item's option may have."""
-        text = self.texts.get(self.answer, "")
-        return text.partition(":")[0] if self.kind == Kind.PAIR else text
+        scheme = self.study.question.scheme
+        text = scheme.in_words(self.answer, self.item) if self.answer else ""
+        return (
+            text.partition(":")[0]
+            if self.kind == Kind.PAIR and isinstance(scheme, Single)
+            else text
+        )
 
     @property
     def is_disputed(self) -> bool:
@@ -226,89 +362,3 @@ def _sheets(judge: Judge, rows: Sequence[tuple[Assignment, Judgment | None]]) ->
     revealed = [assignment.task for assignment, _ in rows if assignment.shows_scores]
     found = shown_scores(judge.study, revealed) if revealed else {}
     return [Sheet(served, given, found.get(served.task.item_id)) for served, given in rows]
-
-
-@dataclass(frozen=True)
-class ScoreCell:
-    """One system's score for one answer, with the length of its bar as `share`.
-
-    That is the share of the system's higher score, or for a pair item of the items that got less.
-    """
-
-    scored: Alternative
-    pick: str
-    share: float
-    system: System
-
-
-@dataclass(frozen=True)
-class ScoreRow:
-    text: str
-    is_yours: bool
-    cells: list[ScoreCell]
-
-
-def side_by_side(sheet: Sheet) -> list[ScoreRow]:
-    """The table of scores: a row for each alternative, and a cell for each system."""
-    if not sheet.scores:
-        return []
-    if sheet.kind == Kind.PAIR:
-        sample = sample_scores(sheet.assignment.judge.study)
-        cells = [_among_others(each, sample.get(each.shown.name, ())) for each in sheet.scores]
-        return [ScoreRow("{cause} → {effect}".format_map(sheet.item), False, cells)]
-    return [
-        ScoreRow(choice.text, choice.value == sheet.answer, [_cell(v, n) for v in sheet.scores])
-        for n, choice in enumerate(sheet.first.choices[:2])
-    ]
-
-
-def _cell(verdict: SystemVerdict, n: int) -> ScoreCell:
-    scored = verdict.alternatives[n]
-    share = scored.score / verdict.scores[0] if scored.score > 0 else 0
-    pick = "Its pick" if verdict.answer == scored.value else ""
-    return ScoreCell(scored, pick, share, verdict.shown.system)
-
-
-def _among_others(verdict: SystemVerdict, others: Sequence[float]) -> ScoreCell:
-    [scored] = verdict.alternatives
-    lower = sum(score < scored.score for score in others) if scored.score else 0
-    pick = verdict.pick and f"Its pick: {verdict.pick}"
-    return ScoreCell(scored, pick, lower / max(len(others), 1), verdict.shown.system)
-
-
-@dataclass
-class SystemTally:
-    """How often a system agreed with a judge, over all the items that the judge answered.
-
-    For pair items, `scores` has the system's scores under each answer that the judge gave.
-    """
-
-    title: str
-    agreed: int = 0
-    differed: int = 0
-    ties: int = 0
-    no_evidence: int = 0
-    scores: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def picks(self) -> int:
-        return self.agreed + self.differed
-
-    @property
-    def medians(self) -> list[tuple[str, int, float]]:
-        """Each answer, how often the judge gave it, and the system's median score there."""
-        return [(a, len(found), median(found)) for a, found in sorted(self.scores.items())][::-1]
-
-
-def tallies(sheets: Iterable[Sheet]) -> list[SystemTally]:
-    found: dict[str, SystemTally] = {}
-    for sheet in (each for each in sheets if each.answer):
-        for verdict in sheet.scores or ():
-            tally = found.setdefault(verdict.shown.name, SystemTally(verdict.shown.title))
-            tally.agreed += verdict.agrees is True
-            tally.differed += verdict.agrees is False
-            tally.ties += verdict.outcome == ScoreOutcome.TIE
-            tally.no_evidence += verdict.outcome == ScoreOutcome.NO_EVIDENCE
-            if sheet.kind == Kind.PAIR:
-                tally.scores[sheet.yours].append(verdict.scores[0])
-    return list(found.values())

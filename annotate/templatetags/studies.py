@@ -1,3 +1,4 @@
+import json
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -29,3 +30,9 @@ def general(prompt: str) -> str:
 @register.filter
 def at(mapping: Mapping[str, Any] | None, key: str) -> Any:
     return mapping.get(key, "") if mapping else ""
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For an attribute, in which it is escaped like any text."""
+    return json.dumps(value, ensure_ascii=False)

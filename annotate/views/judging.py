@@ -12,9 +12,10 @@ from django.shortcuts import redirect
 from annotate import queries
 from annotate.actions import judging, notes
 from annotate.actions.judges import JudgeInvitation
+from annotate.comparisons import side_by_side, tallies
 from annotate.models import Assignment, Judgment, Reveal, Stage, Study, TaskRole
 from annotate.serializers.judging import AnswerFormSerializer, NoteSerializer
-from annotate.sheets import sheet_of, sheets_of, side_by_side, tallies
+from annotate.sheets import sheet_of, sheets_of
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.pagination import page_of

@@ -1,7 +1,8 @@
 // The judge's pages are plain forms and links. This sends them without a reload, and keeps what
 // has not reached the server yet on the device until it has.
 
-import { listenForKeys, refresh } from "./judging-keys.js";
+import { listenForKeys } from "./judging-keys.js";
+import { refresh } from "./questions.js";
 
 const TIMEOUT_MS = 15_000;
 const RETRY_MS = 2_000;
@@ -103,9 +104,6 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   const data = new FormData(form, submitter);
   data.set("seconds", ((performance.now() - shownAt) / 1000).toFixed(2));
-  if (submitter?.matches(".option")) {
-    for (const option of form.querySelectorAll("button.option")) option.ariaPressed = option === submitter;
-  }
   go({ id: Date.now(), url: form.action, body: new URLSearchParams(data).toString() });
 });
 
