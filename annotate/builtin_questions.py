@@ -40,6 +40,11 @@ def _of_a_cause(value: str, text: str, *, side: str = "") -> dict[str, str]:
     return {"value": value, "text": text, "label": "yes", "side": side}
 
 
+def _plausibility(name: str, prompt: str) -> Fields:
+    settings = {"min": 0, "max": 100, "low": "Impossible", "high": "Certain"}
+    return {"name": name, "type": "slider", "prompt": prompt, "settings": settings}
+
+
 CHOICE = [
     _single(
         "choice",
@@ -102,6 +107,41 @@ NECESSITY = [
             {"value": "none", "text": "Not a cause at all", "label": "no"},
         ],
     )
+]
+
+_REASON = {"name": "reason", "type": "text", "prompt": "Why? A few words will do.", "settings": {}}
+PLAUSIBILITY = [
+    _plausibility("first", "How plausible is this as the {asks_for}? “{first}”"),
+    _plausibility("second", "How plausible is this as the {asks_for}? “{second}”"),
+    _REASON,
+]
+PLAUSIBILITY_OF_A_PAIR = [
+    _plausibility("plausibility", "How plausible is it that “{cause}” causes “{effect}”?"),
+    _REASON,
+]
+CLAIM = [
+    _single(
+        "stated",
+        "Does the sentence make this claim? “{claim}”",
+        [*_YES_OR_NO, _DONT_KNOW],
+        unknown="unknown",
+        graded=True,
+    ),
+    {
+        "name": "fault",
+        "type": "multiple",
+        "prompt": "What is wrong?",
+        "settings": {
+            "depends_on": {"question": "stated", "answers": ["no"]},
+            "options": [
+                {"value": "cause", "text": "The first part"},
+                {"value": "effect", "text": "The second part"},
+                {"value": "direction", "text": "It is the other way round"},
+                {"value": "relation", "text": "The two are related in another way, or not at all"},
+                {"value": "stance", "text": "The sentence denies it, or only asks"},
+            ],
+        },
+    },
 ]
 
 

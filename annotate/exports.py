@@ -13,11 +13,11 @@ from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.db.models import QuerySet
+from django.db.models import F, Model, QuerySet
 from django.http import FileResponse
 
 from annotate import pool, queries, rules, scores
-from annotate.models import Adjudication, Assignment, Judgment, Question, ShownSystem, Study
+from annotate.models import Adjudication, Assignment, Judge, Judgment, Question, ShownSystem, Study
 from annotate.questions import Scheme
 from causalweb import __version__
 from causalweb.core import files
@@ -30,7 +30,7 @@ from causalweb.systems.predictions import predictions
 from causalweb.systems.queries import uploads
 from causalweb.web.downloads import table_download
 
-FORMAT, VERSION, DOCUMENT = "causalweb-study", 2, "study.json"
+FORMAT, VERSION, DOCUMENT = "causalweb-study", 3, "study.json"
 
 # The fields of each model that an archive holds. `actions.imports` reads them back.
 STUDY = (
@@ -41,19 +41,30 @@ QUESTION = ("name", "type", "prompt", "settings")
 JUDGE = (
     *("number", "is_expert", "joined_at", "consented_at", "saw_scores_at", "finished_at"),
     *("excluded", "exclusion_reason", "served", "answered", "checked", "cursor"),
+    *("is_model", "unblinded_at"),
 )
 ASSIGNMENT = ("number", "order", "status", "served_at", "flagged", "comment")
 JUDGMENT = (
     *("revision", "is_current", "answer", "details"),
-    *("blind", "surplus", "seconds", "created_at"),
+    *("blind", "surplus", "seconds", "created_at", "via"),
 )
-ADJUDICATION = ("answer", "note", "settled_by", "settled_at")
+ADJUDICATION = ("revision", "is_current", "answer", "note", "settled_by", "settled_at")
+# Those that versions 1 and 2 lack, and that then have their defaults.
+SINCE_VERSION_3: dict[type[Model], set[str]] = {
+    Study: {"max_judges", *rules.ENDINGS} - {"completion_code"},
+    Judge: {"is_model", "unblinded_at"},
+    Judgment: {"via"},
+    Adjudication: {"revision", "is_current"},
+}
 # What another installation needs to score more items. It uses the models that it is set up with.
 SYSTEM_SETTINGS = ("lambda", "alpha", "seed", "drop_shared")
 
 
 _OF_JUDGMENT = ["label", "blind", "seconds", "answered_at", "revision", "surplus"]
 _OF_ASSIGNMENT = ["position_shown", "order_shown", "flagged", "comment"]
+_OF_THE_REST = ["excluded", "consented_at", "gold", "dataset", "content", "via"]
+_OF_HISTORY = ["role", "status", "is_expert", "is_model", "counted"]
+_TAKEN = {"item", "judge", "dont_know", *_OF_JUDGMENT, *_OF_ASSIGNMENT, *_OF_THE_REST, *_OF_HISTORY}
 
 Cells = list[object]
 
@@ -71,13 +82,13 @@ class _JudgmentRows:
 
     def __init__(self, study: Study) -> None:
         self._study, self._details = study, study.follow_ups
+        if self._details or not study.preset:  # beside `label`, under the name that it was given
+            self._details = [study.question] * study.can_be_judged + self._details
         self.tasks = {task.pk: task for task in study.tasks.select_related("item")}
         self.judges = {judge.pk: judge for judge in study.judges.all()}
         self._served = {(each.task_id, each.judge_id): each for each in study.assignments.all()}
-        self.header = [
-            *("item", "judge", *_OF_JUDGMENT, *(q.name for q in self._details), *_OF_ASSIGNMENT),
-            *("excluded", "consented_at", "gold", "dataset", "content"),
-        ]
+        own = map(column_of, self._details)
+        self.header = ["item", "judge", *_OF_JUDGMENT, *own, *_OF_ASSIGNMENT, *_OF_THE_REST]
 
     def row(self, task_id: int, judge_id: int, given: Judgment | None, label: object) -> Cells:
         study, item, judge = self._study, self.tasks[task_id].item, self.judges[judge_id]
@@ -88,9 +99,13 @@ class _JudgmentRows:
         shown: Cells = [None] * len(_OF_ASSIGNMENT)
         if served := self._served.get((task_id, judge_id)):
             shown = [served.number, " ".join(served.order), served.flagged, served.comment]
-        dataset = study.dataset if item.dataset_id == study.dataset_id else study.gold_dataset
-        about = [judge.excluded, judge.consented_at, item.label, str(dataset), item.content]
-        return [item.key, judge.pseudonym, *answer, *shown, *about]
+        about = [judge.excluded, judge.consented_at, item.label, _source(study, item), item.content]
+        return [item.key, judge.pseudonym, *answer, *shown, *about, (given and given.via) or None]
+
+
+def column_of(question: Question) -> str:
+    """Its name, unless a column of every export has that."""
+    return f"question.{question.name}" if question.name.lower() in _TAKEN else question.name
 
 
 def long_table(study: Study) -> ExportTable:
@@ -105,14 +120,16 @@ def long_table(study: Study) -> ExportTable:
     return ExportTable([*table.header, "dont_know"] if scheme.unknown else table.header, rows())
 
 
-def wide_table(study: Study) -> ExportTable:
-    """A row for each item, with the labels of `long_table` by judge, and any expert's apart."""
-    judges = list(study.judges.filter(excluded=False).order_by("is_expert", "number"))
+def wide_table(study: Study, question: str = "") -> ExportTable:
+    """A row for each item, with one question's labels by judge, and any expert's apart."""
+    people = study.judges.filter(excluded=False, is_model=False)
+    judges = list(people.order_by("is_expert", "number"))
     columns = {judge.pk: column for column, judge in enumerate(judges, 1)}
-    scheme, answers = study.question.scheme, defaultdict(list)
+    asked, answers = queries.get_question(study, question), defaultdict(list)
     counted = Judgment.objects.filter(queries.COUNTS, task__study=study)
-    for task, judge, answer in counted.values_list("task", "judge", "answer"):
-        answers[task].append((columns[judge], _label(scheme, answer)))
+    for task, judge, first, details in counted.values_list("task", "judge", "answer", "details"):
+        if answer := details.get(asked.name) if asked.position else first:
+            answers[task].append((columns[judge], _label(asked.scheme, answer)))
 
     def rows() -> Iterator[Cells]:
         tasks = queries.item_tasks(study).order_by("item__position")
@@ -133,7 +150,8 @@ def history_table(study: Study) -> ExportTable:
 
     def row(task: int, judge: int, given: Judgment | None, status: str) -> Cells:
         cells = table.row(task, judge, given, given and scheme.cell(given.answer))
-        cells += [table.tasks[task].role, status, table.judges[judge].is_expert]
+        who = table.judges[judge]
+        cells += [table.tasks[task].role, status, who.is_expert, who.is_model]
         cells.append(given is not None and given.pk in counted)
         if scheme.unknown:
             cells.append(given is not None and given.answer == scheme.unknown)
@@ -147,14 +165,29 @@ def history_table(study: Study) -> ExportTable:
         for left in unanswered.order_by("judge__number", "number"):
             yield row(left.task_id, left.judge_id, None, left.status)
 
-    header = [*table.header, "role", "status", "is_expert", "counted"]
+    header = [*table.header, *_OF_HISTORY]
     return ExportTable([*header, "dont_know"] if scheme.unknown else header, rows())
+
+
+def notes_table(study: Study) -> ExportTable:
+    """A row for each item, of any role, that a judge skipped, flagged or commented on."""
+    noted = study.assignments.filter(queries._NOTED).select_related("judge", "task__item")
+    rows: Iterator[Cells] = (
+        [
+            *(each.task.item.key, each.judge.pseudonym, each.task.role, each.status),
+            *(each.flagged, each.comment, _source(study, each.task.item), each.task.item.content),
+        ]
+        for each in noted.order_by("task__role", "task__item__position", "judge__number")
+    )
+    return ExportTable(
+        ["item", "judge", "role", "status", "flagged", "comment", "dataset", "content"], rows
+    )
 
 
 def judges_table(study: Study) -> ExportTable:
     """A row for each judge, with the time of their consent and the reason for any exclusion."""
-    times = ["joined_at", "consented_at", "saw_scores_at", "finished_at"]
-    own = ["answered", "checked", *times, "is_expert", "excluded", "exclusion_reason"]
+    times = ["joined_at", "consented_at", "saw_scores_at", "unblinded_at", "finished_at"]
+    own = ["answered", "checked", *times, "is_expert", "is_model", "excluded", "exclusion_reason"]
     figures = ["skipped", "failed_checks", "median_seconds"]
     rows: Iterator[Cells] = (
         [
@@ -172,13 +205,14 @@ TABLES: dict[str, Callable[[Study], ExportTable]] = {
     "long": long_table,
     "wide": wide_table,
     "history": history_table,
+    "notes": notes_table,
     "judges": judges_table,
 }
 # What follows export/ in the address of a download.
 FILE_PATTERN = rf"(?P<name>archive\.zip|(?:{'|'.join(TABLES)})\.(?:csv|tsv|xlsx|jsonl))"
 
 
-def save(study: Study, path: Path, *, table: str = "long") -> None:
+def save(study: Study, path: Path, *, table: str = "long", question: str = "") -> None:
     """Write the table in the format that the path's ending names, or with .zip the archive."""
     if (ending := files.ending(path)) not in (*ENDINGS, ".zip"):
         problem = f"end its name with {', '.join(ENDINGS)}, or with .zip for the whole study."
@@ -187,18 +221,24 @@ def save(study: Study, path: Path, *, table: str = "long") -> None:
         if ending == ".zip":
             _write_archive(study, stream)
         else:
-            write_table(stream, *TABLES[table](study), ending)
+            write_table(stream, *_table(study, table, question), ending)
 
 
 @pool.snapshot()
-def download(study: Study, name: str) -> FileResponse:
-    filename, table = f"{study.slug}-{name}", name.partition(".")[0]
+def download(study: Study, name: str, question: str = "") -> FileResponse:
+    filename, table = "-".join(filter(None, [study.slug, question, name])), name.partition(".")[0]
     if table in TABLES:
-        return table_download(filename, *TABLES[table](study))
+        return table_download(filename, *_table(study, table, question))
     content = TemporaryFile()  # noqa: SIM115 (the response closes it)
     _write_archive(study, content)
     content.seek(0)
     return FileResponse(content, as_attachment=True, filename=filename)
+
+
+def _table(study: Study, name: str, question: str) -> ExportTable:
+    if question and name != "wide":
+        raise InputError(f"Only the table wide is about one question. {name} needs none.")
+    return wide_table(study, question) if question else TABLES[name](study)
 
 
 def _write_archive(study: Study, stream: IO[bytes]) -> None:
@@ -225,6 +265,7 @@ def _document(study: Study) -> dict[str, Any]:
             for row in found.order_by("pk").values(*links, *fields)
         ]
 
+    settled = Adjudication.objects.filter(task__study=study).annotate(about=F("question__name"))
     used = [shown.system for shown in study.shown_systems]
     files = [system for system in uploads(study.dataset) if system in used]
     network, gold = study.network, study.gold_dataset
@@ -243,7 +284,7 @@ def _document(study: Study) -> dict[str, Any]:
         "judges": rows(study.judges.all(), JUDGE),
         "assignments": rows(study.assignments.all(), ASSIGNMENT, "task", "judge"),
         "judgments": rows(Judgment.objects.filter(task__study=study), JUDGMENT, "task", "judge"),
-        "adjudications": rows(Adjudication.objects.filter(task__study=study), ADJUDICATION, "task"),
+        "adjudications": rows(settled, (*ADJUDICATION, "about"), "task"),
         "scores": list(_scores(study, [task[1] for task in tasks])),
     }
 
@@ -291,12 +332,16 @@ def _dataset(dataset: Dataset) -> dict[str, Any]:
     }
 
 
+def _source(study: Study, item: Item) -> str:
+    return str(study.dataset if item.dataset_id == study.dataset_id else study.gold_dataset)
+
+
 def _label(scheme: Scheme, answer: str) -> object:
     return None if answer == scheme.unknown else scheme.cell(answer)
 
 
 def _detail(judgment: Judgment, question: Question) -> object:
-    answer = judgment.details.get(question.name)
+    answer = judgment.details.get(question.name) if question.position else judgment.answer
     return None if answer is None else question.scheme.cell(answer)
 
 

@@ -9,7 +9,6 @@ from django import forms
 from annotate import queries, rules, scores
 from annotate.models import Study
 from causalweb.core.errors import InputError
-from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
 from causalweb.systems.queries import available
 from causalweb.web.parameters import in_words
@@ -115,18 +114,19 @@ class StudyForm(forms.ModelForm):
         fields["gold_dataset"].queryset = Dataset.objects.filter(
             kind=study.dataset.kind, labelled__gt=0
         )
-        fields["gold_dataset"].empty_label = "The study's own dataset"
+        usual = "The study's own dataset" if study.dataset.labelled else "The practice items"
+        fields["gold_dataset"].empty_label = usual
         fields["network"].empty_label = "None"
 
 
 def _needless(study: Study) -> Iterator[str]:
     """The settings that would change nothing in this study."""
-    scheme = study.question.scheme
-    if study.dataset.kind != Kind.DIRECTION:
+    scheme = study.question.scheme if study.questions else None
+    if not study.dataset.items.filter(content__has_key="sentence").exists():
         yield "show_sentence"
     if not study.optional_questions:
         yield "optional_details"
-    if not scheme.shuffled:
+    if scheme and not scheme.shuffled:
         yield "shuffle_options"
-    if not scheme.graded:
+    if scheme and not scheme.graded:
         yield from _GROUPS["Training and checks"]

@@ -1,12 +1,12 @@
 """Studies that are ready to use. Each has its instructions in a file of the same name."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from annotate import builtin_questions
-from annotate.models import Question, Study
+from annotate import builtin_questions, rules
+from annotate.models import Question, Reveal, Study
 from causalweb.core.errors import InputError, quoted
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
@@ -40,6 +40,14 @@ PRESETS = {
             study_title="Which is the more plausible cause, or effect?",
             kind=Kind.CHOICE,
             questions=builtin_questions.CHOICE,
+        ),
+        Preset(
+            "plausibility",
+            "Graded plausibility",
+            "How plausible is each alternative, from 0 to 100, and why? The scale is ProbCOPA's.",
+            study_title="How plausible is each?",
+            kind=Kind.CHOICE,
+            questions=builtin_questions.PLAUSIBILITY,
         ),
         Preset(
             "direction",
@@ -91,6 +99,23 @@ PRESETS = {
             questions=builtin_questions.NECESSITY,
             settings={"systems": ("p-cause", "p-effect")},
         ),
+        Preset(
+            "plausibility-pair",
+            "Graded plausibility",
+            "How plausible is it that this causes that, from 0 to 100, and why?",
+            study_title="How plausible is it?",
+            kind=Kind.PAIR,
+            questions=builtin_questions.PLAUSIBILITY_OF_A_PAIR,
+        ),
+        Preset(
+            "claim",
+            "Check a claim",
+            "Does the sentence make the claim that was harvested from it? If not, what is wrong?",
+            study_title="Does the sentence say so?",
+            kind=Kind.PAIR,
+            questions=builtin_questions.CLAIM,
+            settings={"reveal": Reveal.NEVER},
+        ),
     )
 }
 
@@ -98,26 +123,88 @@ _DEFAULTS = {"per_item": 3, "systems": ("cs", "pmi")}
 
 
 def presets_for(dataset: Dataset) -> list[Preset]:
-    return [preset for preset in PRESETS.values() if preset.kind == dataset.kind]
+    """Those for its kind of item, and that quote no part which its items lack."""
+    return [
+        preset
+        for preset in PRESETS.values()
+        if preset.kind == dataset.kind
+        and not rules.lacking_part(dataset, new_questions(preset.questions))
+    ]
 
 
-def new_study(slug: str, dataset: Dataset, preset: str = "", **settings: Any) -> Study:
-    """A study that is not stored yet. With no preset, it puts the items' own question."""
-    fitting = {each.name: each for each in presets_for(dataset)}
-    if not (chosen := fitting.get(preset or dataset.kind)):
-        raise InputError(
-            f"There is no preset {quoted(preset)} for the {dataset.kind} items of {dataset}. "
-            f"Choose from {', '.join(fitting)}."
-        )
+def new_study(
+    slug: str,
+    dataset: Dataset,
+    preset: str = "",
+    *,
+    questions: Sequence[builtin_questions.Fields] | None = None,
+    copy_of: Study | None = None,
+    **settings: Any,
+) -> Study:
+    """A study that is not stored yet, from a preset or another study, with what is given changed.
+
+    With neither and no `questions`, it puts the items' own question.
+    """
     starter = Network.objects.filter(name=STARTER).first()
-    given = {"title": slug, "instructions": chosen.instructions, "network": starter}
-    values = {**_DEFAULTS, **given, **chosen.settings, **settings}
-    values["systems"] = list(values["systems"])
-    study = Study(slug=slug, dataset=dataset, preset=chosen.name, **values)
-    study.questions = new_questions(chosen.questions)
+    values: dict[str, Any] = {**_DEFAULTS, "title": slug, "network": starter}
+    if copy_of:
+        _check_copy(copy_of, dataset, preset)
+        values |= {name: getattr(copy_of, name) for name in (*rules.SETTINGS, "preset")}
+        usual: list[Any] = list(copy_of.question_set.values("name", "type", "prompt", "settings"))
+    elif preset or questions is None:
+        chosen = _preset_for(dataset, preset or dataset.kind)
+        values |= {"preset": chosen.name, "instructions": chosen.instructions, **chosen.settings}
+        usual = list(chosen.questions)
+    else:
+        usual = []
+    study = Study(slug=slug, dataset=dataset, **values | settings)
+    study.systems = list(study.systems)
+    study.questions = new_questions(usual)
+    if questions is not None:
+        ask(study, questions, keep_details="optional_details" in settings)
     return study
+
+
+def ask(
+    study: Study, questions: Iterable[builtin_questions.Fields], *, keep_details: bool = False
+) -> bool:
+    """Give the study these questions, unsaved. True if they differ from those that it had."""
+    new = new_questions(questions)
+    if is_new := list(map(_meaning, new)) != list(map(_meaning, study.questions)):
+        study.questions, study.preset = new, ""
+        if not keep_details:
+            study.optional_details = rules.still_offered(study)
+    return is_new
 
 
 def new_questions(questions: Iterable[builtin_questions.Fields]) -> list[Question]:
     """Rows that are not stored yet, each from its name, type, prompt and settings."""
     return [Question(position=position, **fields) for position, fields in enumerate(questions)]
+
+
+def _meaning(question: Question) -> tuple[object, ...]:
+    """The same for two questions, whether their settings spell a default out or not."""
+    scheme = question.scheme
+    options = tuple(replace(each, text=each.text or each.value) for each in scheme.options)
+    return question.name, question.prompt, replace(scheme, options=options)
+
+
+def _preset_for(dataset: Dataset, name: str) -> Preset:
+    fitting = {each.name: each for each in PRESETS.values() if each.kind == dataset.kind}
+    if name not in fitting:
+        raise InputError(
+            f"There is no preset {quoted(name)} for the {dataset.kind} items of {dataset}. "
+            f"Choose from {', '.join(fitting)}."
+        )
+    return fitting[name]
+
+
+def _check_copy(original: Study, dataset: Dataset, preset: str) -> None:
+    rules.check_can_be_judged(original)
+    if preset:
+        raise InputError("Start from a preset or from another study, but not from both.")
+    if dataset.kind != original.dataset.kind:
+        raise InputError(
+            f"{quoted(original.slug)} asks about {original.dataset.kind} items, but {dataset} has "
+            f"{dataset.kind} items."
+        )

@@ -1,14 +1,21 @@
 """What makes a study's settings and a judge's answers sound, however they were given."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.template.defaultfilters import pluralize
 from django.utils.functional import SimpleLazyObject
 
-from annotate.models import Reveal, Study, Task
-from annotate.questions import is_blank
-from causalweb.core.errors import Conflict, InputError, quoted
+from annotate.definitions import about
+from annotate.models import Question, Reveal, Study, Task
+from annotate.questions import Condition, is_blank, parts_quoted, quotable_parts
+from annotate.questions.single import Single
+from annotate.questions.slider import Slider
+from annotate.questions.span import Spans
+from causalweb.core.errors import Conflict, InputError, listed, quoted
+from causalweb.core.items import Kind
+from causalweb.datasets.models import Dataset
 from causalweb.networks.queries import check_word_pairs
 from causalweb.web.names import check_name
 from causalweb.web.parameters import in_words
@@ -37,6 +44,9 @@ ALWAYS_EDITABLE = {
     *ENDINGS,
 }
 
+# These decide which items a study has, and in what order.
+OF_THE_DRAW = {"seed", "shuffle_items", "gold_dataset", "training", "checks"}
+
 
 def check_study(study: Study) -> None:
     check_name(study.slug)
@@ -46,8 +56,59 @@ def check_study(study: Study) -> None:
             question.clean_fields(exclude=["study"])
     except ValidationError as error:
         raise InputError(in_words(error.message_dict)) from error
-    _check_questions(study)
+    check_questions(study)
     _check_gold(study)
+
+
+def check_effects(study: Study, changed: Iterable[str] = SETTINGS) -> None:
+    """Refuse settings that can never act. A stored study may keep those that it has."""
+    for names, problem in _without_effect(study):
+        if names.intersection(changed):
+            raise InputError(problem)
+
+
+def check_questions(study: Study) -> None:
+    names = [question.name.lower() for question in study.questions]
+    if not names or len(set(names)) < len(names):
+        raise InputError("A study needs a question, and each of its questions a name of its own.")
+    for position, question in enumerate(study.questions):
+        with about(position):
+            question.scheme.check()
+            _check_place(question, study.questions[:position], Kind(study.dataset.kind))
+    if len(set(still_offered(study))) < len(study.optional_details):
+        offered = ", ".join(each.name for each in study.optional_questions) or "none"
+        raise InputError(f"This question's optional details are {offered}, each at most once.")
+
+
+def check_parts(study: Study) -> None:
+    """Every item that a judge can get has all that the questions quote or mark."""
+    sources = [study.dataset, *filter(None, [study.gold_dataset])]
+    for position, question in enumerate(study.questions):
+        with about(position):
+            if "sentence" in _parts_used(question, study.dataset) and not study.show_sentence:
+                raise InputError("It needs the sentence, which the study's settings do not show.")
+            for source in sources:
+                if part := lacking_part(source, [question]):
+                    own = quotable_parts(source.items.earliest("position").content)
+                    raise InputError(
+                        f"It needs each item's {quoted(part)}, which not all items of {source} "
+                        f"have. The first has {', '.join(own)}."
+                    )
+
+
+def lacking_part(dataset: Dataset, questions: Iterable[Question]) -> str | None:
+    """A part that the questions use, and that some of the dataset's items lack."""
+    for part in sorted({part for each in questions for part in _parts_used(each, dataset)}):
+        having = dataset.items.filter(content__has_key=part).exclude(content__contains={part: ""})
+        if part == "spans" or having.count() < dataset.size:
+            return part
+    return None
+
+
+def still_offered(study: Study) -> list[str]:
+    """Its `optional_details`, without those whose question has gone."""
+    offered = {question.name for question in study.optional_questions}
+    return [name for name in study.optional_details if name in offered]
 
 
 def check_systems(study: Study) -> None:
@@ -90,31 +151,96 @@ def clean_answers(
     return answer, cleaned
 
 
-def _check_questions(study: Study) -> None:
-    names = [question.name for question in study.questions]
-    if not names or len(set(names)) < len(names):
-        raise InputError("A study needs a question, and each of its questions a name of its own.")
-    for question in study.questions:
-        question.scheme.check()
-    details, optional = study.optional_details, [each.name for each in study.optional_questions]
-    if len(set(details) & set(optional)) < len(details):
-        offered = ", ".join(optional) or "none"
-        raise InputError(f"This question's optional details are {offered}, each at most once.")
+def _check_place(question: Question, earlier: Sequence[Question], kind: Kind) -> None:
+    """What a question can be depends on where it stands."""
+    scheme = question.scheme
+    if not earlier and (scheme.depends_on or scheme.on_request or not scheme.required):
+        raise InputError("The first question is always asked, and required. Put another first.")
+    if scheme.widget and (scheme.graded or scheme.shuffled):
+        if earlier or not isinstance(scheme, Single):
+            raise InputError("Only a first question of type single can be graded or shuffled.")
+        if scheme.graded and not set(kind.answers) <= set(scheme.values):
+            raise InputError(
+                f"Gold labels and systems answer {' or '.join(kind.answers)}, so those must be "
+                "among its values. If it asks something else, it is not graded."
+            )
+    if scheme.depends_on:
+        _check_condition(scheme.depends_on, earlier)
+
+
+def _check_condition(condition: Condition, earlier: Sequence[Question]) -> None:
+    parents = {each.name: each.scheme for each in earlier if not each.scheme.on_request}
+    name = quoted(condition.question)
+    if not (parent := parents.get(condition.question)):
+        raise InputError(
+            f"It depends on {name}, but the questions before it are {listed(parents)}."
+        )
+    for answer in condition.answers:
+        if answer not in parent.values:
+            offered = f"Its values are {parent.offered}" if parent.values else "It has no options"
+            raise InputError(f"It waits for the answer {quoted(answer)} to {name}. {offered}.")
+    if condition.min is None and condition.max is None:
+        return
+    if not isinstance(parent, Slider):
+        raise InputError(f"Only a slider's answers lie from a min to a max, and {name} is none.")
+    low = parent.min if condition.min is None else max(condition.min, parent.min)
+    high = parent.max if condition.max is None else min(condition.max, parent.max)
+    if low > high:
+        raise InputError(f"No answer to {name} lies in that range, so it would never be asked.")
+
+
+def _parts_used(question: Question, dataset: Dataset) -> set[str]:
+    scheme = question.scheme
+    texts = [
+        question.prompt,
+        *(text for o in scheme.options for text in (o.text, o.cause, o.effect)),
+    ]
+    marks = isinstance(scheme, Spans) and dataset.kind != Kind.CHOICE
+    return {part for text in texts for part in parts_quoted(text)} | (
+        {"sentence"} if marks else set()
+    )
+
+
+def _without_effect(study: Study) -> Iterator[tuple[set[str], str]]:
+    """Each problem, after the settings that have a part in it."""
+    if study.stop_after and study.stop_after > study.checks:
+        yield (
+            {"stop_after", "checks"},
+            (
+                f"A judge gets {study.checks} attention check{pluralize(study.checks)}, and so can "
+                f"never fail {study.stop_after}. Give more checks, or stop after fewer."
+            ),
+        )
+    if study.gold_dataset and not study.training + study.checks:
+        yield (
+            {"gold_dataset"},
+            (
+                f"Nothing would be drawn from {study.gold_dataset}. Ask for training items or "
+                "checks, or leave it out."
+            ),
+        )
 
 
 def _check_gold(study: Study) -> None:
     if not (wanted := study.training + study.checks):
         return
-    source = study.gold_dataset or study.dataset
+    source, kind = study.gold_dataset or study.dataset, study.dataset.kind
     if not study.question.scheme.graded:
-        raise InputError("This question has no right answers, so it takes no training or checks.")
-    if source.kind != study.dataset.kind:
         raise InputError(
-            f"Training and checks need {study.dataset.kind} items, but {source} holds "
-            f"{source.kind} items."
+            "The first question has no right answers, so it takes no training or checks. To have "
+            "them, put the items' own question first."
         )
-    if source.labelled < wanted or (source == study.dataset and source.size == wanted):
+    spare = min(source.labelled, source.size - (source == study.dataset))
+    if source.kind == kind and wanted <= spare:
+        return
+    others = Dataset.objects.filter(kind=kind, labelled__gte=wanted).exclude(pk=study.dataset.pk)
+    advice = f"draw them from {listed(others, last='or')}" if others else "import such a dataset"
+    if source.kind != kind:
         raise InputError(
-            f"Training and checks need {wanted:,} labelled items, and {source} has too few to "
-            "spare. Ask for fewer, or draw them from another dataset."
+            f"Training and checks need {kind} items with labels, but {source} holds {source.kind} "
+            f"items. Instead, {advice}."
         )
+    raise InputError(
+        f"Training and checks need {wanted:,} labelled {kind} items, and {source} has too few to "
+        f"spare. {f'Ask for {spare:,} in all, or' if spare else 'Instead,'} {advice}."
+    )

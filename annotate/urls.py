@@ -1,11 +1,13 @@
 from django.urls import include, path, re_path
 
 from annotate.exports import FILE_PATTERN
-from annotate.views import arrivals, judges, judging, studies
+from annotate.views import arrivals, judges, judging, questions, studies
 
 in_study = [
     path("", studies.study, name="study"),
     path("items/", studies.items, name="items"),
+    path("questions/", questions.page, name="questions"),
+    path("questions.json", questions.file, name="questions_file"),
     path("settings/", studies.settings, name="settings"),
     path("state/", studies.state, name="state"),
     path("score/", studies.score, name="score"),

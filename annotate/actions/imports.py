@@ -133,7 +133,7 @@ def _store_tasks(study: Study, rows: list[Document]) -> list[Task]:
         source = study.dataset if role == TaskRole.ITEM else study.gold_dataset or study.dataset
         ids = dict(source.items.values_list("key", "pk"))
         items[role] = [ids[row["key"]] for row in rows if row["role"] == role]
-    return list(store_study(study, items).tasks.order_by("role", "position"))
+    return list(store_study(study, items).tasks.select_related("item").order_by("role", "position"))
 
 
 def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
@@ -150,13 +150,14 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
     Judgment.objects.bulk_create(
         _made(Judgment, row, exports.JUDGMENT, **links(row)) for row in document["judgments"]
     )
-    Adjudication.objects.bulk_create(
+    asked = {question.name: question for question in study.questions}
+    rulings = Adjudication.objects.bulk_create(
         _made(
             Adjudication,
             row,
             exports.ADJUDICATION,
             task=tasks[row["task"]],
-            question=study.question,
+            question=asked[row.get("about", study.question.name)],
         )
         for row in document["adjudications"]
     )
@@ -164,8 +165,8 @@ def _store_rows(study: Study, document: Document, tasks: list[Task]) -> None:
         given = row["answer"], row["details"]
         if rules.clean_answers(tasks[row["task"]], study, *given) != given:
             raise ValueError(f"{given} is not as answers are stored")
-    for row in document["adjudications"]:
-        study.question.scheme.clean(row["answer"], "The answer", {})
+    for ruling in (each for each in rulings if each.answer):
+        ruling.question.scheme.clean(ruling.answer, "The answer", ruling.task.item.content)
     offered = set(study.question.scheme.values)
     if not all(offered.issuperset(row["order"]) for row in document["assignments"]):
         raise ValueError("an assignment shows an option that its question lacks")
@@ -229,5 +230,6 @@ def _refill_places(study: Study, tasks: list[Task]) -> None:
     pool.settle(study, [task.pk for task in tasks])
 
 
-def _made(model: type[M], row: Document, fields: Iterable[str], **links: object) -> M:
-    return model(**{name: row[name] for name in fields if name in row}, **links)
+def _made(model: type[M], row: Document, fields: Iterable[str], /, **links: object) -> M:
+    absent = exports.SINCE_VERSION_3.get(model, set()) - row.keys()
+    return model(**{name: row[name] for name in fields if name not in absent}, **links)

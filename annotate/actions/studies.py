@@ -1,16 +1,29 @@
 """Setting a study up, and opening, pausing and closing it."""
 
+from collections.abc import Sequence
 from copy import copy
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from annotate import pool, queries, rules, scores
+from annotate.builtin_questions import Fields
 from annotate.draws import shuffled
-from annotate.models import Judgment, Question, Reveal, ShownSystem, Study, StudyState, TaskRole
-from annotate.presets import PRESETS, new_study
+from annotate.models import (
+    Assignment,
+    Judgment,
+    Question,
+    Reveal,
+    ShownSystem,
+    Study,
+    StudyState,
+    TaskRole,
+)
+from annotate.presets import PRESETS, ask, new_study
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.items import Kind
-from causalweb.datasets.queries import get_dataset
+from causalweb.datasets.queries import find_dataset, get_dataset
 from causalweb.runs.actions import enqueue
 from causalweb.runs.holds import hold
 from causalweb.runs.models import Run
@@ -19,12 +32,18 @@ from causalweb.systems.predictions import save
 
 PREVIEW_ITEMS = 20
 
+_REDRAWN_BY = rules.OF_THE_DRAW | {"per_item"}
+_OF_THE_SHEET = {"questions", "optional_details", "show_sentence", "shuffle_options"}
+
 
 @transaction.atomic
 def create_study(study: Study) -> Study:
     """Store a study that `presets.new_study` made, with its tasks. It may queue a scoring run."""
+    _find_gold(study)
     hold_sources(study)
     rules.check_study(study)
+    rules.check_parts(study)
+    rules.check_effects(study)
     rules.check_systems(study)
     store_study(study, _draw_items(study))
     _store_systems(study)
@@ -42,6 +61,11 @@ def score_ahead(study: Study) -> Run | None:
     return study.scoring_run
 
 
+def has_notes(study: Study) -> bool:
+    untouched = Q(flagged=False, comment="", draft={}) & ~Q(status=Assignment.Status.SKIPPED)
+    return study.assignments.exclude(untouched).exists()
+
+
 def hold_sources(study: Study) -> None:
     """Keep its datasets and network from being deleted. Call it before reading any of them."""
     hold(study.dataset, study.gold_dataset, study.network)
@@ -55,35 +79,35 @@ def store_study(study: Study, items: dict[TaskRole, list[int]]) -> Study:
     except IntegrityError as error:
         taken = f"There is already a study called {quoted(study.slug)}. Choose another name."
         raise Conflict(taken) from error
-    study.questions = [copy(question) for question in study.questions]
-    for question in study.questions:
-        question.pk, question.study = None, study
-    Question.objects.bulk_create(study.questions)
+    _store_questions(study)
     _store_tasks(study, items)
     return study
 
 
 @transaction.atomic
-def update_study(study: Study, **settings: object) -> Study:
-    """Change settings. What judges see is fixed once there are answers."""
+def update_study(
+    study: Study, *, questions: Sequence[Fields] | None = None, **settings: object
+) -> Study:
+    """Change settings or questions. What judges see is fixed once there are answers."""
     study = _lock(study)
     changed = {name for name, value in settings.items() if getattr(study, name) != value}
+    redraws = bool(changed & rules.OF_THE_DRAW)
     fixed = changed - rules.ALWAYS_EDITABLE
     if "per_item" in changed and None in (study.per_item, settings["per_item"]):
-        fixed.add("per_item")
-    if fixed and queries.has_answers(study):
-        raise Conflict(
-            f"The study has answers, so these are fixed: {', '.join(sorted(fixed))}. "
-            "Make a new study to change them."
-        )
+        fixed, redraws = fixed | {"per_item"}, True
     for name in changed:
         setattr(study, name, settings[name])
+    if questions is not None and ask(study, questions, keep_details="optional_details" in changed):
+        fixed.add("questions")
+    _check_may_change(study, fixed, redraws=redraws)
+    _find_gold(study)
     hold_sources(study)
     rules.check_study(study)
+    rules.check_effects(study, changed)
     study.save()
     if fixed:
-        _start_afresh(study)
-    elif "per_item" in changed:
+        _set_up_again(study, fixed, redraws=redraws)
+    if "per_item" in changed and not redraws:
         pool.settle(study, study.tasks.values_list("pk", flat=True))
     if "consent" in changed:
         study.judges.update(consented_at=None)
@@ -151,15 +175,70 @@ def _lock(study: Study) -> Study:
     return stored
 
 
-def _start_afresh(study: Study) -> None:
-    rules.check_systems(study)
-    study.tasks.all().delete()
-    study.judges.update(served=0, cursor=0, partners={}, saw_scores_at=None, finished_at=None)
-    _store_tasks(study, _draw_items(study))
-    _store_systems(study)
-    score_ahead(study)
-    if study.state == StudyState.OPEN and scores.unscored(study):
-        set_state(study, StudyState.PAUSED)
+def _check_may_change(study: Study, fixed: set[str], *, redraws: bool) -> None:
+    if fixed and queries.has_answers(study):
+        raise Conflict(
+            f"The study has answers, so these are fixed: {', '.join(sorted(fixed))}. "
+            "Copy it to a new study to change them."
+        )
+    if redraws and has_notes(study):
+        raise Conflict(
+            "Judges have skipped, flagged or commented on items, which drawing the items again "
+            f"would lose. So these are fixed: {', '.join(sorted(fixed & _REDRAWN_BY))}. "
+            "Copy it to a new study to change them."
+        )
+
+
+def _find_gold(study: Study) -> None:
+    """A dataset with no labels, such as a sample, is trained and checked on the practice items."""
+    if study.training + study.checks and not (study.gold_dataset or study.dataset.labelled):
+        study.gold_dataset = find_dataset(f"practice-{study.dataset.kind}")
+
+
+def _set_up_again(study: Study, changed: set[str], *, redraws: bool) -> None:
+    """Bring a study that has no answers in line with its new settings, and keep all else."""
+    rules.check_parts(study)
+    if "questions" in changed:
+        study.question_set.all().delete()
+        _store_questions(study)
+    if redraws or "reveal" in changed:  # what they have seen, they have seen
+        seen = Coalesce("unblinded_at", "saw_scores_at")
+        study.judges.update(unblinded_at=seen, saw_scores_at=None)
+    if redraws:
+        study.tasks.all().delete()
+        study.judges.update(served=0, cursor=0, partners={}, finished_at=None)
+        _store_tasks(study, _draw_items(study))
+    elif changed & _OF_THE_SHEET:
+        _assign_again(study)
+    if redraws or changed & {"reveal", "systems", "network"}:
+        rules.check_systems(study)
+        _store_systems(study)
+        score_ahead(study)
+        if study.state == StudyState.OPEN and scores.unscored(study):
+            set_state(study, StudyState.PAUSED)
+
+
+def _assign_again(study: Study) -> None:
+    """Under new ids, so that a page which shows the old question cannot answer the new one."""
+    served = list(study.assignments.select_related("judge", "task__item"))
+    study.assignments.all().delete()
+    for each in served:
+        each.pk, each.order = None, _order(study, each)
+    Assignment.objects.bulk_create(served)
+
+
+def _order(study: Study, served: Assignment) -> list[str]:
+    scheme = study.question.scheme
+    if study.shuffle_options and scheme.shuffled:
+        return shuffled(scheme.values, study.seed, served.judge.number, served.task.item.key)
+    return scheme.values
+
+
+def _store_questions(study: Study) -> None:
+    study.questions = [copy(question) for question in study.questions]
+    for question in study.questions:
+        question.pk, question.study = None, study
+    Question.objects.bulk_create(study.questions)
 
 
 def _store_systems(study: Study) -> None:

@@ -17,6 +17,7 @@ from annotate.models import Study
 from annotate.presets import PRESETS, new_study
 from annotate.serializers.studies import (
     ArchiveSerializer,
+    ExportParameters,
     ItemProgressSerializer,
     NewStudySerializer,
     NotedSerializer,
@@ -43,13 +44,13 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=NewStudySerializer, responses={201: serializer_class})
     def create(self, request: Request) -> Response:
-        """Make a draft from a preset."""
+        """Make a draft from a preset, from another study, or with questions of its own."""
         study = new_study(**parse(NewStudySerializer, request.data))
         return self._reply(studies.create_study(study), status.HTTP_201_CREATED)
 
     @extend_schema(request=StudySettingsSerializer)
     def partial_update(self, request: Request, slug: str) -> Response:
-        """Change settings. What judges see is fixed once there are answers (409)."""
+        """Change settings or questions. What judges see is fixed once there are answers (409)."""
         settings = parse(StudySettingsSerializer, request.data)
         return self._reply(studies.update_study(self.get_object(), **settings))
 
@@ -93,11 +94,13 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         reply = ItemProgressSerializer(queries.by_item(page), many=True)
         return self.get_paginated_response(reply.data)
 
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    @extend_schema(parameters=[ExportParameters], responses={(200, "*/*"): OpenApiTypes.BINARY})
     @action(detail=True, url_path=f"export/{exports.FILE_PATTERN}")
     def export(self, request: Request, slug: str, name: str) -> FileResponse:
         """A table, such as `long.csv` or `wide.xlsx`, or the whole study as `archive.zip`."""
-        return exports.download(self.get_object(), name)
+        return exports.download(
+            self.get_object(), name, **parse(ExportParameters, request.query_params)
+        )
 
     @extend_schema(request=ArchiveSerializer, responses={201: serializer_class})
     @action(detail=False, methods=["post"], url_path="-/import", parser_classes=[MultiPartParser])

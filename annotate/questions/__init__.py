@@ -22,7 +22,9 @@ from causalweb.core.stats import Level
 # What stands for an item's parts where a text is about no item in particular.
 ANY_ITEM = {
     "asks_for": "cause [or effect]",
-    **{part: part for part in ("premise", "first", "second", "sentence", "cause", "effect")},
+    **{part: part for part in ("premise", "first", "second", "cause", "effect")},
+    **{part: f"[{part}]" for part in ("claim", "relation")},
+    "sentence": "sentence",
 }
 
 _PART = re.compile(r"\{(\w+)\}")
@@ -32,6 +34,10 @@ _NUMBER = re.compile(r"[-+]?([0-9]{1,9}(\.[0-9]{0,9})?|\.[0-9]{1,9})")
 def filled(text: str, parts: Mapping[str, Any]) -> str:
     """The text, with an item's parts in place of `{first}` and the like. Other braces stay."""
     return _PART.sub(lambda found: str(parts.get(found[1], found[0])), text)
+
+
+def quotable_parts(item: Mapping[str, Any]) -> list[str]:
+    return [f"{{{part}}}" for part, text in item.items() if text and isinstance(text, str)]
 
 
 def parts_quoted(text: str) -> list[str]:
@@ -103,6 +109,8 @@ class Scheme:
     """What the type is called where questions are built."""
     widget: ClassVar[str] = ""
     """The template that puts it to a judge. With none, it cannot be asked."""
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The settings that a definition must give."""
     answers_at_once: ClassVar[bool] = False
     """Whether the widget sends the form itself where it stands alone, with no Save button."""
     levels: ClassVar[tuple[Level, ...]] = ()
@@ -152,6 +160,8 @@ class Scheme:
             raise InputError("Its options and groups must be text.")
         if len(set(self.values)) < len(self.values):
             raise InputError("Two of its options have the same value.")
+        if self.options and "options" not in self.needs:
+            raise InputError("A question of this type takes no options.")
 
     def posted(self, form: QueryDict, field: str) -> object:
         """What the widget sent, for `clean`."""

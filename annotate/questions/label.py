@@ -11,6 +11,7 @@ from causalweb.core.stats import Level
 class Label(Scheme):
     """Its options are the labels that occur, and `scale` is the level that they were read at."""
 
+    needs = ("options", "scale")
     levels = tuple(Level)
     counts_repeats = True
 

@@ -13,6 +13,7 @@ from causalweb.core.errors import InputError
 class Multiple(Scheme):
     title = "Any of a few options"
     widget = "annotate/questions/multiple.html"
+    needs = ("options",)
 
     def clean(self, given: object, what: str, item: Mapping[str, Any]) -> str:
         ticked = decoded(given)

@@ -13,6 +13,7 @@ MAX_POINTS = 11
 class Scale(Scheme):
     title = "A scale of labelled points"
     widget = "annotate/questions/scale.html"
+    needs = ("options",)
     answers_at_once = True
     levels = (Level.ORDINAL, Level.INTERVAL, Level.NOMINAL)
 

@@ -18,6 +18,7 @@ class Slider(Scheme):
 
     title = "A slider"
     widget = "annotate/questions/slider.html"
+    needs = ("min", "max")
     levels = (Level.INTERVAL, Level.ORDINAL)
 
     min: float

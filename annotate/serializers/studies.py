@@ -1,15 +1,30 @@
 """A study's settings and progress."""
 
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotate import rules
-from annotate.models import Study, StudyState
-from annotate.presets import PRESETS, Preset
+from annotate import queries, rules
+from annotate.builtin_questions import Fields
+from annotate.definitions import QuestionSerializer, defined, definition_of
+from annotate.models import Question, Study, StudyState
+from annotate.presets import PRESETS, Preset, new_questions
 from causalweb.evaluation.serializers import DatasetField
 from causalweb.networks.models import Network
 
 
+@extend_schema_field(QuestionSerializer(many=True))
+class QuestionsField(serializers.Field):
+    def to_internal_value(self, data: object) -> list[Fields]:
+        return defined(data)
+
+    def to_representation(self, questions: list[Question]) -> list[dict[str, Any]]:
+        return list(map(definition_of, questions))
+
+
 class StudySettingsSerializer(serializers.ModelSerializer):
+    questions = QuestionsField(required=False)
     network = serializers.SlugRelatedField(
         "name", queryset=Network.objects.all(), required=False, allow_null=True
     )
@@ -17,19 +32,20 @@ class StudySettingsSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Study
-        fields = list(rules.SETTINGS)
+        fields = ["questions", *rules.SETTINGS]
         extra_kwargs = {"title": {"required": False}}
 
 
 class NewStudySerializer(StudySettingsSerializer):
-    """What is left out is as in the preset."""
+    """What is left out is as in the preset, or in the study that it is a copy of."""
 
     slug = serializers.CharField()
     dataset = DatasetField()
     preset = serializers.ChoiceField(list(PRESETS), required=False)
+    copy_of = serializers.SlugRelatedField("slug", queryset=queries.studies(), required=False)
 
     class Meta(StudySettingsSerializer.Meta):
-        fields = ["slug", "dataset", "preset", *rules.SETTINGS]
+        fields = ["slug", "dataset", "preset", "copy_of", "questions", *rules.SETTINGS]
 
 
 class StateChangeSerializer(serializers.Serializer):
@@ -43,6 +59,12 @@ class ArchiveSerializer(serializers.Serializer):
     slug = serializers.CharField(default="", allow_blank=True, help_text="A new name for it.")
 
 
+class ExportParameters(serializers.Serializer):
+    question = serializers.CharField(
+        default="", allow_blank=True, help_text="Whose answers `wide` holds. By default the first."
+    )
+
+
 class NotedSerializer(serializers.Serializer):
     noted = serializers.BooleanField(default=False, help_text="Only if skipped, flagged or noted.")
 
@@ -53,7 +75,7 @@ class StudySerializer(StudySettingsSerializer):
 
     class Meta(StudySettingsSerializer.Meta):
         fields = [
-            *("slug", "state", "dataset", "size", "preset", "question", "is_practice"),
+            *("slug", "state", "dataset", "size", "preset", "question", "questions", "is_practice"),
             *(*rules.SETTINGS, "scoring_run", "created_at"),
         ]
 
@@ -64,7 +86,12 @@ class PresetSerializer(serializers.Serializer):
     summary = serializers.CharField()
     kind = serializers.CharField()
     question = serializers.SerializerMethodField(help_text="The name of the first question.")
+    questions = serializers.SerializerMethodField()
     instructions = serializers.CharField()
+
+    @extend_schema_field(QuestionSerializer(many=True))
+    def get_questions(self, preset: Preset) -> list[dict[str, Any]]:
+        return list(map(definition_of, new_questions(preset.questions)))
 
     def get_question(self, preset: Preset) -> str:
         return str(preset.questions[0]["name"])
@@ -84,6 +111,7 @@ class StudyProgressSerializer(serializers.Serializer):
 class GivenAnswerSerializer(serializers.Serializer):
     judge = serializers.CharField(source="judge.pseudonym")
     answer = serializers.CharField()
+    details = serializers.DictField(child=serializers.CharField())
 
 
 class GivenNoteSerializer(serializers.Serializer):

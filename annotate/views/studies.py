@@ -1,5 +1,7 @@
 """The researcher's pages: setting a study up, and following it."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,8 +10,10 @@ from django.views.decorators.http import require_POST
 from annotate import exports, queries, rules, scores
 from annotate.actions import imports, judges, studies
 from annotate.forms import StudyForm
+from annotate.models import Study
 from annotate.presets import PRESETS, new_study, presets_for
 from annotate.serializers.studies import ArchiveSerializer, NotedSerializer, StateChangeSerializer
+from annotate.views.questions import as_it_is_built, builder_for, building
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.datasets.models import Dataset
@@ -22,7 +26,11 @@ from causalweb.web.parameters import parse, posted
 _TABLES = {
     "long": ("Judgments", "A row for each answer that counts in the findings."),
     "wide": ("Items by judges", "The same answers, with a column for each judge."),
-    "history": ("History", "Also surplus, excluded and changed answers, training and checks."),
+    "history": (
+        "History",
+        "Also surplus, excluded and changed answers, models, training and checks.",
+    ),
+    "notes": ("Notes", "Every skip, flag and comment, also on training items and checks."),
     "judges": ("Judges", "Consent, time, failed checks and exclusions."),
 }
 
@@ -37,27 +45,45 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @staff_only
 def create(request: StaffRequest) -> HttpResponse:
-    """The address holds the dataset and the preset, and may suggest a network and systems."""
-    if not (name := request.GET.get("dataset")):
-        return render(request, "annotate/create.html", {"datasets": Dataset.objects.all()})
+    """The address holds the dataset and what to start from: a preset, a study to copy, or nothing.
+
+    It may suggest a network and systems.
+    """
+    original = queries.get_study(request.GET["copy"]) if request.GET.get("copy") else None
+    name = request.GET.get("dataset", original and original.dataset.name)
+    if not name:
+        fitting = Dataset.objects.filter(**{"kind": original.dataset.kind} if original else {})
+        return render(request, "annotate/create.html", {"datasets": fitting})
     dataset = get_dataset(name)
     slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
-    draft = new_study(slug, dataset, request.GET.get("preset", ""))
-    if network := request.GET.get("network"):
-        draft.network = get_network(network)
-    draft.systems = list(scores.usable(draft, request.GET.getlist("system"))) or draft.systems
-    draft.title = PRESETS[draft.preset].study_title
+    usual = "" if original or "own" in request.GET else dataset.kind
+    start: dict[str, Any] = {"preset": request.GET.get("preset") or usual, "copy_of": original}
+    draft = _draft(request, slug, dataset, **start)
+    builder = builder_for(request, draft)
+    if "HX-Request" in request.headers:
+        return as_it_is_built(request, draft, builder)
     form, status = StudyForm(request.POST or None, draft), 200
     if request.method == "POST":
         try:
-            study = studies.create_study(new_study(slug, dataset, draft.preset, **form.settings))
+            made = new_study(slug, dataset, **start, questions=builder.questions, **form.settings)
+            return redirect(studies.create_study(made))
         except CausalwebError as error:
             messages.error(request, str(error))
             status = 409 if isinstance(error, Conflict) else 200
-        else:
-            return redirect(study)
-    context = {"draft": draft, "presets": presets_for(dataset), "form": form}
-    return render(request, "annotate/create.html", context, status=status)
+    context = {"draft": draft, "original": original, "presets": presets_for(dataset), "form": form}
+    return render(
+        request, "annotate/create.html", context | building(draft, builder), status=status
+    )
+
+
+def _draft(request: HttpRequest, slug: str, dataset: Dataset, **start: Any) -> Study:
+    draft = new_study(slug, dataset, **start, questions=[] if "own" in request.GET else None)
+    if network := request.GET.get("network"):
+        draft.network = get_network(network)
+    draft.systems = list(scores.usable(draft, request.GET.getlist("system"))) or draft.systems
+    if draft.preset and not start["copy_of"]:
+        draft.title = PRESETS[draft.preset].study_title
+    return draft
 
 
 @staff_only
@@ -141,7 +167,7 @@ def export(request: StaffRequest, slug: str) -> HttpResponse:
 
 @staff_only
 def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
-    return exports.download(queries.get_study(slug), name)
+    return exports.download(queries.get_study(slug), name, request.GET.get("question", ""))
 
 
 @require_POST

@@ -254,7 +254,8 @@ def test_an_archive_gives_the_same_findings_without_the_studys_network(
 def test_every_page_and_table_names_the_release_that_was_judged(open_study, export, staff_client):
     for release in ("conceptnet-4", "conceptnet-5"):
         dataset = create_dataset(release, pairs((release[-1], "mud", "yes")))
-        open_study(judges=1, slug=release[-1], dataset=dataset)[1].answer_all("yes")
+        _, ann = open_study(judges=1, slug=release[-1], dataset=dataset)
+        ann.post("notes", assignment=ann.answer_all("yes")[0]["assignment"], flagged=True)
     for tab in ("", "items/", "judges/", "settings/", "export/", "findings/"):
         page = staff_client.get(f"/studies/4/{tab}").text
         assert ("conceptnet-4" in page, '">conceptnet-5</a>' in page) == (True, False)
@@ -298,7 +299,7 @@ def test_ratings_from_elsewhere_export_and_import_too(db, export, command, staff
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda document: document.update(version=3), "later release"),
+        (lambda document: document.update(version=4), "later release"),
         (lambda document: document.update(format="other"), "not a study's archive"),
         (lambda document: document.pop("judges"), "damaged"),
         (lambda document: document["judgments"][0].update(task=999), "damaged"),

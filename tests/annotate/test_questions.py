@@ -29,6 +29,8 @@ ITEMS = {
     "direction": DirectionItem(key="0", first="rain", second="mud", label="1"),
     "pair": PairItem(key="0", cause="rain", effect="mud", label="yes", tags=(RIGHT,)),
 }
+LATER = ("plausibility", "plausibility-pair", "claim")
+FIRST_PRESETS = {name: preset for name, preset in PRESETS.items() if name not in LATER}
 RATINGS = {"nominal": ["yes", "no"], "ordinal": ["1", "2", "3"], "interval": ["0.5", "70"]}
 
 
@@ -81,6 +83,9 @@ def as_first_version(document, level="nominal"):
     older = document | {"version": 1, "study": document["study"] | columns}
     titles = {row["name"]: row["title"] for row in document["systems"]}
     older["scores"] = [row | {"title": titles[row["system"]]} for row in document["scores"]]
+    later = set().union(*exports.SINCE_VERSION_3.values()) - {"revision", "is_current"}
+    older["study"] = {key: value for key, value in older["study"].items() if key not in later}
+    older["judges"] = [{key: row[key] for key in row.keys() - later} for row in older["judges"]]
     return {key: value for key, value in older.items() if key not in ("questions", "systems")}
 
 
@@ -110,14 +115,14 @@ def test_questions_of_no_preset_are_asked_checked_exported_and_archived(network,
     study = new_study("s", dataset_of("pair"), reveal="after")
     study.questions = new_questions(
         [
-            single("speed", "How soon is {effect} {seen}?", "soon", "late", "pass", unknown="pass"),
+            single("speed", "How soon is {effect} {a, b}?", "soon", "late", "pass", unknown="pass"),
             single("sure", "Sure of {cause}?", "very", "hardly"),
         ]
     )
     set_state(create_study(study), "open")
     [ann] = map(Script, add_judges(study, ["Ann"]))
     sheet = ann.next()
-    assert sheet["prompt"] == "How soon is mud {seen}?"
+    assert sheet["prompt"] == "How soon is mud {a, b}?"
     assert "Sure of rain?" in ann.page().text
     assert "very, hardly" in ann.answer(sheet, "soon", details={"sure": "yes"}).json()["detail"]
     assert "side by side" in ann.press(sheet, answer="pass", **{"details.sure": "very"}).text
@@ -137,12 +142,12 @@ def test_labels_from_elsewhere_stay_as_they_are_and_nobody_judges_them(db, staff
     assert 'name="level"' in staff_client.get("/studies/s/findings/").text
 
 
-@pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
+@pytest.mark.parametrize("preset", FIRST_PRESETS.values(), ids=FIRST_PRESETS)
 def test_either_version_of_an_archive_gives_a_presets_questions(network, preset):
     dataset, details = dataset_of(preset.kind), details_of(preset)
     study = answered(create_study(new_study("s", dataset, preset.name, optional_details=details)))
     document = archived(study)
-    assert (document["version"], document["questions"]) == (2, as_asked(preset))
+    assert (document["version"], document["questions"]) == (3, as_asked(preset))
     copy = imported(as_first_version(document))
     assert (questions_of(copy), long_csv(copy)) == (as_asked(preset), long_csv(study))
 
@@ -194,7 +199,7 @@ def test_an_upgrade_gives_every_study_its_questions(django_db_blocker):
                 judge = study.judges.create(number=number, token_hash=f"{slug} {number}")
                 task.judgments.create(judge=judge, answer=answer, blind=True)
 
-        for name, preset in PRESETS.items():
+        for name, preset in FIRST_PRESETS.items():
             columns = {"question": name.removesuffix("-alone"), "is_practice": name == "pair"}
             store(name, preset.kind, ["1"], optional_details=details_of(preset), **columns)
         for level, labels in RATINGS.items():
@@ -203,7 +208,7 @@ def test_an_upgrade_gives_every_study_its_questions(django_db_blocker):
             MigrationExecutor(connection).migrate(latest)
 
         studies = {study.slug: study for study in Study.objects.all()}
-        for name, preset in PRESETS.items():
+        for name, preset in FIRST_PRESETS.items():
             assert questions_of(studies[name]) == as_asked(preset)
             assert bool(studies[name].judges.get().expires_at) == (name == "pair")
         asked = ["it_is_because", "because", "so", "counterfactual", "chain", "precedes"]
@@ -212,4 +217,4 @@ def test_an_upgrade_gives_every_study_its_questions(django_db_blocker):
             scheme = studies[level].question.scheme
             assert (scheme.level, scheme.values) == (level, sorted(labels))
             assert (scheme.graded, studies[level].can_be_judged) == (level == "nominal", False)
-        assert Judgment.objects.count() == len(PRESETS) + 7
+        assert Judgment.objects.count() == len(FIRST_PRESETS) + 7

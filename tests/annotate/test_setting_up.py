@@ -5,7 +5,8 @@ from django.test import Client
 from annotate import queries
 from annotate.models import Judgment, Study
 from annotate.presets import PRESETS
-from causalweb.datasets.actions import load_practice_datasets
+from causalweb.core.items import PairItem
+from causalweb.datasets.actions import create_dataset, load_practice_datasets
 from tests.annotate.judges import as_typed, quiz_of
 
 API = "/api/v1/studies/"
@@ -22,18 +23,23 @@ def api(staff_client):
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_every_preset_is_made_as_offered_and_previewed(network, staff_client, preset):
     load_practice_datasets()
-    address = f"/studies/-/new/?dataset=practice-{preset.kind}&preset={preset.name}"
+    claims = (PairItem(key=str(n), cause="a", effect="b", sentence=f"{n}.") for n in range(30))
+    is_claim = preset.name == "claim"
+    dataset = create_dataset("claims", claims) if is_claim else f"practice-{preset.kind}"
+    address = f"/studies/-/new/?dataset={dataset}&preset={preset.name}"
     form = staff_client.get(address).context["form"]
     assert staff_client.post(address, as_typed(form, slug="mine")).url == "/studies/mine/"
     study = queries.get_study("mine")
-    assert (study.state, study.reveal, study.per_item, study.size) == ("draft", "end", 3, 30)
+    assert (study.state, study.preset, study.per_item, study.size) == ("draft", preset.name, 3, 30)
+    assert study.reveal == ("never" if is_claim else "end")
     assert study.instructions == preset.instructions.strip()
     assert study.show_sentence == (preset.name != "direction-alone")
 
     home = staff_client.post("/studies/mine/preview/").url
     sheet = staff_client.post(home, follow=True).context["sheet"]
-    details = {detail.question.field: "yes" for detail in sheet.details}
-    fields = {"assignment": sheet.assignment.pk, "answer": sheet.first.choices[0].value, **details}
+    asked = [each.question for each in (sheet.first, *sheet.details)]
+    given = {q.field: (q.scheme.values or ["50"])[0] for q in asked if not q.scheme.depends_on}
+    fields = {"assignment": sheet.assignment.pk, **given}
     assert "1 of up to 20" in staff_client.post(f"{home}1/", fields, follow=True).text
     assert not queries.has_answers(study)
     assert list(queries.studies()) == [study]
@@ -84,7 +90,7 @@ def test_a_study_is_run_through_the_api(network, api):
     assert [totals[n] for n in ("answers", "wanted", "complete", "median_seconds")] == [1, 2, 1, 4]
     [item] = api("get", "s/items/?noted=1").json()["results"]
     assert (item["answers"], item["notes"][0]["comment"]) == (
-        [{"judge": "J1", "answer": "2"}],
+        [{"judge": "J1", "answer": "2", "details": {}}],
         "Odd",
     )
     assert api("post", "s/judges/1/exclude/", reason=" ").status_code == 400

@@ -19,10 +19,13 @@ class Command(commands.Command):
             default="long",
             help="default: long, a row a judgment",
         )
+        parser.add_argument(
+            "--question", default="", help="whose answers the wide table holds (default: the first)"
+        )
 
     def run(self, **options: Any) -> dict[str, Any]:
         study = queries.get_study(options["slug"])
-        exports.save(study, options["file"], table=options["table"])
+        exports.save(study, options["file"], table=options["table"], question=options["question"])
         return {"file": str(options["file"]), "judgments": queries.counted_judgments(study).count()}
 
     def describe(self, result: dict[str, Any]) -> str:
