@@ -18,7 +18,6 @@ from annotate.models import (
     Judge,
     Judgment,
     Question,
-    Reveal,
     Study,
     StudyState,
     Task,
@@ -120,7 +119,8 @@ def with_counts(found: QuerySet[Study]) -> QuerySet[Study]:
     """With `judge_count` and `answer_count`, for a list."""
     own = Judgment.objects.filter(COUNTS, task__study=OuterRef("pk")).values("task__study")
     answers = Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
-    counted = found.annotate(judge_count=Count("judges"), answer_count=answers)
+    people = Count("judges", filter=Q(judges__is_model=False))
+    counted = found.annotate(judge_count=people, answer_count=answers)
     return counted.order_by("is_practice", "-pk")
 
 
@@ -173,6 +173,7 @@ class ItemProgress:
     """An item's answers that count, and as `notes` its skips, flags and comments."""
 
     item: Item
+    role: str
     answers: list[Judgment]
     notes: list[Assignment]
 
@@ -207,13 +208,16 @@ def by_judge(judges: Sequence[Judge]) -> list[JudgeProgress]:
 
 
 def item_tasks(study: Study, *, noted: bool = False) -> QuerySet[Task]:
-    """The study's items in order, or only those that were skipped, flagged or commented on."""
-    found = study.tasks.filter(role=TaskRole.ITEM).select_related("item").order_by("position")
-    return found.filter(pk__in=study.assignments.filter(_NOTED).values("task")) if noted else found
+    """The study's items in order, or all that was skipped, flagged or commented on, in any role."""
+    found = study.tasks.select_related("item")
+    if not noted:
+        return found.filter(role=TaskRole.ITEM).order_by("position")
+    found = found.filter(pk__in=study.assignments.filter(_NOTED).values("task"))
+    return found.alias(is_gold=~Q(role=TaskRole.ITEM)).order_by("is_gold", "-role", "position")
 
 
 def by_item(tasks: Sequence[Task]) -> list[ItemProgress]:
-    rows = {task.pk: ItemProgress(task.item, [], []) for task in tasks}
+    rows = {task.pk: ItemProgress(task.item, task.role, [], []) for task in tasks}
     answers = Judgment.objects.filter(COUNTS, task__in=rows).select_related("judge")
     for judgment in answers.order_by("judge__number"):
         rows[judgment.task_id].answers.append(judgment)
@@ -232,16 +236,10 @@ def warnings(study: Study) -> list[str]:
         ]
     if study.is_practice or study.state == StudyState.CLOSED:
         return []
-    found = []
-    if study.is_explorable and study.reveal != Reveal.BEFORE:
-        found.append(
-            f"Anyone can explore the network {study.network}, so a judge could look scores up. To "
-            "prevent that, use an unpublished network, or serve with CAUSALWEB_PRIVATE=1."
-        )
-    judges = study.judges.filter(excluded=False).count()
+    judges = study.judges.filter(excluded=False, is_model=False).count()
     if 0 < judges < (study.per_item or 0) and not study.shared_token_hash:
-        found.append(f"Each item wants {study.per_item} answers, but only {judges} can judge it.")
-    return found
+        return [f"Each item wants {study.per_item} answers, but only {judges} can judge it."]
+    return []
 
 
 def links_are_local() -> bool:

@@ -48,7 +48,9 @@ class JudgeInvitation:
 
 
 @transaction.atomic
-def add_judges(study: Study, names: Sequence[str]) -> list[JudgeInvitation]:
+def add_judges(
+    study: Study, names: Sequence[str], *, is_model: bool = False
+) -> list[JudgeInvitation]:
     """A judge for each name. An empty name gives a judge who goes by their pseudonym alone."""
     rules.check_can_be_judged(study)
     names = [" ".join(name.split()) for name in names]
@@ -62,7 +64,7 @@ def add_judges(study: Study, names: Sequence[str]) -> list[JudgeInvitation]:
     last = study.judges.aggregate(last=Max("number", default=0))["last"]
     tokens = [new_token() for _ in names]
     judges = Judge.objects.bulk_create(
-        Judge(study=study, number=number, name=name, token_hash=hashed(token))
+        Judge(study=study, number=number, name=name, token_hash=hashed(token), is_model=is_model)
         for number, (name, token) in enumerate(zip(names, tokens, strict=True), last + 1)
     )
     return list(map(JudgeInvitation, judges, tokens))

@@ -128,19 +128,3 @@ def test_a_slow_system_scores_ahead_and_never_while_a_judge_waits(
     monkeypatch.delattr(PointwiseMutualInformation, "weigh")
     [ann] = map(Script, add_judges(study, ["Ann"]))
     assert [each["outcome"] for each in ann.next()["scores"]] == ["pick", "pick"]
-
-
-def test_the_researcher_is_warned_of_a_network_that_is_open_to_explore(
-    open_study, network, staff_client, settings
-):
-    study, *_ = open_study()
-
-    def is_warned():
-        return "could look scores up" in staff_client.get(study.get_absolute_url()).text
-
-    assert not is_warned()
-    network.published = True
-    network.save()
-    assert is_warned()
-    settings.PRIVATE = True
-    assert not is_warned()

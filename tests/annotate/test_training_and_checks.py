@@ -66,3 +66,16 @@ def test_a_stopped_judge_has_no_way_back_in(open_study):
 def test_training_needs_labelled_items_to_spare(open_study):
     with pytest.raises(InputError, match="too few to spare"):
         open_study(3, training=2, checks=1)
+
+
+def test_notes_on_training_and_checks_are_listed_after_those_on_items(open_study):
+    study, ann = open_study(3, 1, training=1, checks=1)
+    for sheet in ann.answer_all():
+        ann.post("notes", assignment=sheet["assignment"], comment="Hm")
+    rows = queries.by_item(queries.item_tasks(study, noted=True))
+    assert [(row.role, len(row.notes)) for row in rows] == [
+        ("item", 1),
+        ("training", 1),
+        ("check", 1),
+    ]
+    assert queries.item_tasks(study).count() == 1
