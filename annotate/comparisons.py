@@ -39,7 +39,11 @@ def side_by_side(sheet: Sheet) -> list[ScoreRow]:
         sample = sample_scores(sheet.assignment.judge.study)
         cells = [_among_others(each, sample.get(each.shown.name, ())) for each in sheet.scores]
         # Systems score causing, whatever the item claims.
-        text = "{cause} → {effect}" if sheet.link == "→" else "Does “{cause}” cause “{effect}”?"
+        text = (
+            "{cause} → {effect}"
+            if sheet.link in ("→", "causes")
+            else "Does “{cause}” cause “{effect}”?"
+        )
         return [ScoreRow(text.format_map(sheet.item), False, cells)]
     return [
         ScoreRow(text, value == sheet.graded_answer, [_cell(each, n) for each in sheet.scores])

@@ -5,23 +5,33 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any
 
 from django.utils.functional import cached_property
 from django.utils.text import get_text_list
 
 from annotate.entries import Entries, entries_of, given_to
-from annotate.models import Assignment, Judge, Judgment, Question, ShownSystem, Study, TaskRole
+from annotate.models import (
+    Assignment,
+    Judge,
+    Judgment,
+    Question,
+    ShownSystem,
+    Stage,
+    Study,
+    TaskRole,
+)
 from annotate.questions import AnswerOption, filled, parts_quoted
+from annotate.questions.scale import Scale
 from annotate.questions.single import Single
+from annotate.questions.slider import Slider
 from annotate.questions.span import Spans
 from annotate.scores import ItemScores, shown_scores
+from causalweb.core.claims.claim import Relation
 from causalweb.core.errors import InputError
 from causalweb.core.items import DirectionItem, Kind
 from causalweb.core.systems import Explanation, Prediction, TermPair
-
-# What stands between a pair's two sides, where an arrow would misstate its claim.
-_LINKS = {"prevents": "prevents", "needed": "is needed for", "enough": "is enough for"}
 
 
 class ScoreOutcome(StrEnum):
@@ -54,6 +64,17 @@ class AskedQuestion:
         return filled(self.question.prompt, self.item)
 
     @property
+    def worded(self) -> str:
+        """The prompt, with the cause and the effect that the first answer names."""
+        first = self.sheet.first
+        for choice in first.choices:
+            if choice.cause and choice.value == first.answer:
+                return self.prompt.replace("[cause]", choice.cause).replace(
+                    "[effect]", choice.effect
+                )
+        return self.prompt
+
+    @property
     def heading(self) -> list[str]:
         """The prompt in three pieces. The middle one is "cause", "effect" or empty."""
         return [filled(piece, self.item) for piece in self.question.prompt.partition("{asks_for}")]
@@ -66,6 +87,24 @@ class AskedQuestion:
             order = scheme.values
         options = {each.value: each for each in scheme.options}
         return [options[value].about(self.item) for value in order]
+
+    @property
+    def bounds(self) -> dict[str, float]:
+        """A slider's ends and step, or a scale's ends."""
+        match scheme := self.question.scheme:
+            case Slider():
+                return {"min": scheme.min, "max": scheme.max, "step": scheme.step}
+            case Scale():
+                low, high = int(scheme.values[0]), int(scheme.values[-1])
+                is_gapless = high - low + 1 == len(scheme.values)
+                return {"min": low, "max": high, **({"step": 1} if is_gapless else {})}
+        return {}
+
+    @property
+    def stored(self) -> str | None:
+        """The judgment's answer to a question after the first."""
+        judgment = self.sheet.judgment
+        return judgment.details.get(self.question.name) if judgment else None
 
     @property
     def has_digits(self) -> bool:
@@ -114,7 +153,7 @@ class AskedQuestion:
     @property
     def text_to_mark(self) -> str:
         """As JSON, since HTML would change its line ends and so the offsets."""
-        return json.dumps(Spans.text_of(self.sheet.content))
+        return json.dumps(self.sheet.text)
 
     @property
     def quoted_parts(self) -> list[str]:
@@ -219,14 +258,21 @@ class Sheet:
     @property
     def graded_answer(self) -> str | None:
         """The answer, if a system could give it too. A scale's "1" is not alternative 1."""
-        is_graded = self.study.question.scheme.graded and self.item.get("relation") != "prevents"
+        is_graded = (
+            self.study.question.scheme.graded and self.item.get("relation") != Relation.PREVENTS
+        )
         return self.answer if is_graded and self.answer in self.kind.answers else None
 
     @cached_property
     def entries(self) -> Entries:
         if self.sent is not None:
             return self.sent
-        return self.assignment.draft or entries_of(self.study, self.judgment)
+        answered = entries_of(self.study, self.judgment)
+        return {field: self.assignment.draft.get(field, each) for field, each in answered.items()}
+
+    @property
+    def is_as_answered(self) -> bool:
+        return bool(self.judgment) and self.entries == entries_of(self.study, self.judgment)
 
     @property
     def as_answered(self) -> "Sheet":
@@ -244,8 +290,12 @@ class Sheet:
 
     @property
     def link(self) -> str:
-        """What stands between the cause and the effect of a pair item."""
-        return _LINKS.get(self.item.get("relation", ""), "→")
+        """What stands between the two sides of a pair item. An arrow would misstate "prevents"."""
+        return Relation(self.item["relation"]).verb if "relation" in self.item else "→"
+
+    @property
+    def text(self) -> str:
+        return Spans.text_of(self.content)
 
     @property
     def pieces(self) -> tuple[tuple[str, str | None], ...]:
@@ -264,13 +314,17 @@ class Sheet:
         )
 
     @property
+    def only_marks(self) -> bool:
+        return all(isinstance(each.question.scheme, Spans) for each in self.questions)
+
+    @property
     def lists_parts(self) -> bool:
         """Whether the item's two parts stand above the questions.
 
         Alternatives and segments do unless a question that is always asked quotes them. Nothing
         does where judges only mark the text, since it would tell them what to mark.
         """
-        if all(isinstance(each.question.scheme, Spans) for each in self.questions):
+        if self.only_marks:
             return False
         always = (each for each in self.questions if not each.question.scheme.depends_on)
         return not {"first", "second"} <= {part for each in always for part in each.quoted_parts}
@@ -296,6 +350,11 @@ class Sheet:
     @property
     def first(self) -> AskedQuestion:
         return self.questions[0]
+
+    # The API gives the first question's facts beside the item's.
+    question = property(attrgetter("first.question"))
+    bounds = property(attrgetter("first.bounds"))
+    choices = property(attrgetter("first.choices"))
 
     @property
     def details(self) -> list[AskedQuestion]:
@@ -346,6 +405,15 @@ class Sheet:
         if len(titles) == 1 and (count := len(verdicts)) > 1:
             return f"{'Both' if count == 2 else f'All {count}'} systems {next(iter(titles))}."
         return " ".join(f"{get_text_list(who, 'and')} {what}." for what, who in titles.items())
+
+
+def may_answer(judge: Judge) -> bool:
+    return judge.stage in (Stage.JUDGING, Stage.WAITING)
+
+
+def drafts_of(judge: Judge) -> list[Assignment]:
+    """The items with a draft that the judge can still finish."""
+    return list(judge.assignments.exclude(draft={}).order_by("number")) if may_answer(judge) else []
 
 
 def sheet_of(assignment: Assignment, judgment: Judgment | None) -> Sheet:

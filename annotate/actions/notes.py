@@ -1,32 +1,106 @@
-"""What a judge leaves with an item beside an answer."""
+"""What a judge leaves with an item beside an answer: a flag, a comment and a draft."""
+
+from collections.abc import Collection
 
 from django.db import transaction
 
 from annotate import queries
-from annotate.actions.judging import locked
-from annotate.models import Judge, Stage
-from causalweb.core.errors import Conflict
+from annotate.actions.judging import StaleAnswer, locked
+from annotate.entries import Entries, completed, entries_of
+from annotate.models import MAX_COMMENT_LENGTH, Assignment, Judge, Judgment, Stage, TaskRole
+from causalweb.core.errors import Conflict, InputError
 
+# The items that a judge may have a comment on, and those that they may have a draft of.
 MAX_COMMENTS = 500
 MAX_VISITOR_COMMENTS = 10
-
-
-class TooManyComments(Conflict):
-    """The judge has commented on as many items as one may."""
+# In characters.
+MAX_DRAFT_LENGTH = 50_000
+MAX_VISITOR_DRAFT_LENGTH = 5000
 
 
 @transaction.atomic
-def leave_note(judge: Judge, assignment: int, *, flagged: bool, comment: str) -> None:
-    """A flag and a comment are no part of the answer, so they need no revision."""
+def leave_note(
+    judge: Judge,
+    assignment: int,
+    *,
+    flagged: bool | None = None,
+    comment: str | None = None,
+    replacing: Collection[str] | None = None,
+) -> Assignment:
+    """A flag and a comment are no part of the answer, so they need no revision.
+
+    With `replacing`, a stored comment that is none of these was written elsewhere, and stays too.
+    """
     judge = locked(judge)
     if judge.stage in (Stage.CLOSED, Stage.STOPPED):
         raise judge.stage.refusal()
     served = queries.get_assignment(judge, id=assignment)
-    most = MAX_VISITOR_COMMENTS if judge.expires_at else MAX_COMMENTS
+    most = _most_items(judge)
     if comment and not served.comment and judge.assignments.exclude(comment="").count() >= most:
-        raise TooManyComments(
+        raise Conflict(
             f"This comment is not saved: a judge may comment on {most:,} items. "
-            "Empty an earlier comment to make room. Answers are saved all the same."
+            "Remove it, or an earlier one. Answers are saved all the same."
         )
-    served.flagged, served.comment = flagged, comment
+    if flagged is not None:
+        served.flagged = flagged
+    if comment is not None:
+        is_known = replacing is None or served.comment.replace("\r\n", "\n") in replacing
+        served.comment = comment if is_known else _both(served.comment, comment)
     served.save(update_fields=["flagged", "comment"])
+    return served
+
+
+@transaction.atomic
+def keep_draft(judge: Judge, assignment: int, changes: Entries, revision: int | None) -> Assignment:
+    """Store changes to a form that showed this `revision` of the answer, or none.
+
+    A draft belongs to one revision, so one that arrives late never covers a newer answer.
+    """
+    judge = locked(judge)
+    if judge.stage not in (Stage.JUDGING, Stage.WAITING):
+        raise judge.stage.refusal()
+    served = queries.get_assignment(judge, id=assignment)
+    current = queries.current_judgment(served)
+    if current and (revision != current.revision or served.task.role == TaskRole.TRAINING):
+        raise StaleAnswer("You have answered this item elsewhere since, and that answer stands.")
+    draft = {**entries_of(judge.study, current), **served.draft, **changes}
+    if _adds_nothing(draft, served, current):
+        draft = {}
+    else:
+        _check_draft(draft, served)
+    served.draft = draft
+    served.save(update_fields=["draft"])
+    return served
+
+
+def _most_items(judge: Judge) -> int:
+    return MAX_VISITOR_COMMENTS if judge.expires_at else MAX_COMMENTS
+
+
+def _both(stored: str, sent: str) -> str:
+    if stored.startswith(sent) or stored.endswith(sent):
+        return stored
+    if len(both := sent if stored in sent else f"{stored}\n{sent}") > MAX_COMMENT_LENGTH:
+        raise Conflict(
+            "This comment is not saved: with the one that you wrote elsewhere, it passes "
+            f"{MAX_COMMENT_LENGTH:,} characters."
+        )
+    return both
+
+
+def _adds_nothing(draft: Entries, served: Assignment, current: Judgment | None) -> bool:
+    if not current:
+        return not any(draft.values())
+    return completed(draft, served) == (current.answer, current.details)
+
+
+def _check_draft(draft: Entries, served: Assignment) -> None:
+    judge, text = served.judge, "\n".join(each for values in draft.values() for each in values)
+    longest = MAX_VISITOR_DRAFT_LENGTH if judge.expires_at else MAX_DRAFT_LENGTH
+    if "\0" in text:
+        raise InputError("This draft is not saved: it holds a NUL character.")
+    if len(text) > longest:
+        raise InputError(f"This draft is not saved: it passes {longest:,} characters.")
+    most = _most_items(judge)
+    if not served.draft and judge.assignments.exclude(draft={}).count() >= most:
+        raise Conflict(f"This draft is not saved: you have {most:,} already. Finish one of them.")

@@ -50,7 +50,10 @@ class AnswerFormSerializer(AssignmentSerializer):
 class AnswerSerializer(AnswerFormSerializer):
     """A judge's answers about one item."""
 
-    answer = AnswerField(help_text="To the first question: the `value` of one of the choices.")
+    answer = AnswerField(
+        help_text="To the first question: a choice's `value`, a list of them, a number, a text, "
+        "or the `start` and `end` of a `cause` and an `effect`."
+    )
     details = serializers.DictField(
         child=AnswerField(),
         required=False,
@@ -66,12 +69,40 @@ class OfferedSerializer(serializers.Serializer):
     text = serializers.CharField()
 
 
-class FollowUpSerializer(serializers.Serializer):
+class DependenceSerializer(serializers.Serializer):
+    question = serializers.CharField(help_text="The name of an earlier question.")
+    answers = serializers.ListField(
+        child=serializers.CharField(), help_text="Its answer must include one. Empty for any."
+    )
+    min = serializers.FloatField(allow_null=True)
+    max = serializers.FloatField(allow_null=True)
+
+
+class AskedSerializer(serializers.Serializer):
+    """What a script must know to answer a question."""
+
+    name = serializers.CharField(source="question.name")
+    type = serializers.CharField(
+        source="question.type", help_text="single, multiple, scale, slider, text or span"
+    )
+    required = serializers.BooleanField(source="question.scheme.required")
+    depends_on = DependenceSerializer(
+        source="question.scheme.depends_on",
+        allow_null=True,
+        help_text="When it is asked. Otherwise it must be left out.",
+    )
+    min = serializers.FloatField(source="bounds.min", allow_null=True)
+    max = serializers.FloatField(source="bounds.max", allow_null=True)
+    step = serializers.FloatField(source="bounds.step", allow_null=True)
+    choices = OfferedSerializer(many=True, help_text="In the order in which to show them.")
+
+
+class FollowUpSerializer(AskedSerializer):
     value = serializers.CharField(
         source="question.name", help_text="Its key in an answer's `details`."
     )
     text = serializers.CharField(source="prompt")
-    choices = OfferedSerializer(many=True)
+    answer = serializers.CharField(source="stored", allow_null=True)
 
 
 class ScoredAnswerSerializer(ScoreReasonSerializer):
@@ -92,6 +123,11 @@ class SystemVerdictSerializer(serializers.Serializer):
 class ReceiptSerializer(serializers.Serializer):
     assignment = serializers.IntegerField(source="assignment.pk")
     answer = serializers.CharField(source="judgment.answer", allow_null=True)
+    details = serializers.DictField(
+        source="judgment.details",
+        child=serializers.CharField(),
+        help_text="The answers to the other questions, by name, as they are stored.",
+    )
     revision = serializers.IntegerField(source="judgment.revision", allow_null=True)
     expected = serializers.CharField(
         allow_null=True, help_text="The right answer, after a training item."
@@ -99,15 +135,14 @@ class ReceiptSerializer(serializers.Serializer):
     scores = SystemVerdictSerializer(many=True, allow_null=True, help_text="Null until revealed.")
 
 
-class JudgeSheetSerializer(ReceiptSerializer):
+class JudgeSheetSerializer(ReceiptSerializer, AskedSerializer):
+    """An item with its first question. The other questions are in `details`."""
+
     number = serializers.IntegerField(source="assignment.number")
     is_training = serializers.BooleanField()
     item = serializers.DictField()
     prompt = serializers.CharField(source="first.prompt")
-    choices = OfferedSerializer(
-        source="first.choices", many=True, help_text="In the order in which to show them."
-    )
-    details = FollowUpSerializer(many=True, help_text="The questions after the first.")
+    details = FollowUpSerializer(many=True, help_text="The questions after the first.")  # type: ignore[assignment]
     flagged = serializers.BooleanField(source="assignment.flagged")
     comment = serializers.CharField(source="assignment.comment")
 

@@ -7,6 +7,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotate import sheets
 from annotate.questions import ANY_ITEM, filled
 
 register = template.Library()
@@ -36,3 +37,7 @@ def at(mapping: Mapping[str, Any] | None, key: str) -> Any:
 def as_json(value: object) -> str:
     """For an attribute, in which it is escaped like any text."""
     return json.dumps(value, ensure_ascii=False)
+
+
+register.filter(sheets.may_answer)
+register.filter("drafts", sheets.drafts_of)

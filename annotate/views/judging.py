@@ -1,25 +1,30 @@
 """The pages on which a judge answers an item, and looks back on their answers.
 
-They are plain forms. judging.js adds keyboard shortcuts, and resends what got no reply.
+They are plain forms. judging.js adds keyboard shortcuts, saves a form while it is filled in, and
+resends what got no reply.
 """
 
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from annotate import queries
 from annotate.actions import judging, notes
 from annotate.actions.judges import JudgeInvitation
 from annotate.comparisons import side_by_side, tallies
-from annotate.models import Assignment, Judgment, Reveal, Stage, Study, TaskRole
+from annotate.entries import Edit, answers_in, completed, note_entries
+from annotate.models import Assignment, Judgment, Reveal, Stage, TaskRole
 from annotate.serializers.judging import AnswerFormSerializer, NoteSerializer
-from annotate.sheets import sheet_of, sheets_of
+from annotate.sheets import may_answer, sheet_of, sheets_of
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
+
+Status = Assignment.Status
 
 
 @by_link
@@ -30,12 +35,19 @@ def assignment(request: HttpRequest, seat: JudgeInvitation, number: int) -> Http
         return redirect(seat.path)
     if request.method != "POST":
         return _sheet(request, seat, served)
+    wish, form = request.POST.get("do", "answer"), None
     try:
-        return _go_to(request, seat, _act(request, seat, served))
+        form = _Form.posted(request, served)
+        if wish == "save":
+            kept = form.keep()
+            return JsonResponse({"comment": kept.comment, "saved": _what_is_saved(kept)})
+        return _go_to(request, seat, _act(seat, form, wish))
     except CausalwebError as error:
-        served = queries.get_assignment(seat.judge, number=number)
-        is_stale = isinstance(error, judging.StaleAnswer)
-        response = _sheet(request, seat, served, problem=str(error), is_stale=is_stale)
+        if wish == "save":
+            response: HttpResponse = JsonResponse({"detail": str(error)})
+        else:
+            served = queries.get_assignment(seat.judge, number=number)
+            response = _sheet(request, seat, served, error, form.edit if form else None)
         response.status_code = 409 if isinstance(error, Conflict) else 400
         return response
 
@@ -44,8 +56,12 @@ def assignment(request: HttpRequest, seat: JudgeInvitation, number: int) -> Http
 def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     judge = seat.judge
     if request.method == "POST":
+        if "confirmed" not in request.POST:
+            return redirect(f"{seat.path}review/?final")
         judging.reveal_scores(judge)
         return redirect(request.path)
+    if "final" in request.GET and judge.study.reveal == Reveal.END and not judge.saw_scores_at:
+        return judge_page(request, seat, "final")
     served = queries.assignments_of(judge).exclude(task__role=TaskRole.TRAINING)
     sheets = sheets_of(judge, list(served))
     disputed = [sheet for sheet in sheets if sheet.is_disputed]
@@ -55,34 +71,108 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     )
 
 
-def _act(request: HttpRequest, seat: JudgeInvitation, served: Assignment) -> Assignment | str:
-    """Do what the pressed button asks, and give the item or the address to go to."""
-    judge, wish = seat.judge, request.POST.get("do", "answer")
-    if request.POST.get("assignment") != str(served.pk):
-        raise Conflict("The study has changed since that page was shown. Here is your item now.")
+@dataclass(frozen=True)
+class _Form:
+    """An item's form as it was posted, and the ways to store it."""
+
+    served: Assignment
+    edit: Edit
+    comment: str
+    revision: int | None
+    seconds: float | None
+
+    @classmethod
+    def posted(cls, request: HttpRequest, served: Assignment) -> "_Form":
+        if request.POST.get("assignment") != str(served.pk):
+            raise Conflict(
+                "The study has changed since that page was shown. Here is your item now."
+            )
+        edit = Edit.of(request.POST, served.judge.study)
+        sent, comment = parse(AnswerFormSerializer, request.POST), "".join(edit.entries["comment"])
+        return cls(served, edit, comment, sent.get("revision"), sent.get("seconds"))
+
+    def keep_note(self) -> Assignment:
+        served, edit = self.served, self.edit
+        if edit.changes("flagged"):  # by itself, since the comment may be refused
+            served = notes.leave_note(
+                served.judge, served.pk, flagged=bool(edit.entries["flagged"])
+            )
+        if edit.changes("comment"):
+            parse(NoteSerializer, {"assignment": served.pk, "comment": self.comment})
+            known = ["".join(each.get("comment", ())) for each in edit.shown]
+            served = notes.leave_note(
+                served.judge, served.pk, comment=self.comment, replacing=known
+            )
+        return served
+
+    def keep_draft(self) -> Assignment | None:
+        changes, served = self.edit.changed_answers, self.served
+        return (
+            notes.keep_draft(served.judge, served.pk, changes, self.revision) if changes else None
+        )
+
+    def keep(self) -> Assignment:
+        """Store the note and the draft. A refusal of one does not cost the other."""
+        try:
+            noted = self.keep_note()
+        finally:
+            drafted = self.keep_draft()
+        return drafted or noted
+
+    def submit(self, *, with_next: bool = False) -> judging.Receipt:
+        judge = self.served.judge
+        try:
+            return judging.submit(
+                judge,
+                self.served.pk,
+                **answers_in(self.edit.answers, judge.study),
+                revision=self.revision,
+                seconds=self.seconds,
+                via=Judgment.Via.PAGE,
+                with_next=with_next,
+            )
+        except CausalwebError:
+            with suppress(CausalwebError):
+                self.keep_draft()
+            raise
+
+    def leave(self) -> None:
+        """A changed answer that is complete becomes a revision. Anything else stays a draft."""
+        served, answers = self.served, self.edit.answers
+        is_changed = self.edit.changed_answers or answers == served.draft
+        if served.status == Status.ANSWERED and is_changed and completed(answers, served):
+            self.submit()
+        else:
+            self.keep_draft()
+
+
+def _act(seat: JudgeInvitation, form: _Form, wish: str) -> Assignment | str | None:
+    """Do what the pressed button asks, and give the item or the address to go to, if any."""
+    judge, served = seat.judge, form.served
     try:
-        _keep_note(request, served)
-    except notes.TooManyComments:
-        if wish == "answer":  # a comment must not cost the answer that came with it
-            judging.submit(judge, **_posted_answer(request, judge.study))
+        form.keep_note()
+    except CausalwebError:  # a comment must not cost the answer that came with it
+        (form.submit if wish == "answer" else form.leave)()
         raise
-    is_revisit = served.number < judge.served and served.status != Assignment.Status.LEASED
+    is_revisit = served.number < judge.served and served.status != Status.LEASED
+    if wish == "answer":
+        stays = served.task.role == TaskRole.TRAINING or judge.study.reveal == Reveal.AFTER
+        receipt = form.submit(with_next=not (stays or is_revisit))
+        if stays:
+            return receipt.assignment
+        if not is_revisit:
+            return receipt.following or seat.path
+    else:
+        form.leave()
     match wish:
+        case "leave":  # by the browser's Back or Forward, which has its own goal
+            return None
         case "back":
             return f"{seat.path}{max(served.number - 1, 1)}/"
         case "review":
             return f"{seat.path}review/"
         case "skip":
             judging.skip(judge, served.pk)
-        case "answer":
-            stays = served.task.role == TaskRole.TRAINING or judge.study.reveal == Reveal.AFTER
-            answer = _posted_answer(request, judge.study)
-            answer["with_next"] = not (stays or is_revisit)
-            receipt = judging.submit(judge, **answer)
-            if stays:
-                return receipt.assignment
-            if not is_revisit:
-                return receipt.following or seat.path
     if is_revisit:
         return f"{seat.path}{served.number + 1}/"
     try:
@@ -91,18 +181,12 @@ def _act(request: HttpRequest, seat: JudgeInvitation, served: Assignment) -> Ass
         return seat.path
 
 
-def _posted_answer(request: HttpRequest, study: Study) -> dict[str, Any]:
-    """The arguments of `judging.submit`, from the form."""
-    first, form = study.question, request.POST
-    return parse(AnswerFormSerializer, form) | {
-        "via": Judgment.Via.PAGE,
-        "answer": first.scheme.posted(form, first.field),
-        "details": {q.name: q.scheme.posted(form, q.field) for q in study.follow_ups},
-    }
-
-
-def _go_to(request: HttpRequest, seat: JudgeInvitation, goal: Assignment | str) -> HttpResponse:
+def _go_to(
+    request: HttpRequest, seat: JudgeInvitation, goal: Assignment | str | None
+) -> HttpResponse:
     """A redirect, unless judging.js asks for the item's page at once and so saves a trip."""
+    if goal is None:
+        return HttpResponse(status=204)
     if isinstance(goal, str):
         return redirect(goal)
     path = f"{seat.path}{goal.number}/"
@@ -113,25 +197,45 @@ def _go_to(request: HttpRequest, seat: JudgeInvitation, goal: Assignment | str) 
     return response
 
 
-def _keep_note(request: HttpRequest, served: Assignment) -> None:
-    """Only what was edited on this page is written, so a stale tab wipes out no later note."""
-    sent, seen = parse(NoteSerializer, request.POST), request.POST
-    shown = {"flagged": "was_flagged" in seen, "comment": seen.get("old_comment", "")}
-    if edited := {name: sent[name] for name in shown if sent[name] != shown[name]}:
-        note = {"flagged": served.flagged, "comment": served.comment, **edited}
-        notes.leave_note(served.judge, served.pk, **note)
+def _what_is_saved(served: Assignment) -> str:
+    is_answered, has_note = served.status == Status.ANSWERED, served.flagged or served.comment
+    if served.draft and may_answer(served.judge):
+        standing = "Your earlier answer still counts" if is_answered else "It is not an answer yet"
+        return f"Draft saved. {standing}."
+    if is_answered:
+        return "Answer and note saved." if has_note else "Answer saved."
+    return "Note saved." if has_note else ""
 
 
 def _sheet(
-    request: HttpRequest, seat: JudgeInvitation, served: Assignment, **more: Any
+    request: HttpRequest,
+    seat: JudgeInvitation,
+    served: Assignment,
+    problem: CausalwebError | None = None,
+    refused: Edit | None = None,
 ) -> HttpResponse:
+    """The item's page. After a refusal it keeps what was entered, unless that can never count."""
     study, sheet = seat.judge.study, sheet_of(served, queries.current_judgment(served))
     is_final = seat.judge.stage in (Stage.REVIEWING, Stage.CLOSED) or sheet.expected
-    context = {
+    has_form = sheet.needs_saving and not is_final
+    shown = {**note_entries(served), **(sheet.entries if has_form else {})}
+    context: dict[str, Any] = {"problem": problem, "shown": shown, "note": shown}
+    if not has_form:
+        sheet = sheet.as_answered
+    if refused:
+        context["note"] = shown | {f: v for f, v in refused.entries.items() if refused.changes(f)}
+        if isinstance(problem, judging.StaleAnswer):
+            context["rival"] = replace(sheet, sent=refused.answers)
+            context["may_replace"] = not is_final and completed(refused.answers, served)
+            context["note"] = shown  # it was saved before the answer was refused
+        elif has_form:
+            sheet = replace(sheet, sent=refused.answers)
+    context |= {
         "sheet": sheet,
+        "saved": _what_is_saved(served),
         "rows": side_by_side(sheet),
         "is_final": is_final,
         # Not while answers can be given, or the page would invite a judge to look them up.
         "links_edges": (study.is_practice or is_final) and study.is_explorable,
     }
-    return judge_page(request, seat, "sheet", **context, **more)
+    return judge_page(request, seat, "sheet", **context)

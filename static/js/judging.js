@@ -1,110 +1,85 @@
 // The judge's pages are plain forms and links. This sends them without a reload, and keeps what
 // has not reached the server yet on the device until it has.
 
+import { Draft, outcomeOf } from "./judging-drafts.js";
+import { closeToInput, openOnceSeen } from "./judging-guard.js";
 import { listenForKeys } from "./judging-keys.js";
-import { refresh } from "./questions.js";
+import { held, hold, newId, reach, release } from "./judging-outbox.js";
+import { focusOn, openQuestions, refresh, showWhatLacks } from "./questions.js";
 
-const TIMEOUT_MS = 15_000;
-const RETRY_MS = 2_000;
-const TOO_MANY_REQUESTS = 429;
-const WITHOUT_REDIRECT = { Prefer: "return=representation" };
+const NO_CONTENT = 204;
 
 const desk = () => document.getElementById("desk");
+const addressOf = (url) => url.split("#")[0];
 const connection = document.getElementById("connection");
 const { home } = desk().dataset;
 
-let shownAt = performance.now();
+let shown = null; // the page's address, when it came, and the draft of its item if it has one
+let journey = Promise.resolve();
 
-// A browser may refuse storage. The page then still retries for as long as it stays open.
-function kept(key, value) {
-  try {
-    if (value === undefined) return JSON.parse(localStorage.getItem(key));
-    if (value === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    return null;
-  }
+function tell(text) {
+  if (connection.textContent !== text) connection.textContent = text;
+  connection.hidden = !text;
 }
 
-// Tabs share the storage, so each request has a key of its own.
-const unsentKey = ({ id }) => `unsent ${home} ${id}`;
-const draftKey = (url) => `comment ${new URL(url, location).pathname}`;
-
-function unsentRequests() {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(`unsent ${home} `)).sort().map((key) => kept(key));
-  } catch {
-    return [];
-  }
+async function send(request) {
+  const isForm = request.body !== undefined;
+  const fate = isForm && hold(request) ? "What you entered is kept on this device, and will be saved" : "Keep this page open: it goes on";
+  await shown.draft?.leave();
+  const reply = await reach(request, () => tell(`The server cannot be reached. ${fate} as soon as it can.`));
+  if (isForm) release(request);
+  tell("");
+  return reply;
 }
 
-/** The server's reply, however long it takes to get one. Sending an answer twice is harmless. */
-async function reach({ url, body }) {
-  for (;;) {
-    try {
-      const sent = body === undefined ? {} : { method: "POST", body: new URLSearchParams(body), headers: WITHOUT_REDIRECT };
-      const response = await fetch(url, { ...sent, signal: AbortSignal.timeout(TIMEOUT_MS) });
-      if (response.status < 500 && response.status !== TOO_MANY_REQUESTS) {
-        const { href } = new URL(response.headers.get("Content-Location") ?? "", response.url);
-        return { url: href, html: await response.text() };
-      }
-    } catch {
-      // No connection, which is told below.
-    }
-    connection.textContent = `The server cannot be reached. ${
-      body === undefined ? "This page goes on" : "What you entered is kept on this device, and will be saved"
-    } as soon as it can.`;
-    connection.hidden = false;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
+/** One move at a time, in their order: the browser's Back can come while another is under way. */
+function travel(move) {
+  journey = journey.then(() => {
+    desk().inert = true; // so that nothing is entered for an item that is about to go
+    closeToInput();
+    return move();
+  }).catch(reportError);
 }
 
-async function go(request) {
-  desk().inert = true; // so that nothing is entered for an item that is about to go
-  if (request.body !== undefined) kept(unsentKey(request), request);
-  const reply = await reach(request);
-  if (request.body !== undefined) {
-    kept(unsentKey(request), null);
-    kept(draftKey(request.url), null);
-  }
-  connection.hidden = true;
-  show(reply);
-}
+const go = (request) => travel(async () => show(await send(request)));
 
-function show({ url, html }) {
-  const page = new DOMParser().parseFromString(html, "text/html");
+function show({ url, text }, record = "pushState") {
+  const page = new DOMParser().parseFromString(text, "text/html");
   const manual = document.getElementById("manual");
   const { open, scrollTop } = manual ?? {};
-  const isNew = url !== location.href;
+  const isNew = url !== shown.address;
   const next = page.getElementById("desk");
   if (next) desk().replaceWith(next);
   else desk().replaceChildren(...(page.querySelector("main") ?? page.body).children); // an error
   desk().inert = false;
   desk().classList.toggle("is-new", isNew);
   if (manual) Object.assign(document.getElementById("manual") ?? {}, { open, scrollTop });
-  if (isNew) {
-    history.pushState(null, "", url);
-    scrollTo(0, 0);
-  }
+  if (url !== addressOf(location.href)) history[record](null, "", url);
   begin();
-  if (!isNew) desk().querySelector(".scores")?.scrollIntoView({ block: "nearest" });
+  if (isNew || desk().querySelector("[role=alert]")) scrollTo(0, 0);
+  else desk().querySelector(".scores")?.scrollIntoView({ block: "nearest" });
 }
 
 function begin() {
-  shownAt = performance.now();
-  const draft = kept(draftKey(location.href));
-  const comment = document.getElementById("comment");
-  if (comment && draft !== null) comment.value = draft;
-  desk().querySelector("[data-focus]")?.focus({ preventScroll: true });
+  const form = document.getElementById("sheet");
   refresh();
+  shown = { address: addressOf(location.href), at: performance.now(), draft: form && new Draft(form) };
+  const start = desk().querySelector("[data-focus]");
+  const [first] = openQuestions();
+  // Someone who begins to write must not set off shortcuts.
+  if (start === form && first?.querySelector("textarea")?.value === "") focusOn(first);
+  else start?.focus({ preventScroll: true });
+  openOnceSeen();
 }
+
+const secondsTaken = () => ((performance.now() - shown.at) / 1000).toFixed(2);
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const { target: form, submitter } = event;
-  const data = new FormData(form, submitter);
-  data.set("seconds", ((performance.now() - shownAt) / 1000).toFixed(2));
-  go({ id: Date.now(), url: form.action, body: new URLSearchParams(data).toString() });
+  if (desk().inert || (submitter?.matches("[data-save]") && showWhatLacks())) return;
+  if (form.id === "sheet") return go(shown.draft.request(submitter, { seconds: secondsTaken() }));
+  go({ id: newId(), url: form.action, body: new URLSearchParams(new FormData(form, submitter)).toString() });
 });
 
 document.addEventListener("click", (event) => {
@@ -114,23 +89,44 @@ document.addEventListener("click", (event) => {
   go({ url: link.href });
 });
 
-// Next would leave a changed answer unsaved, so Save takes its place.
-document.addEventListener("change", ({ target }) => {
-  if (target.type !== "radio") return;
-  target.form.querySelector("[value=next]")?.remove();
-  const save = target.form.querySelector("[data-save]");
-  save.className = "primary";
-  save.dataset.key = "Enter";
-});
-
+// Once an answer is changed, Enter saves it, and says what it lacks.
 document.addEventListener("input", ({ target }) => {
-  if (target.id === "comment") kept(draftKey(location.href), target.value);
+  if (!target.closest("[data-question]")) return;
+  desk().querySelector("[data-save]").hidden = false;
+  const next = desk().querySelector("[name=do][value=next]");
+  next?.classList.remove("primary");
+  next?.querySelector("kbd").replaceChildren("→");
 });
 
 addEventListener("popstate", () => {
-  if (!location.hash) location.reload();
+  const url = addressOf(location.href);
+  if (url === shown.address && !desk().inert) return; // only the fragment has changed
+  travel(async () => {
+    const { draft } = shown;
+    const hasChanges = draft?.isUnsaved || desk().querySelector("[data-save]:not([hidden])");
+    const reply = hasChanges && (await send(draft.request(null, { do: "leave", seconds: secondsTaken() })));
+    if (reply && reply.status !== NO_CONTENT) show(reply);
+    else show(await send({ url }), "replaceState");
+  });
 });
 
+document.addEventListener("visibilitychange", () => shown.draft?.save());
+addEventListener("pagehide", () => shown.draft?.sendAtOnce());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+/** Send what an earlier visit left on the device. The page is then shown as the server has it. */
+async function catchUp(requests) {
+  let [page, refusal] = [null, ""];
+  for (const request of requests) {
+    const reply = await send(request);
+    if (request.isDraft) refusal = outcomeOf(reply).detail ?? refusal;
+    page = request.isDraft || reply.status === NO_CONTENT ? null : reply;
+  }
+  show(page ?? (await send({ url: shown.address })));
+  if (refusal) tell(`Something that you had entered on this device could not be saved. ${refusal}`);
+}
+
 listenForKeys();
+const unsent = held();
 begin();
-for (const request of unsentRequests()) await go(request);
+if (unsent.length) travel(() => catchUp(unsent));

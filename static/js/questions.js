@@ -27,8 +27,6 @@ function faultOf(question) {
 /** What keeps the form from being saved. An optional question may be left out, but not left half done. */
 const lackOf = (question) => (question.matches("[data-required]") || isBegun(question) ? faultOf(question) : "");
 
-export const isComplete = () => !openQuestions().some(lackOf);
-
 /** The values of a question's answer. One that is hidden, or not answered soundly, has none. */
 function answerTo(question) {
   if (!question || question.hidden || faultOf(question)) return [];

@@ -31,11 +31,13 @@ def link_to(study):
 
 
 def press(page, *keys, until):
+    """A page takes no key until it can have been seen."""
+    ready = page.locator("#desk[aria-busy=false]")
+    if "/judge/" in page.url:
+        ready.wait_for()
     for key in keys:
         page.keyboard.press(key)
-    expect(page.locator("#desk:not([inert])")).to_contain_text(until)
-    # Until the script has run and moved the focus, a key would do nothing.
-    page.wait_for_load_state()
+    expect(ready).to_contain_text(until)
 
 
 def answers():
@@ -69,7 +71,8 @@ def test_a_whole_study_by_keyboard_alone(page, study_of, assert_accessible):
     press(page, "ArrowRight", until="Flood 2.")
     press(page, "1", until="C0DE")
     assert_accessible(page)
-    press(page, "c", until="1 of 2 picks agree with you")
+    press(page, "c", until="Make your answers final?")
+    press(page, "Tab", "Space", "Tab", "Enter", until="1 of 2 picks agree with you")
     assert_accessible(page)
     press(page, "Tab", "Tab", "Tab", "Tab", "Enter", until="Both systems picked “Rain”.")
     press(page, "h", "i", until="rain → flood")
