@@ -281,7 +281,7 @@ class Sheet:
 
     @property
     def content(self) -> dict[str, Any]:
-        return self.assignment.task.item.content  # type: ignore[no-any-return]
+        return self.assignment.task.item.content
 
     @cached_property
     def item(self) -> dict[str, Any]:

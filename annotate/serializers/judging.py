@@ -85,7 +85,7 @@ class AskedSerializer(serializers.Serializer):
     type = serializers.CharField(
         source="question.type", help_text="single, multiple, scale, slider, text or span"
     )
-    required = serializers.BooleanField(source="question.scheme.required")
+    required = serializers.BooleanField(source="question.scheme.required")  # type: ignore[assignment]
     depends_on = DependenceSerializer(
         source="question.scheme.depends_on",
         allow_null=True,
