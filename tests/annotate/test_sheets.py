@@ -18,9 +18,8 @@ SEGMENTS = DirectionItem(
 def test_any_type_can_come_first(network, question, one, other):
     ann = judge_of(quiz_of(1), question, reveal="after")
     sheet = ann.next()
-    assert "First causeRain. Second causeA storm." in words(ann.page("1/")) or "span" in str(
-        question
-    )
+    is_listed = "First causeRain. Second causeA storm." in words(ann.page("1/"))
+    assert is_listed == (question["type"] != "span")
     ann.press(sheet, answer=one)
     stale = ann.press(sheet, answer=other)
     assert (stale.status_code, "Replace it with" in stale.text) == (409, True)

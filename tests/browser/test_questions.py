@@ -61,8 +61,8 @@ def test_every_widget_by_keyboard_and_then_by_touch(new_page, assert_accessible)
     phone.get_by_role("slider").tap(position={"x": 2, "y": 20})
     expect(phone.get_by_text("The kinds?")).to_be_hidden()
     expect(phone.get_by_text("The why?")).to_be_hidden()
-    for clear in phone.get_by_role("button", name="Clear").all():
-        clear.tap()
+    for question in ("The parts?", "The rating?"):
+        phone.get_by_role("group", name=question).get_by_role("button", name="Clear").tap()
     for name in ("大", "雨", "Effect not marked", "😀"):
         phone.get_by_role("button", name=name, exact=True).tap()
     assert_accessible(phone)
