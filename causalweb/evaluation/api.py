@@ -155,6 +155,14 @@ def sample_edges(request: Request) -> Response:
     return accepted(samples.start_edge_sample(**options, user=_user(request)))
 
 
+@extend_schema(request=serializers.ClaimSampleSerializer, responses=_QUEUED)
+@api_view(["POST"])
+def sample_claims(request: Request) -> Response:
+    """Queue a dataset of a network's claims, each with the sentence that it was read from."""
+    options = parse(serializers.ClaimSampleSerializer, request.data)
+    return accepted(samples.start_claim_sample(**options, user=_user(request)))
+
+
 @extend_schema(request=serializers.DirectionSampleSerializer, responses={201: DatasetSerializer})
 @api_view(["POST"])
 def sample_directions(request: Request) -> Response:
@@ -197,5 +205,6 @@ urlpatterns = [
     re_path(r"^paper/(?P<run>[0-9]+)/(?P<key>[^/]+)/(?P<ending>csv|tex)/$", section_file),
     path("disagreements/", disagreements),
     path("edge-sample/", sample_edges),
+    path("claim-sample/", sample_claims),
     path("direction-sample/", sample_directions),
 ]

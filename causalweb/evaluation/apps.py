@@ -10,6 +10,7 @@ class EvaluationConfig(AppConfig):
         from causalweb.runs import kinds
 
         evaluations = runs.EVALUATE, runs.EVALUATE_SLOW, runs.EVALUATE_BENCHMARK
-        draws = samples.DISAGREEMENTS, samples.DISAGREEMENTS_SLOW, samples.EDGE_SAMPLE
-        for kind in (*evaluations, *draws, REPRODUCE):
+        disagreements = samples.DISAGREEMENTS, samples.DISAGREEMENTS_SLOW
+        draws = samples.EDGE_SAMPLE, samples.CLAIM_SAMPLE
+        for kind in (*evaluations, *disagreements, *draws, REPRODUCE):
             kinds.register(kind)

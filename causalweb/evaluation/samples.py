@@ -1,24 +1,30 @@
-"""Datasets that are worth a judge's time: chosen items, disagreements, edges and directions."""
+"""Datasets that are worth a judge's time: chosen items, disagreements, and samples of a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import CharField, QuerySet, Value
+from django.db.models.functions import MD5, Concat, Length
+from django.db.models.lookups import LessThanOrEqual
 from django.urls import reverse
 
 from causalweb.accounts.models import User
+from causalweb.core.claims import ClaimStance
 from causalweb.core.errors import Conflict, InputError, quoted
 from causalweb.core.evaluation import evaluate
 from causalweb.core.evaluation.samples import Strata, sample_directions, sample_edges
+from causalweb.core.items import PairItem
+from causalweb.core.items.kinds import MAX_TEXT_LENGTH
 from causalweb.core.progress import Progress
 from causalweb.core.systems.registry import DEFAULT_SYSTEM, any_slow
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset, Item
 from causalweb.datasets.queries import core_items, find_dataset, get_dataset, select_items
 from causalweb.evaluation.plans import no_such_subset
+from causalweb.networks.claims import StoredClaims, claims_of, numbered
 from causalweb.networks.counts import counts_of
-from causalweb.networks.models import Network
+from causalweb.networks.models import Claim, Document, Network
 from causalweb.networks.queries import check_word_pairs, get_network
 from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import LastStep, RunKind
@@ -61,6 +67,19 @@ def start_edge_sample(*, network: Network, name: str, user: User, **options: Any
     check_word_pairs(network)
     arguments = {"network": network.name, "name": name, **options}
     return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user)
+
+
+def start_claim_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
+    """The options are those of `_draw_claims`."""
+    _check_free(name)
+    if not network.claim_sentences:
+        raise InputError(
+            f"The network {network} keeps no claim with its sentence, so there is nothing to "
+            "check. Harvest a corpus, and sample the network that it gives."
+        )
+    arguments = {"network": network.name, "name": name, **options}
+    title = f"Sample claims of {network}"
+    return enqueue(CLAIM_SAMPLE, title, arguments, uses=[network], user=user)
 
 
 def direction_sample(
@@ -138,10 +157,62 @@ def _sample_edges(run: Run, progress: Progress) -> dict[str, Any]:
     return _made(made)
 
 
+def _sample_claims(run: Run, progress: Progress) -> dict[str, Any]:
+    asked, network = run.arguments, get_network(run.arguments["network"])
+    claims, relation = claims_of(network), asked["relation"]
+    progress("Drawing claims")
+    drawn = _draw_claims(claims, relation=relation, size=asked["size"], seed=asked["seed"])
+    which = f"Asserted claims of {network}" + (f" with the relation {relation}" if relation else "")
+    made = create_dataset(
+        asked["name"],
+        _claim_items(claims, drawn),
+        description=f"{which}, each with its sentence, drawn with seed {asked['seed']}.",
+        source=f"The network {network} ({network.digest[:12]})",
+    )
+    return _made(made)
+
+
+def _draw_claims(claims: StoredClaims, *, relation: str, size: int, seed: int) -> list[Claim]:
+    """By a hash of the seed and each claim's number, so a larger sample starts with a smaller."""
+    fits = LessThanOrEqual(Length("sentence"), MAX_TEXT_LENGTH)
+    pool = claims.all().filter(fits, stance=ClaimStance.ASSERTED).exclude(sentence="")
+    pool = pool.filter(relation=relation) if relation else pool
+    lot = MD5(Concat(Value(f"{seed}:"), "number", output_field=CharField()))
+    if len(drawn := list(pool.order_by(lot)[:size])) < size:
+        raise InputError(
+            f"{claims.network} has {len(drawn):,} such claims with their sentence, but {size:,} "
+            "are needed. Draw fewer."
+        )
+    return drawn
+
+
+def _claim_items(claims: StoredClaims, drawn: Sequence[Claim]) -> Iterator[PairItem]:
+    """Concepts are named as they were harvested, since a join is no part of the sentence."""
+    names = claims.names(end for claim in drawn for end in (claim.cause, claim.effect))
+    sources = claims.network.document_set.filter(numbered(claim.document for claim in drawn))
+    notes = {document.number: _source_of(document) for document in sources}
+    for claim in drawn:
+        yield PairItem(
+            key=str(claim.number),
+            cause=names[claim.cause],
+            effect=names[claim.effect],
+            relation=claim.relation,
+            sentence=claim.sentence,
+            tags=(claim.relation, "hedged") if claim.hedged else (claim.relation,),
+            note=notes[claim.document],
+        )
+
+
+def _source_of(document: Document) -> str:
+    place = " ".join(filter(None, (document.source, document.identifier)))
+    return ", ".join(filter(None, (document.title, document.url or place)))
+
+
 def _new_study_url(run: Run) -> str:
     """These datasets are made for judges, who should see the scores that chose the items."""
     asked = run.arguments
-    shown = {"system": asked["systems"]} if "systems" in asked else {"preset": "necessity"}
+    preset = "claim" if run.kind == CLAIM_SAMPLE.name else "necessity"
+    shown = {"system": asked["systems"]} if "systems" in asked else {"preset": preset}
     query = {"dataset": asked["name"], "network": asked["network"], **shown}
     return reverse("annotate:create", query=query)
 
@@ -154,3 +225,4 @@ DISAGREEMENTS = RunKind(
 )
 DISAGREEMENTS_SLOW = replace(DISAGREEMENTS, name="find_disagreements_slow", is_long=True)
 EDGE_SAMPLE = RunKind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)
+CLAIM_SAMPLE = RunKind(name="sample_claims", work=_sample_claims, result_url=_new_study_url)

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from causalweb.core.claims import Relation
 from causalweb.core.evaluation.samples import Strata
 from causalweb.core.network import Weights
 from causalweb.datasets.models import Dataset
@@ -120,6 +121,17 @@ class EdgeSampleSerializer(_NewDatasetSerializer):
     by = serializers.ChoiceField([strata.value for strata in Strata], default="strength")
     size = serializers.IntegerField(default=150, min_value=1, max_value=100_000)
     min_count = serializers.IntegerField(default=3, min_value=1, max_value=10**9)
+    seed = seed_field()
+
+
+class ClaimSampleSerializer(_NewDatasetSerializer):
+    relation = serializers.ChoiceField(
+        [each.value for each in Relation],
+        default="",
+        allow_blank=True,
+        help_text="By default, any.",
+    )
+    size = serializers.IntegerField(default=100, min_value=1, max_value=100_000)
     seed = seed_field()
 
 

@@ -34,5 +34,6 @@ urlpatterns = [
     ),
     path("disagreements/", views.disagreements, name="disagreements"),
     path("edge-sample/", views.sample_edges, name="sample_edges"),
+    path("claim-sample/", views.sample_claims, name="sample_claims"),
     path("direction-sample/", views.sample_directions, name="sample_directions"),
 ]

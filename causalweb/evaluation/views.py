@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import User
+from causalweb.core.claims import Relation
 from causalweb.core.errors import CausalwebError, InputError
 from causalweb.core.items import Kind
 from causalweb.core.systems import Prediction
@@ -243,6 +244,20 @@ def sample_edges(request: StaffRequest) -> HttpResponse:
         return redirect(samples.start_edge_sample(**options, user=request.user))
 
     return _form_page(request, "sample_edges", {"networks": Network.objects.all()}, submit)
+
+
+@staff_only
+def sample_claims(request: StaffRequest) -> HttpResponse:
+    def submit() -> HttpResponse:
+        options = parse(serializers.ClaimSampleSerializer, request.POST)
+        return redirect(samples.start_claim_sample(**options, user=request.user))
+
+    context = {
+        "networks": Network.objects.filter(claim_sentences__gt=0),
+        "without": Network.objects.filter(claim_sentences=0),
+        "relations": list(Relation),
+    }
+    return _form_page(request, "sample_claims", context, submit)
 
 
 @staff_only

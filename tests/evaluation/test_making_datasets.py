@@ -1,10 +1,16 @@
 from django.urls import reverse
 
-from causalweb.core.items import DirectionItem
+from causalweb.core.claims import ClaimStance, Relation
+from causalweb.core.items import DirectionItem, read_items
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.datasets.actions import create_dataset
-from causalweb.datasets.queries import get_dataset, tag_counts
+from causalweb.datasets.queries import core_items, get_dataset, tag_counts
 from causalweb.evaluation import actions
+from causalweb.networks.actions import store_network
+from causalweb.networks.corrections.actions import correct
+from causalweb.runs.queries import result_url
 from causalweb.systems import queries as systems
+from tests.claims import claim, network_with
 from tests.evaluation.conftest import CHOICES
 
 
@@ -34,6 +40,48 @@ def test_edges_are_sampled_from_the_page_and_the_api(network, staff_client, drai
     }
     staff_client.post("/api/v1/evaluations/edge-sample/", form | {"name": "more", "size": 50})
     assert "Draw fewer" in drain().error
+
+
+def test_claims_are_sampled_with_their_sentences_and_sources(staff, staff_client, drain, tmp_path):
+    needed = {"relation": Relation.NEEDED, "hedged": True, "sentence": "Fire may need oxygen."}
+    said = [claim(cause, "flood") for cause in ("rain", "storm", "thaw", "tide", "witch")]
+    said += [claim("oxygen", "fire", "Fire", **needed)]
+    said += [claim("sun", "flood", stance=ClaimStance.DENIED)]
+    network = store_network(network_with(said), "said", said=said)
+    wrong = {"cause": "witch", "effect": "flood", "reason": "A myth.", "user": staff}
+    correct(network, CorrectionKind.LINK, **wrong)
+
+    def drawn(name, **form):
+        staff_client.post(
+            "/api/v1/evaluations/claim-sample/", form | {"network": "said", "name": name}
+        )
+        return drain().error or list(core_items(get_dataset(name).items.all()))
+
+    every = drawn("every", size=5)
+    assert {item.cause for item in every} == {"rain", "storm", "thaw", "tide", "oxygen"}
+    assert drawn("fewer", size=3) == every[:3]
+    assert drawn("other", size=5, seed=2) != every
+    assert "has 5 such claims" in drawn("more", size=6)
+
+    form = {"network": "said", "name": "needs", "relation": "needed", "size": 1}
+    assert "said" in staff_client.get("/evaluations/claim-sample/").text
+    staff_client.post("/evaluations/claim-sample/", form)
+    assert result_url(drain()) == "/studies/-/new/?dataset=needs&network=said&preset=claim"
+    [item] = core_items(get_dataset("needs").items.all())
+    assert (item.claim, item.tags) == ("oxygen is needed for fire", ("needed", "hedged"))
+    assert (item.sentence, item.note) == ("Fire may need oxygen.", "Fire, https://example.org/Fire")
+    assert "Fire may need oxygen." in staff_client.get("/datasets/needs/").text
+    download = staff_client.get("/api/v1/datasets/every/download/csv/")
+    (path := tmp_path / "every.csv").write_bytes(download.getvalue())
+    assert list(read_items(path).items) == every
+
+
+def test_a_network_without_sentences_has_no_claims_to_sample(db, staff_client):
+    store_network(network_with([claim("rain", "flood")]), "starter")
+    assert "No claim of starter has its" in staff_client.get("/evaluations/claim-sample/").text
+    reply = staff_client.post("/api/v1/evaluations/claim-sample/", {"name": "claims"})
+    assert reply.status_code == 400
+    assert "keeps no claim with its sentence" in reply.json()["detail"]
 
 
 def test_a_sample_of_directions_leads_to_its_study(network, staff_client):
