@@ -14,6 +14,7 @@ from causalweb.accounts.access import View, open_to_explorers
 from causalweb.networks.claims import StoredClaims, UnknownConcept, claims_of
 from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import network_for, reading, visible_to
+from causalweb.systems.withholding import ScoresWithheld, Withheld, withheld_from
 from causalweb.web.parameters import parse
 from explorer import limits, parameters
 from explorer.addresses import Addresses
@@ -61,6 +62,10 @@ class Visit:
         return claims_of(self.network)
 
     @cached_property
+    def withheld(self) -> Withheld:
+        return withheld_from(self.request.user)
+
+    @cached_property
     def other_networks(self) -> list[str]:
         others = visible_to(self.request.user).exclude(pk=self.network.pk)
         return list(others.values_list("name", flat=True))
@@ -103,6 +108,8 @@ def network_page(view: Callable[..., HttpResponseBase]) -> View:
             return visit.render("unknown", {"unknown": unknown, "typed": typed}, status=404)
         except UnknownConcept:
             return visit.render("unknown_concept", _near(visit, terms), status=404)
+        except ScoresWithheld as withheld:
+            return visit.render("withheld", {"withheld": withheld}, status=403)
 
     return page
 

@@ -25,6 +25,7 @@ from causalweb.networks.models import STARTER
 from causalweb.networks.queries import network_for, visible_to
 from causalweb.runs.queries import worker_is_up
 from causalweb.systems import trials as slow
+from causalweb.systems.withholding import ScoresWithheld
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
 from explorer import charts, parameters
@@ -126,12 +127,14 @@ def link(visit: Visit, cause: str, effect: str) -> HttpResponse:
     claims, asked = visit.claims, visit.asked(parameters.LinkPageParameters)
     cause, effect = claims.concept(cause), claims.concept(effect)
     link, text = links.link_between(claims, cause, effect), asked["q"]
+    edge = links.edge_for(visit.network, cause, effect)
+    is_withheld = edge and visit.withheld.has_edge(visit.network, edge.cause, edge.effect)
     context = {
         "link": link,
         "evidence": links.evidence_of(claims, cause, effect, text) if text else link.evidence,
         "corrections": about_link(claims, cause, effect),
         "reverse": links.evidence_of(claims, effect, cause),
-        "edge": links.edge_for(visit.network, cause, effect),
+        "edge": None if is_withheld else edge,
     }
     return visit.render("link", asked | context)
 
@@ -166,8 +169,11 @@ def verdicts(visit: Visit) -> HttpResponse:
 @network_page
 def term(visit: Visit, term: str) -> HttpResponse:
     asked, term = visit.asked(parameters.NeighbourParameters), terms.get_term(visit.network, term)
-    sides = [terms.side_of(visit.network, term, role, **asked) for role in Role]
+    sides = [
+        terms.side_of(visit.network, term, role, withheld=visit.withheld, **asked) for role in Role
+    ]
     context = {**asked, "term": term, "sides": sides, **_FIGURES}
+    context["is_shortened"] = visit.withheld.shortens_lists(visit.network, term)
     context["see_also"] = terms.see_also(visit.network, term)
     if any(side.results for side in sides):
         context["scatter"] = charts.term_scatter(sides, visit.addresses)
@@ -181,14 +187,16 @@ def compare(visit: Visit, term: str) -> HttpResponse:
     if name := asked.pop("other") or next(iter(visit.other_networks), ""):
         both = visit.network, network_for(visit.request.user, name)
         context["other"], context["there"] = both[1], look_up(counts_of(both[1]), term)
+        asked["withheld"] = visit.withheld
         context["sides"] = {role: terms.compare(both, term, role, **asked) for role in Role}
+        context["is_shortened"] = visit.withheld.shortens_lists(visit.network, term)
     return visit.render("compare", context)
 
 
 @network_page
 def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
     network, weights = visit.network, visit.asked(parameters.WeightParameters)["weights"]
-    cause, effect = terms.get_terms(network, cause=cause, effect=effect)
+    cause, effect = edges.ends_of(network, visit.withheld, cause=cause, effect=effect)
     edge = edges.workings(network, cause, effect, weights=weights)
     context = {
         "edge": edge,
@@ -200,7 +208,9 @@ def edge(visit: Visit, cause: str, effect: str) -> HttpResponse:
     }
     if not edge.count and cause != effect:
         for_staff = visit.request.user.is_staff
-        context["inferred"] = edges.nearest(network, cause, effect, for_staff=for_staff)
+        context["inferred"] = edges.nearest(
+            network, cause, effect, withheld=visit.withheld, for_staff=for_staff
+        )
     if network.statement_share:
         context |= _statements(visit, cause, effect)
     else:
@@ -216,9 +226,12 @@ def ranking(visit: Visit) -> HttpResponse:
     if user.is_staff:
         context["datasets"] = pairs.datasets_with_pairs().values_list("name", flat=True)
     try:
-        context["ranking"] = ranking = pairs.rank_pairs(visit.network, **asked)
+        context["ranking"] = ranking = pairs.rank_pairs(
+            visit.network, withheld=visit.withheld, **asked
+        )
     except terms.UnknownTerm as unknown:
         return visit.render("ranking", {**context, "unknown": unknown}, status=404)
+    context["is_shortened"] = visit.withheld.shortens_lists(visit.network)
     if len(ranking.edges):
         context["map"] = charts.ranking_scatter(ranking, visit.addresses)
     return visit.render("ranking", context)
@@ -230,10 +243,11 @@ def chains(visit: Visit) -> HttpResponse:
     if not (asked["cause"] and asked["effect"]):
         return visit.render("chains", {**asked, "examples": examples.to_chain(visit.network)})
     try:
-        found = edges.chains_between(visit.network, **asked)
+        found = edges.chains_between(visit.network, withheld=visit.withheld, **asked)
     except terms.UnknownTerm as unknown:
         return visit.render("chains", {**asked, "unknown": unknown}, status=404)
-    return visit.render("chains", {**asked, "chains": found})
+    is_shortened = visit.withheld.shortens_lists(visit.network)
+    return visit.render("chains", {**asked, "chains": found, "is_shortened": is_shortened})
 
 
 def _statements(visit: Visit, cause: str, effect: str) -> dict[str, object]:
@@ -260,6 +274,10 @@ def try_text(visit: Visit) -> HttpResponse:
     weights, system = asked["weights"], asked["system"]
     if any(asked[name] for name in parameters.TEXTS):
         item = parameters.item_of(asked)
+        try:
+            visit.withheld.check_item(network, item)
+        except ScoresWithheld as withheld:
+            return visit.render("try", {**context, "withheld": withheld}, status=403)
         trials = slow.trials(network, item, weights, with_runs=visit.request.user.is_staff)
         context["trials"] = trials
         context["is_working"] = any(trial.run and trial.run.is_active for trial in trials)

@@ -11,6 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from annotate import queries
 from annotate.actions.judges import JudgeInvitation
+from annotate.middleware import browser_of
 from annotate.models import Stage
 from causalweb.core.errors import NotFound
 
@@ -27,6 +28,9 @@ def by_link(view: View) -> View:
         judge = queries.judge_with_token(token)
         if not judge or judge.study.slug != slug:
             raise NotFound(queries.DEAD_LINK)
+        # Staff who check a link before they send it are not its judge.
+        if judge.served or request.method == "POST" or not request.user.is_staff:
+            browser_of(request).seat(judge)
         seat = JudgeInvitation(judge, token)
         if judge.stage in (Stage.STOPPED, Stage.CONSENT) and request.path != seat.path:
             return redirect(seat.path)
@@ -39,6 +43,8 @@ def judge_page(
     request: HttpRequest, seat: JudgeInvitation, name: str, **context: Any
 ) -> HttpResponse:
     judge, study = seat.judge, seat.judge.study
+    if judge.saw_scores_at:  # this very request may have revealed them
+        browser_of(request).note_scores_of(judge)
     context |= {
         "home": seat.path,
         "judge": judge,

@@ -65,6 +65,10 @@ class Dataset(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("datasets:detail", args=[self.name])
 
+    @property
+    def cache_key(self) -> str:
+        return self.digest
+
 
 class Item(models.Model):
     """`content` is all that a judge may see. Label, tags, note and votes are for staff."""

@@ -22,6 +22,7 @@ from causalweb.networks.models import Network
 from causalweb.networks.queries import network_for, reading
 from causalweb.runs.api import RunSerializer, accepted
 from causalweb.systems.trials import start_trial
+from causalweb.systems.withholding import withheld_from
 from causalweb.web.downloads import table_download
 from causalweb.web.parameters import parse
 from explorer import parameters
@@ -76,7 +77,7 @@ def route(
         guarded = api_view(["GET", "POST"] if post else ["GET"])(
             permission_classes([MayExplore])(view)
         )
-        responses = {200: gives, 400: replies.FailureReply, 404: replies.FailureReply}
+        responses = {200: gives} | dict.fromkeys((400, 403, 404), replies.FailureReply)
         shared: dict[str, Any] = {"tags": ["explorer"], "responses": responses}
         formats: list[Shape | OpenApiParameter] = [parameters.FormatParameters] if is_list else []
         for method, described in (
@@ -158,13 +159,15 @@ def search(request: Request, network: Network, q: str, limit: int) -> object:
 @route(parameters.NeighbourParameters, replies.NeighbourListReply)
 def causes(request: Request, network: Network, term: str, **asked: Any) -> object:
     """A term's causes. Any inflection or letter case finds the term."""
-    return terms.side_of(network, terms.get_term(network, term), Role.CAUSE, **asked)
+    term, withheld = terms.get_term(network, term), withheld_from(request.user)
+    return terms.side_of(network, term, Role.CAUSE, withheld=withheld, **asked)
 
 
 @route(parameters.NeighbourParameters, replies.NeighbourListReply)
 def effects(request: Request, network: Network, term: str, **asked: Any) -> object:
     """A term's effects. Any inflection or letter case finds the term."""
-    return terms.side_of(network, terms.get_term(network, term), Role.EFFECT, **asked)
+    term, withheld = terms.get_term(network, term), withheld_from(request.user)
+    return terms.side_of(network, term, Role.EFFECT, withheld=withheld, **asked)
 
 
 @route(parameters.ComparisonParameters, replies.ComparedListReply)
@@ -173,6 +176,7 @@ def compare(request: Request, network: Network, term: str, other: str, **asked: 
     if not other:
         raise InputError("Give other: the name of the network to compare with.")
     both, term = (network, network_for(request.user, other)), terms.get_term(network, term)
+    asked["withheld"] = withheld_from(request.user)
     return {
         "term": term,
         "other_term": find_term(counts_of(both[1]), term),
@@ -183,7 +187,7 @@ def compare(request: Request, network: Network, term: str, other: str, **asked: 
 @route(parameters.WeightParameters, replies.BothWaysReply)
 def edge(request: Request, network: Network, cause: str, effect: str, weights: Weights) -> object:
     """An edge and its reverse. Two terms that were never paired have a count of 0."""
-    cause, effect = terms.get_terms(network, cause=cause, effect=effect)
+    cause, effect = edges.ends_of(network, withheld_from(request.user), cause=cause, effect=effect)
     reverse = edges.workings(network, effect, cause, weights=weights)
     return {**vars(edges.workings(network, cause, effect, weights=weights)), "reverse": reverse}
 
@@ -194,8 +198,11 @@ def nearest(request: Request, network: Network, cause: str, effect: str, limit: 
 
     The first call has the network prepared. Until that is done, `waiting` says why none is listed.
     """
-    cause, effect = terms.get_terms(network, cause=cause, effect=effect)
-    return edges.nearest(network, cause, effect, for_staff=request.user.is_staff, limit=limit)
+    withheld, for_staff = withheld_from(request.user), request.user.is_staff
+    cause, effect = edges.ends_of(network, withheld, cause=cause, effect=effect)
+    return edges.nearest(
+        network, cause, effect, withheld=withheld, for_staff=for_staff, limit=limit
+    )
 
 
 @route(parameters.StatementListParameters, replies.StoredStatementListReply)
@@ -203,7 +210,7 @@ def statements(
     request: Request, network: Network, stance: str, q: str, limit: int, offset: int, **ends: str
 ) -> object:
     """The statements behind an edge, shortest first, or those that deny or ask it."""
-    cause, effect = terms.get_terms(network, **ends)
+    cause, effect = edges.ends_of(network, withheld_from(request.user), **ends)
     listed = edges.listed_statements(network, cause, effect, stance=stance, q=q)
     return {
         "count": listed.count(),
@@ -215,6 +222,7 @@ def statements(
 @route(parameters.RankingListParameters, replies.RankedPairListReply)
 def pairs(request: Request, network: Network, rank: str, dataset: str, **asked: Any) -> object:
     """The pairs that lean furthest towards necessity, or towards sufficiency."""
+    asked["withheld"] = withheld_from(request.user)
     ranking = rank_pairs(network, dataset=dataset_for(request.user, dataset), **asked)
     return {"floor": ranking.floor, "pos": ranking.pos, "results": ranking.lists[rank]}
 
@@ -222,13 +230,14 @@ def pairs(request: Request, network: Network, rank: str, dataset: str, **asked: 
 @route(parameters.ChainParameters, replies.ChainListReply)
 def chains(request: Request, network: Network, **asked: Any) -> object:
     """The strongest paths of one, two and three links: up to `limit` of each length."""
-    return edges.chains_between(network, **asked)
+    return edges.chains_between(network, withheld=withheld_from(request.user), **asked)
 
 
 @route(parameters.TextParameters, replies.ScoresReply, post=True)
 def scores(request: Request, network: Network, weights: Weights, **asked: Any) -> object:
     """Every system's score for two texts, or for a premise and two alternatives."""
     item = parameters.item_of(asked)
+    withheld_from(request.user).check_item(network, item)
     verdicts = texts.scores_of(network, item, weights)
     summary = texts.summary(network, item, weights)
     return {**vars(texts.gaps(network, item)), "summary": summary, "results": verdicts}
@@ -241,6 +250,7 @@ def explanation(
     """The pairs of terms behind one system's scores. `limit` applies to each alternative."""
     wanted = slice(asked["offset"], asked["offset"] + asked["limit"])
     item = parameters.item_of(asked)
+    withheld_from(request.user).check_item(network, item)
     parts = texts.explain(network, item, weights, system)
     return {
         **vars(texts.gaps(network, item)),

@@ -1,7 +1,7 @@
 """Between two terms: their edge and its statements, the edges nearest to it, and chains."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db.models import Count, QuerySet
@@ -22,6 +22,7 @@ from causalweb.networks.queries import statements_of
 from causalweb.networks.runs import start_preparing
 from causalweb.networks.term_spaces import is_prepared, prepare
 from causalweb.runs.models import Run
+from causalweb.systems.withholding import Withheld
 from explorer.limits import MAX_COUNTED_TOTAL, NEAREST_EDGES
 from explorer.queries.terms import get_terms
 
@@ -61,6 +62,13 @@ def workings(network: Network, cause: str, effect: str, *, weights: Weights) -> 
         g2=alone.g2.item() if edge.count else None,
         groups=counts.by_group(cause, effect) if edge.count and network.groups else {},
     )
+
+
+def ends_of(network: Network, withheld: Withheld, *, cause: str, effect: str) -> list[str]:
+    """The two terms of an edge that the visitor may see."""
+    ends = get_terms(network, cause=cause, effect=effect)
+    withheld.check_edge(network, *ends)
+    return ends
 
 
 def counted_stances(network: Network) -> list[Stance]:
@@ -112,7 +120,13 @@ class NearEdges:
 
 
 def nearest(
-    network: Network, cause: str, effect: str, *, for_staff: bool, limit: int = NEAREST_EDGES
+    network: Network,
+    cause: str,
+    effect: str,
+    *,
+    withheld: Withheld,
+    for_staff: bool,
+    limit: int = NEAREST_EDGES,
 ) -> NearEdges:
     """It loads no model, but reads the stored vectors. Without those, it queues their run."""
     if is_prepared(network):
@@ -122,6 +136,7 @@ def nearest(
             e
             for e in near
             if (e.cause, e.effect) not in hidden
+            and not withheld.has_edge(network, e.cause, e.effect)
             and not any(map(names_a_people, {e.cause, e.effect} - {cause, effect}))
         ]
         return NearEdges(listable[:limit])
@@ -134,7 +149,13 @@ def nearest(
 
 
 def chains_between(
-    network: Network, *, cause: str, effect: str, floor: Floor | None, limit: int
+    network: Network,
+    *,
+    withheld: Withheld,
+    cause: str,
+    effect: str,
+    floor: Floor | None,
+    limit: int,
 ) -> Chains:
     if not cause or not effect:
         raise InputError("Give both cause and effect: the terms that the chains start and end in.")
@@ -142,4 +163,10 @@ def chains_between(
     if cause == effect:
         raise InputError(f"A chain cannot both start and end in {quoted(cause)}. Give two terms.")
     counts, hidden = counts_of(network), hidden_edges(network)
-    return find_chains(counts, cause, effect, floor=floor, limit=limit, hidden=hidden)
+    found = find_chains(counts, cause, effect, floor=floor, limit=limit, hidden=hidden)
+    shown = [
+        chain
+        for chain in found.results
+        if not any(withheld.has_edge(network, link.cause, link.effect) for link in chain.links)
+    ]
+    return replace(found, results=shown)

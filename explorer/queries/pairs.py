@@ -23,6 +23,7 @@ from causalweb.networks.cache import kept
 from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
+from causalweb.systems.withholding import Withheld
 from explorer.limits import MAX_ROWS
 from explorer.queries.terms import get_term
 
@@ -64,6 +65,7 @@ class Ranking:
 def rank_pairs(
     network: Network,
     *,
+    withheld: Withheld,
     dataset: Dataset | None,
     term: str,
     pos: str,
@@ -75,6 +77,7 @@ def rank_pairs(
 ) -> Ranking:
     term = term and get_term(network, term)
     pool = without_edges(_pool(network, dataset, term), hidden_edges(network))
+    pool = withheld.without(network, pool)
     edges = replace(pool if floor else without_peoples(pool, term), weights=weights)
     # Nouns, as in the paper's table: other words are mostly fragments of a phrase.
     if not (pos or term or dataset) and _both(edges, network, "noun").sum() > _BEST_OF_NETWORK:

@@ -14,6 +14,7 @@ from causalweb.core.network.search import Lookup, look_up, sister_forms, whole_t
 from causalweb.networks.corrections.queries import hidden_edges
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Network
+from causalweb.systems.withholding import Withheld
 from explorer.limits import MAX_ROWS, MAX_WORD_LENGTH, in_turn
 
 # A question's terms by parameter: `term` alone, or `cause` and `effect`.
@@ -81,6 +82,7 @@ def _in_words(network: Network, lookup: Lookup) -> str:
 
 
 class ListOptions(TypedDict):
+    withheld: Withheld
     weights: Weights
     floor: Floor | None
     sort: str
@@ -155,6 +157,7 @@ def side_of(network: Network, term: str, role: Role, **asked: Unpack[ListOptions
     floor, limit = asked["floor"], asked["limit"]
     own_role = Role.EFFECT if role is Role.CAUSE else Role.CAUSE
     edges = neighbours(counts_of(network), term, own_role, asked["weights"])
+    edges = asked["withheld"].without(network, edges)
     is_hidden = is_among(edges, hidden_edges(network))
     edges, hidden = edges[~is_hidden], [getattr(edge, role) for edge in edges[is_hidden]]
     listable = floor.admit(edges) if floor else without_peoples(edges, term)

@@ -1,0 +1,175 @@
+"""Keeping the scores of a blind study's items from everyone but staff.
+
+Whole datasets are withheld, in both directions and whatever the network or the labels. So a refusal
+tells neither an answer nor which items are checks.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, product
+
+import numpy as np
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from numpy.typing import NDArray
+from scipy import sparse
+
+from causalweb.accounts.models import User
+from causalweb.core.items import AnyItem, Kind
+from causalweb.core.network import Edges
+from causalweb.core.network.counts import Integers
+from causalweb.core.systems.protocol import TextPair
+from causalweb.core.text.lexicon import normal_form
+from causalweb.core.text.wordlists import STOP_WORDS
+from causalweb.datasets.models import Dataset
+from causalweb.datasets.queries import core_items
+from causalweb.networks.cache import kept
+from causalweb.networks.counts import StoredCounts, counts_of
+from causalweb.networks.models import Network
+
+# Two texts seldom hold this many terms of one item by chance, however long they are.
+_TELLING_TERMS = 4
+_BYTES_A_TERM = 100
+
+_sources: list[Callable[[], Iterable[Dataset]]] = []
+
+
+class ScoresWithheld(PermissionDenied):
+    def __init__(self) -> None:
+        super().__init__(
+            "These scores are withheld for now. A study is asking people about this, or something "
+            "very like it, and they must answer without seeing them. They return when it closes."
+        )
+
+
+def register(source: Callable[[], Iterable[Dataset]]) -> None:
+    """Call it in an app's `ready()`, with a function that gives the datasets to withhold."""
+    if source not in _sources:
+        _sources.append(source)
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """The datasets whose scores one visitor may not see. It is false if there are none."""
+
+    datasets: Sequence[Dataset]
+
+    def __bool__(self) -> bool:
+        return bool(self.datasets)
+
+    def check_item(self, network: Network, item: AnyItem) -> None:
+        """Refuse an item if one of its pairs is much like one that is withheld."""
+        if not self:
+            return
+        counts = counts_of(network)
+        for first, second in item.pairs():
+            sides = _terms(counts, first), _terms(counts, second)
+            for index in self._indexes(network):
+                if index.resembles(*sides) or index.resembles(*reversed(sides)):
+                    raise ScoresWithheld
+
+    def check_edge(self, network: Network, cause: str, effect: str) -> None:
+        if self.has_edge(network, cause, effect):
+            raise ScoresWithheld
+
+    def has_edge(self, network: Network, cause: str, effect: str) -> bool:
+        """Whether these two terms are all that an item has, so that their scores are its own."""
+        ids = (np.array([counts_of(network).vocabulary.id(term)]) for term in (cause, effect))
+        return bool(self and self._among(network, *ids).item())
+
+    def without(self, network: Network, edges: Edges) -> Edges:
+        return edges[~self._among(network, edges.causes, edges.effects)] if self else edges
+
+    def shortens_lists(self, network: Network, term: str = "") -> bool:
+        """Whether lists of edges may lack some, or those of this term. No count plays a part."""
+        if not term:
+            return any(len(index.edges) for index in self._indexes(network))
+        term_id = counts_of(network).vocabulary.id(term)
+        return any(term_id in index.edges >> 32 for index in self._indexes(network))
+
+    def _among(self, network: Network, causes: Integers, effects: Integers) -> NDArray[np.bool_]:
+        keys, found = _keys(causes, effects), np.zeros(len(causes), dtype=bool)
+        for index in self._indexes(network):
+            found |= index.edges.searchsorted(keys) < index.edges.searchsorted(keys, "right")
+        return found
+
+    def _indexes(self, network: Network) -> list["_Index"]:
+        return [_index(dataset, network) for dataset in self.datasets]
+
+
+def withheld_from(user: User | AnonymousUser) -> Withheld:
+    return Withheld([] if user.is_staff else [each for source in _sources for each in source()])
+
+
+class _Index:
+    """A dataset's pairs of texts as one network's systems see them.
+
+    Each of the two `sides` has a row for each term and a column for each pair. `edges` has the
+    sorted keys, both ways round, of the pairs that are one term on either side.
+    """
+
+    def __init__(self, counts: StoredCounts, pairs: Sequence[TextPair]) -> None:
+        terms = {text: _terms(counts, text) for text in set(chain(*pairs))}
+        rows: dict[str, int] = defaultdict(count().__next__)
+        ids = [[[rows[term] for term in terms[pair[n]]] for pair in pairs] for n in (0, 1)]
+        self._rows = dict(rows)
+        self._sides = [_incidence(side, len(rows)) for side in ids]
+        self._sizes = np.add(*(side.sum(axis=0) for side in self._sides))
+
+        ends = {text: _as_one_term(counts, text, own) for text, own in terms.items()}
+        edges = [edge for first, second in pairs for edge in product(ends[first], ends[second])]
+        firsts, seconds = np.array(edges, dtype=np.int64).reshape(-1, 2).T
+        self.edges = np.union1d(_keys(firsts, seconds), _keys(seconds, firsts))
+
+    @property
+    def bytes(self) -> int:
+        arrays = [array for side in self._sides for array in (side.data, side.indices, side.indptr)]
+        stored = sum(array.nbytes for array in (*arrays, self._sizes, self.edges))
+        return stored + _BYTES_A_TERM * len(self._rows)
+
+    def resembles(self, *sides: Sequence[str]) -> bool:
+        """Whether a pair shares a term with each side, and most terms or all its own with both."""
+        first, second = (
+            side[[self._rows[term] for term in terms if term in self._rows]].sum(axis=0)
+            for side, terms in zip(self._sides, sides, strict=True)
+        )
+        shared = first + second
+        is_alike = 2 * shared > self._sizes + sum(map(len, sides)) - shared
+        is_within = (shared == self._sizes) & (shared >= _TELLING_TERMS)
+        return bool(np.any((first > 0) & (second > 0) & (is_alike | is_within)))
+
+
+@kept(size=lambda index: index.bytes)
+def _index(dataset: Dataset, network: Network) -> _Index:
+    # The second pair of a direction item is only the first one reversed.
+    wanted = 1 if dataset.kind == Kind.DIRECTION else 2
+    pairs = {pair for item in core_items(dataset.items.all()) for pair in item.pairs()[:wanted]}
+    return _Index(counts_of(network), list(pairs))
+
+
+def _terms(counts: StoredCounts, text: str) -> Sequence[str]:
+    """The terms that its scores draw on. A text with none is known by its words instead."""
+    terms = counts.lexicon.terms(text)
+    if found := [term for term in terms if term in counts.vocabulary] or terms:
+        return found
+    words = set(re.findall(r"\w+", normal_form(text)))
+    return list(words - STOP_WORDS or words or {text})
+
+
+def _as_one_term(counts: StoredCounts, text: str, terms: Sequence[str]) -> set[int]:
+    """The ids of the text itself, which may be a term of several words, and of its only term."""
+    forms = {normal_form(text), *(terms if len(terms) == 1 else ())}
+    return {counts.vocabulary.id(form) for form in forms if form in counts.vocabulary}
+
+
+def _incidence(columns: Sequence[Sequence[int]], height: int) -> sparse.csr_array:
+    rows = np.fromiter(chain(*columns), dtype=np.int32)
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    cells = np.ones(len(rows), dtype=np.int8), rows, starts
+    return sparse.csc_array(cells, shape=(height, len(columns))).tocsr()
+
+
+def _keys(causes: Integers, effects: Integers) -> Integers:
+    return causes.astype(np.int64) << 32 | effects
