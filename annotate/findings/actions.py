@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from django.utils import timezone
+from django.db import transaction
 
+from annotate import pool
 from annotate.findings.disputes import rulings
 from annotate.findings.predictions import SCORING_JUDGED
 from annotate.findings.queries import JudgedStudy
 from annotate.models import Adjudication, Study, Task, TaskRole
+from annotate.queries import get_question
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.core.errors import Conflict, InputError, NotFound, quoted
 from causalweb.core.evaluation import commonsense
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
@@ -17,20 +19,62 @@ from causalweb.runs.actions import enqueue
 from causalweb.runs.models import Run
 
 
-def settle(study: Study, key: str, *, answer: str, note: str, user: User) -> Adjudication:
-    """Give an item its consensus, in place of any earlier ruling. No judgment changes."""
-    task = _task(study, key)
-    if answer not in (answers := [option.value for option in rulings(study)]):
+def settle(
+    study: Study,
+    key: str,
+    *,
+    answer: str,
+    note: str,
+    user: User,
+    question: str = "",
+    revision: int | None = None,
+) -> Adjudication:
+    """Give an item its consensus on a question. No judgment changes.
+
+    `revision` is that of the last ruling that the user saw, or 0 if they saw none. Without it,
+    they can replace only a ruling of their own.
+    """
+    asked = get_question(study, question)
+    if answer not in (answers := [option.value for option in rulings(asked)]):
         offered = ", ".join(answers[:20])
         raise InputError(f"The answer is {quoted(answer)}, but must be one of {offered}.")
-    ruling = {"answer": answer, "note": note, "settled_by": str(user), "settled_at": timezone.now()}
-    return Adjudication.objects.update_or_create(
-        task=task, question=study.question, defaults=ruling
-    )[0]
+    ruling = Adjudication(task=_task(study, key), question=asked, answer=answer, note=note)
+    return _add(ruling, user, revision)
 
 
-def reopen(study: Study, key: str) -> None:
-    Adjudication.objects.filter(task=_task(study, key)).delete()
+def reopen(
+    study: Study,
+    key: str,
+    *,
+    user: User,
+    note: str = "",
+    question: str = "",
+    revision: int | None = None,
+) -> None:
+    """Take a ruling back, on the terms of `settle`. It stays in the item's history."""
+    asked = get_question(study, question)
+    _add(Adjudication(task=_task(study, key), question=asked, note=note), user, revision)
+
+
+@transaction.atomic
+def _add(ruling: Adjudication, user: User, seen: int | None) -> Adjudication:
+    """Store it as the next revision, unless it would change nothing."""
+    pool.lock(ruling.task.study_id)
+    standing = ruling.task.adjudications.filter(question=ruling.question, is_current=True)
+    last = standing.first() or Adjudication(revision=0)
+    if last.answer == ruling.answer and (last.note == ruling.note or not ruling.answer):
+        return last
+    if last.answer and (last.settled_by != str(user) if seen is None else seen != last.revision):
+        raise Conflict(
+            f"{last.settled_by} has settled this item as {quoted(last.answer)}. To replace that "
+            f"ruling, send yours again with its revision, {last.revision}."
+        )
+    if not ruling.answer and ruling.note == last.note:  # a form sends the old ruling's note along
+        ruling.note = ""
+    standing.update(is_current=False)
+    ruling.revision, ruling.settled_by = last.revision + 1, str(user)
+    ruling.save()
+    return ruling
 
 
 def score_judged_items(study: Study, *, user: User) -> Run:
@@ -40,10 +84,14 @@ def score_judged_items(study: Study, *, user: User) -> Run:
 
 def freeze(judged: JudgedStudy, name: str) -> Dataset:
     """The judged items as a dataset, with the consensus as label and the answers as votes."""
+    if not judged.can_be_frozen:
+        raise InputError(
+            f"The answers to {quoted(judged.question.name)} do not label the items, so they make "
+            "no dataset. Download the tables of its findings instead."
+        )
     if not len(judged.ratings):
         raise InputError("There are no judgments to freeze.")
-    labels = {option.value: option.label for option in judged.scheme.options if option.label}
-    labels |= {answer: answer for answer in judged.kind.answers if judged.gives_answers}
+    labels = judged.item_labels
     votes = {vote.item: vote.counts for vote in judged.majority.votes}
     # These tags make a labelled dataset the source of Table 6, which reports one question only.
     dropped = set(commonsense.TAGS) - set(judged.scheme.groups)
@@ -70,6 +118,7 @@ def freeze(judged: JudgedStudy, name: str) -> Dataset:
 def _description(judged: JudgedStudy) -> str:
     options = judged.options
     terms = [
+        judged.question.position and f"on the question “{judged.question.name}”",
         f"by {judged.method_in_words}",
         judged.settled and "with adjudications",
         options.blind and "from blind judgments only",

@@ -12,7 +12,7 @@ from rest_framework.routers import SimpleRouter
 from annotate.actions.ratings import attach_ratings
 from annotate.findings import actions, disputes, downloads, parts, serializers
 from annotate.findings.queries import JudgedUpload
-from annotate.findings.serializers import judged_at, study_at
+from annotate.findings.serializers import judged_at, ruling_in, study_at
 from annotate.queries import get_study
 from causalweb.accounts.models import User
 from causalweb.datasets.queries import get_dataset
@@ -84,21 +84,27 @@ class StudyFindingsViewSet(_FindingsViewSet):
         return self.get_paginated_response(serializers.DisputeSerializer(page, many=True).data)
 
     @extend_schema(
-        request=serializers.SettleSerializer, responses=serializers.AdjudicationSerializer
+        parameters=[serializers.QuestionOptionSerializer],
+        request=serializers.SettleSerializer,
+        responses=serializers.AdjudicationSerializer,
     )
     @action(detail=True, methods=["post"], url_path="findings/settle")
     def settle(self, request: Request, slug: str) -> Response:
-        """Give an item its consensus. No judgment changes."""
-        ruling = parse(serializers.SettleSerializer, request.data)
-        user = cast(User, request.user)
-        settled = actions.settle(get_study(slug), ruling.pop("item"), user=user, **ruling)
+        """Give an item its consensus. 409 if that would replace a ruling that you have not seen."""
+        ruling = ruling_in(serializers.SettleSerializer, request.query_params, request.data)
+        settled = actions.settle(get_study(slug), user=cast(User, request.user), **ruling)
         return Response(serializers.AdjudicationSerializer(settled).data)
 
-    @extend_schema(request=serializers.ItemKeySerializer, responses={204: None})
+    @extend_schema(
+        parameters=[serializers.QuestionOptionSerializer],
+        request=serializers.ItemKeySerializer,
+        responses={204: None},
+    )
     @action(detail=True, methods=["post"], url_path="findings/reopen")
     def reopen(self, request: Request, slug: str) -> Response:
-        """Take back the settling of an item."""
-        actions.reopen(get_study(slug), parse(serializers.ItemKeySerializer, request.data)["item"])
+        """Take back the settling of an item, with 409 as for settling. Its history keeps both."""
+        ruling = ruling_in(serializers.ItemKeySerializer, request.query_params, request.data)
+        actions.reopen(get_study(slug), user=cast(User, request.user), **ruling)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(

@@ -50,7 +50,7 @@ def histogram(name: str, values: ArrayLike, *, x: str, y: str, description: str)
         **{"x": (edges[:-1] + edges[1:]) / 2, "y": counts, "marker": {"color": charts.ACCENT}},
         "hovertemplate": "%{y:,} near %{x:.3r}<extra></extra>",
     }
-    layout = {"xaxis": _titled(x), "yaxis": _titled(y), "bargap": 0.08}
+    layout = {"xaxis": axis(x), "yaxis": axis(y), "bargap": 0.08}
     return _chart(name, [trace], layout, description, 260)
 
 
@@ -85,7 +85,7 @@ def human_range(people: Sequence[float], systems: Mapping[str, Sequence[float]])
         **{"type": "rect", "x0": min(people), "x1": max(people), "yref": "paper", "y0": 0, "y1": 1},
         **{"fillcolor": charts.ACCENT, "opacity": 0.12, "line": {"width": 0}, "layer": "below"},
     }
-    layout = {"xaxis": _titled("Scott's π"), "yaxis": _rows(list(rows)), "shapes": [band]}
+    layout = {"xaxis": axis("Scott's π"), "yaxis": _rows(list(rows)), "shapes": [band]}
     description = (
         "A dot is the agreement of two judges, or of a system with one judge, and a bar their "
         "mean. The band spans the judges' own pairs."
@@ -100,8 +100,8 @@ def lean(network: Sequence[float], people: Sequence[float], texts: Sequence[str]
     ]
     trace = _dots(network, people, {"color": colours, "opacity": 0.6, "size": 9}, texts)
     layout = {
-        "xaxis": _titled("← sufficient · the network's lean · necessary →"),
-        "yaxis": _titled("← sufficient · people · necessary →") | {"range": [-1.1, 1.1]},
+        "xaxis": axis("← sufficient · the network's lean · necessary →"),
+        "yaxis": axis("← sufficient · people · necessary →") | {"range": [-1.1, 1.1]},
     }
     description = (
         "A dot is an edge. Across is the logarithm of its necessity over its sufficiency. Upward "
@@ -110,8 +110,12 @@ def lean(network: Sequence[float], people: Sequence[float], texts: Sequence[str]
     return _chart("lean", [trace], layout, description, 400)
 
 
+def axis(title: str, **more: Any) -> Spec:
+    return {"title": {"text": title, "font": {"size": 13}}, **more}
+
+
 def percent_axis(title: str, **more: Any) -> Spec:
-    return {**_titled(title), "tickformat": ".0%", **more}
+    return axis(title, tickformat=".0%", **more)
 
 
 def _chart(name: str, traces: list[Spec], layout: Spec, description: str, height: int) -> Chart:
@@ -123,10 +127,6 @@ def _chart(name: str, traces: list[Spec], layout: Spec, description: str, height
 def _dots(x: Any, y: Any, marker: Spec, texts: Sequence[str]) -> Spec:
     hover = {"hovertext": texts, "hovertemplate": _HOVER}
     return {"type": "scatter", "x": x, "y": y, "mode": "markers", "marker": marker, **hover}
-
-
-def _titled(title: str) -> Spec:
-    return {"title": {"text": title, "font": {"size": 13}}}
 
 
 def _names(names: Sequence[str]) -> Spec:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotate.findings.queries import JudgedStudy
-from annotate.models import Adjudication, Assignment, Study
+from annotate.findings.queries import JudgedStudy, Measure
+from annotate.models import Adjudication, Assignment, Question
 from annotate.questions import AnswerOption
 from causalweb.core import stats
+from causalweb.core.errors import InputError, quoted
 
 
 @dataclass(frozen=True)
@@ -19,35 +20,70 @@ class VotedOption:
 
 @dataclass(frozen=True)
 class Dispute:
+    """`history` has every ruling and reopening, the earliest first."""
+
     item: str
     text: str
     options: list[VotedOption]
     comments: list[str]
-    adjudication: Adjudication | None
+    history: list[Adjudication]
+
+    @property
+    def revision(self) -> int:
+        return self.history[-1].revision if self.history else 0
+
+    @property
+    def adjudication(self) -> Adjudication | None:
+        """The ruling that holds."""
+        return self.history[-1] if self.history and self.history[-1].answer else None
+
+    @property
+    def history_in_words(self) -> list[tuple[Adjudication, str]]:
+        """The latest first, each with the text of its answer."""
+        texts = {option.value: option.text for option in self.options}
+        return [(each, texts.get(each.answer, each.answer)) for each in reversed(self.history)]
+
+
+def applies(judged: JudgedStudy) -> bool:
+    return judged.measure is Measure.LABELS
 
 
 def queue(judged: JudgedStudy, *, settled: bool) -> list[stats.Vote]:
-    """The settled items, or the open ones on which judges differ: ties first, then close votes."""
-    votes = {vote.item: vote for vote in judged.majority.votes}
+    """The settled items, or the open ones on which judges differ: ties first, then close votes.
+
+    Either way, only those with an answer that the filters let through.
+    """
+    rulings(judged.question)
+    votes = [vote for vote in judged.majority.votes if (vote.item in judged.settled) == settled]
     if settled:
-        return [votes.get(key) or stats.Vote(key, None, {}) for key in sorted(judged.settled)]
-    split = (v for v in votes.values() if len(v.counts) > 1 and v.item not in judged.settled)
+        return votes
+    split = (vote for vote in votes if len(vote.counts) > 1)
     return sorted(split, key=lambda v: (v.label is not None, _leading_share(v)))
+
+
+def count_filtered_out(judged: JudgedStudy) -> int:
+    """The settled items that have no answer under the filters."""
+    standing = Adjudication.objects.filter(question=judged.question, is_current=True)
+    return standing.exclude(answer="").count() - len(judged.settled)
+
+
+def dispute(judged: JudgedStudy, key: str) -> Dispute:
+    votes = (vote for vote in judged.majority.votes if vote.item == key)
+    return disputes(judged, [next(votes, stats.Vote(key, None, {}))])[0]
 
 
 def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
     """All that it takes to settle these items. Gold labels and scores are kept out of sight."""
-    study, keys = judged.study, [vote.item for vote in votes]
-    contents = dict(study.dataset.items.filter(key__in=keys).values_list("key", "content"))
-    about = {"task__study": study, "task__item__key__in": keys}
-    settled = Adjudication.objects.filter(**about).select_related("task__item")
-    adjudications = {found.task.item.key: found for found in settled}
+    keys = [vote.item for vote in votes]
     comments = defaultdict(list)
-    commented = Assignment.objects.filter(**about).exclude(comment="")
+    commented = Assignment.objects.filter(
+        study=judged.study, task__item__key__in=keys, judge__is_model=False
+    ).exclude(comment="")
     for assignment in commented.select_related("task__item", "judge").order_by("judge__number"):
         comment = f"{assignment.judge.pseudonym}: {assignment.comment}"
         comments[assignment.task.item.key].append(comment)
-    texts, options = judged.texts(keys), rulings(study)
+    texts, contents, options = judged.texts(keys), judged.contents(keys), rulings(judged.question)
+    ruled = history(judged, keys)
     return [
         Dispute(
             item=vote.item,
@@ -57,15 +93,31 @@ def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
                 for o in options
             ],
             comments=comments[vote.item],
-            adjudication=adjudications.get(vote.item),
+            history=ruled.get(vote.item, []),
         )
         for vote in votes
     ]
 
 
-def rulings(study: Study) -> list[AnswerOption]:
-    """The options that an item can be settled with."""
-    scheme = study.question.scheme
+def history(judged: JudgedStudy, keys: list[str] | None = None) -> dict[str, list[Adjudication]]:
+    """The rulings on the question by item, the earliest first: on these items, or on all."""
+    ruled = Adjudication.objects.filter(question=judged.question).select_related("task__item")
+    if keys is not None:
+        ruled = ruled.filter(task__item__key__in=keys)
+    found = defaultdict(list)
+    for ruling in ruled.order_by("revision"):
+        found[ruling.task.item.key].append(ruling)
+    return dict(found)
+
+
+def rulings(question: Question) -> list[AnswerOption]:
+    """The options that an item can be settled with. A question that has none is refused."""
+    scheme = question.scheme
+    if Measure.of(scheme) is not Measure.LABELS:
+        raise InputError(
+            f"{quoted(question.name)} is a {question.type} question. Only one that is answered "
+            "with a single option is adjudicated."
+        )
     return [option for option in scheme.options if option.value != scheme.unknown]
 
 

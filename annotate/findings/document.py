@@ -8,6 +8,7 @@ from causalweb.core.stats import Estimate
 from causalweb.web.charts import Chart
 
 COEFFICIENT, SHARE, POINTS, COUNT, P_VALUE = "z.3f", ".1%", "+z.1%", ",.10g", "p"
+MEAN = "z,.2f"
 
 Value = str | float | Estimate | None
 
@@ -108,13 +109,38 @@ class FindingsTable:
         return list(zip(self.columns, next(self.cells()), strict=True)) if is_one else []
 
 
+class ListedAnswer(NamedTuple):
+    """`pieces` are runs of its text, each with the roles that it was marked as, if any."""
+
+    who: str
+    pieces: Sequence[tuple[str, str]]
+
+
+class ListedItem(NamedTuple):
+    key: str
+    text: str
+    answers: Sequence[ListedAnswer]
+
+
+@dataclass(frozen=True)
+class AnswerList(FindingsTable):
+    """A table of answers, which pages and the report show item by item, to be read."""
+
+    template = "annotate/findings/_answers.html"
+
+    items: Sequence[ListedItem] = ()
+
+
 Piece = Paragraph | PageForm | FindingsTable | Chart
 
 
 @dataclass(frozen=True)
 class FindingsSection:
+    """In a report on several questions, one that `is_chapter` heads those that follow it."""
+
     title: str
     pieces: Sequence[Piece]
+    is_chapter: bool = False
 
     @property
     def tables(self) -> list[FindingsTable]:

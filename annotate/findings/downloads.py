@@ -1,6 +1,7 @@
 """The downloads of both pages and API: a table, all the tables, or the report as one file."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import resources
 from io import BytesIO
 from pathlib import Path
@@ -29,6 +30,8 @@ def table_file(request: HttpRequest, part: str, name: str, ending: str, **of: st
     if not (table := tables.get(name)):
         known = ", ".join(tables) or "none"
         raise NotFound(f"This part has no table called {quoted(name)}. Its tables are: {known}.")
+    if isinstance(judged, JudgedStudy) and judged.question.position:
+        name = f"{judged.question.name}.{name}"
     filename = f"{judged.name}-{name}.{ending}"
     if ending == "tex":
         return latex_download(filename, _titles(table), table.cells(), caption=table.caption)
@@ -54,7 +57,7 @@ def report_file(request: HttpRequest, **of: str) -> FileResponse:
     """One HTML file that carries its styles and scripts, and so opens from disk."""
     judged = judged_at(request.GET, **of)
     shown = (
-        FindingsSection(section.title, [p for p in section.pieces if not isinstance(p, PageForm)])
+        replace(section, pieces=[p for p in section.pieces if not isinstance(p, PageForm)])
         for section in parts.write_all(judged)
     )
     context = {

@@ -1,29 +1,80 @@
 """Judgments as the findings analyse them, whether they come from a study or from a file."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import QuerySet
+from django.db.models import Count, F, Func, Q, QuerySet, TextField, Value
 
 from annotate.findings.document import counted
-from annotate.models import Adjudication, Judge, Judgment, Study, pseudonym
-from annotate.queries import WANTED
-from annotate.questions import ANY_ITEM, Scheme
+from annotate.findings.wording import in_a_line, option_words
+from annotate.models import Adjudication, Judge, Judgment, Question, Study, TaskRole, pseudonym
+from annotate.queries import WANTED, get_question
+from annotate.questions import Scheme
+from annotate.questions.label import Label
+from annotate.questions.multiple import Multiple
+from annotate.questions.slider import Slider
+from annotate.questions.span import Spans
 from causalweb.core import stats
-from causalweb.core.items import AnyItem, ChoiceItem, DirectionItem, Kind
+from causalweb.core.items import AnyItem, Kind
 from causalweb.core.ratings import RatingsRead
 from causalweb.core.stats import Level, Ratings
 from causalweb.core.stats.confusion import label_groups
+from causalweb.core.stats.ratings import FEW_LABELS, MAX_LABELS
 from causalweb.datasets.models import Item
 from causalweb.datasets.queries import core_items, tag_counts
 from causalweb.networks.models import Network
 
 _LISTED_TAGS = 200
-_ANY_CHOICE_ITEM = ANY_ITEM | {"first": "option 1", "second": "option 2"}
+_PEOPLE = WANTED & Q(judge__is_expert=False)
+_EXPERT = WANTED & Q(judge__is_expert=True)
+_MODELS = Q(task__role=TaskRole.ITEM, judge__is_model=True)
+
+
+class Measure(Enum):
+    """What the answers to a question are, which decides how they are analysed."""
+
+    LABELS = auto()
+    RATINGS = auto()
+    TICKS = auto()
+    SPANS = auto()
+    TEXT = auto()
+
+    @classmethod
+    def of(cls, scheme: Scheme) -> "Measure":
+        match scheme:
+            case Multiple():
+                return cls.TICKS
+            case Spans():
+                return cls.SPANS
+            case Label():
+                return cls.LABELS
+        if scheme.level is not Level.NOMINAL:
+            return cls.RATINGS
+        return cls.LABELS if scheme.options else cls.TEXT
+
+    @property
+    def is_one_value(self) -> bool:
+        return self in (Measure.LABELS, Measure.RATINGS)
+
+
+class AnswerColumns(NamedTuple):
+    """Stored answers to one question, with their items' keys and their judges' pseudonyms."""
+
+    items: list[str]
+    judges: list[str]
+    answers: list[str]
+
+    def by_item(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for item, answer in zip(self.items, self.answers, strict=True):
+            found[item].append(answer)
+        return dict(found)
 
 
 class Method(StrEnum):
@@ -35,6 +86,7 @@ class Method(StrEnum):
 class FindingsOptions:
     """What a reader can choose: see `serializers.StudyOptionsSerializer`."""
 
+    question: str = ""
     blind: bool = False
     excluded: bool = False
     unknown: bool = False
@@ -58,6 +110,7 @@ class Judged:
     ratings: Ratings
     level: Level
     options: FindingsOptions
+    measure: Measure = Measure.LABELS
     levels: tuple[Level, ...] = tuple(Level)
     words: Mapping[str, str] = field(default_factory=dict)
     settled: Mapping[str, str] = field(default_factory=dict)
@@ -72,6 +125,8 @@ class Judged:
     def tally(self, counts: Mapping[str, int]) -> str:
         if self.is_scale:
             values = np.repeat([float(label) for label in counts], list(counts.values()))
+            if len(values) <= FEW_LABELS:
+                return ", ".join(f"{value:.12g}" for value in sorted(values))
             low, high = np.quantile(values, [0.25, 0.75], method="nearest")
             return f"{len(values):,} ratings, the middle half from {low:g} to {high:g}"
         ranked = sorted(counts, key=lambda label: -counts[label])
@@ -79,8 +134,18 @@ class Judged:
 
     @property
     def is_scale(self) -> bool:
-        """On a fine scale, the consensus is a mean rating and not a label."""
-        return self.level is not Level.NOMINAL and self.ratings.is_fine_scale
+        """Whether the consensus is a mean rating and not a label."""
+        is_rated = self.measure is Measure.RATINGS or self.ratings.is_fine_scale
+        return is_rated and self.level is not Level.NOMINAL
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the consensus is one label for an item."""
+        return self.measure.is_one_value and not self.is_scale
+
+    @cached_property
+    def means(self) -> dict[str, float]:
+        return dict(zip(self.ratings.items, stats.averages(self.ratings)[0].tolist(), strict=True))
 
     @cached_property
     def groups(self) -> dict[str, str]:
@@ -125,13 +190,18 @@ class JudgedUpload(Judged):
 
 @dataclass(frozen=True, kw_only=True)
 class JudgedStudy(Judged):
-    """The answers to a study's first question, by pseudonym. The expert's are kept apart."""
+    """People's answers to one question, by pseudonym. The expert's and models' are kept apart.
+
+    Where an answer is not one value, `ratings` only tell who answered which item.
+    """
 
     study: Study
+    question: Question
+    given: AnswerColumns
 
     @property
     def scheme(self) -> Scheme:
-        return self.study.question.scheme
+        return self.question.scheme
 
     @property
     def kind(self) -> Kind:
@@ -139,33 +209,86 @@ class JudgedStudy(Judged):
 
     @property
     def judgments(self) -> QuerySet[Judgment]:
-        return _judgments(self.study, self.options).filter(judge__is_expert=False)
+        """Whether they answer this question or not."""
+        return _judgments(self.study, self.options, _PEOPLE)
 
     @property
     def expert_judgments(self) -> QuerySet[Judgment]:
-        return _judgments(self.study, self.options).filter(judge__is_expert=True)
+        return _judgments(self.study, self.options, _EXPERT)
+
+    @property
+    def model_judgments(self) -> QuerySet[Judgment]:
+        return _judgments(self.study, self.options, _MODELS)
+
+    def answering(self, judgments: QuerySet[Judgment]) -> QuerySet[Judgment]:
+        """Those of them that have an answer to this question, which is not a missing one."""
+        found = _answering(judgments, self.question)
+        unknown = None if self.options.unknown else self.scheme.unknown
+        return found.exclude(Q(given=unknown)) if unknown else found
+
+    def by_judge(self, judgments: QuerySet[Judgment]) -> dict[str, dict[str, str]]:
+        """Their answers to this question, by pseudonym and then by item."""
+        rows = self.answering(judgments).order_by("judge__number", "revision")
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        columns = ("judge__number", "task__item__key", _answer_to(self.question))
+        for number, key, answer in rows.values_list(*columns):
+            found[pseudonym(number)][key] = answer
+        return dict(found)
+
+    @cached_property
+    def asked(self) -> int:
+        """In how many of the judgments the question was put."""
+        if not (condition := self.scheme.depends_on):
+            return self.judgments.count()
+        earlier = next(each for each in self.study.questions if each.name == condition.question)
+        counts = _answering(self.judgments, earlier).values_list(_answer_to(earlier))
+        return sum(
+            count
+            for answer, count in counts.annotate(Count("pk"))
+            if condition.holds(earlier.scheme.chosen(answer))
+        )
 
     @cached_property
     def not_blind(self) -> str:
         """How many of the judgments were not blind, in words. It is empty if all were."""
         if self.options.blind:
             return ""
-        ours, experts = (
-            (found if self.options.unknown else found.exclude(answer=self.scheme.unknown))
-            .filter(blind=False)
-            .count()
-            for found in (self.judgments, self.expert_judgments)
+        seen = self.answering(_judgments(self.study, self.options, WANTED)).filter(blind=False)
+        found = seen.aggregate(
+            ours=Count("pk", filter=Q(judge__is_expert=False)),
+            experts=Count("pk", filter=Q(judge__is_expert=True)),
+            elsewhere=Count("judge__unblinded_at"),
         )
+        ours, experts = found["ours"], found["experts"]
         shares = [f"{ours:,} of the {counted(len(self.ratings), 'judgment')}"] * bool(ours)
         shares += [f"{experts:,} of the expert's answers"] * bool(experts)
         verb = "was" if ours + experts == 1 else "were"
-        reason = "not blind: their judge had seen a system's scores."
-        return f"{' and '.join(shares)} {verb} {reason}" if shares else ""
+        reason = "not blind: their judge had seen a system's scores"
+        if found["elsewhere"]:
+            reason += ", or could have seen them elsewhere, as in the explorer"
+        return f"{' and '.join(shares)} {verb} {reason}." if shares else ""
+
+    @property
+    def is_rounded(self) -> bool:
+        return _is_too_fine(self.scheme, self.given.answers)
 
     @property
     def gives_answers(self) -> bool:
         """Whether the judges answered the question that gold labels and systems answer."""
-        return self.scheme.graded and self.level is Level.NOMINAL
+        return self.scheme.graded and self.measure is Measure.LABELS and self.level is Level.NOMINAL
+
+    @property
+    def item_labels(self) -> dict[str, str]:
+        """The label that an answer gives to its item, for those answers that give one."""
+        if self.measure is not Measure.LABELS:
+            return {}
+        labels = {option.value: option.label for option in self.scheme.options if option.label}
+        return labels | {answer: answer for answer in self.kind.answers if self.gives_answers}
+
+    @property
+    def can_be_frozen(self) -> bool:
+        """Whether its votes are about the items' own question, as any from elsewhere may be."""
+        return bool(self.item_labels) or isinstance(self.scheme, Label)
 
     @property
     def sole_network(self) -> Network | None:
@@ -175,8 +298,8 @@ class JudgedStudy(Judged):
         return network if network and read <= {"", network.digest} else None
 
     @cached_property
-    def judges(self) -> list[Judge]:
-        return list(self.study.judges.all())
+    def people(self) -> list[Judge]:
+        return list(self.study.judges.filter(is_model=False))
 
     @cached_property
     def items(self) -> dict[str, AnyItem]:
@@ -190,11 +313,29 @@ class JudgedStudy(Judged):
 
     @cached_property
     def expert_answers(self) -> dict[str, str]:
-        rows = _ratings(self.expert_judgments, self.options, self.study).rows()
-        return {key: answer for key, _, answer in rows}
+        return next(iter(self.by_judge(self.expert_judgments).values()), {})
+
+    @cached_property
+    def model_answers(self) -> dict[str, dict[str, str]]:
+        return self.by_judge(self.model_judgments)
+
+    @cached_property
+    def every_question(self) -> list["JudgedStudy"]:
+        """Under the same filters. A level and a pair of judges are chosen for one question only."""
+        shared = replace(self.options, level="", first="", second="")
+        return [
+            self
+            if each == self.question
+            else judged_study(self.study, replace(shared, question=each.name))
+            for each in (self.study.question, *self.study.follow_ups)
+        ]
 
     def texts(self, keys: Iterable[str]) -> dict[str, str]:
         return {item.key: in_a_line(item) for item in core_items(self._stored(keys))}
+
+    def contents(self, keys: Iterable[str]) -> dict[str, dict[str, str]]:
+        """The parts of these items, in the dataset's order."""
+        return dict(self._stored(keys).values_list("key", "content"))
 
     def with_excluded(self, excluded: bool) -> "JudgedStudy":
         if excluded == self.options.excluded:
@@ -206,42 +347,41 @@ class JudgedStudy(Judged):
 
 
 def judged_study(study: Study, options: FindingsOptions) -> JudgedStudy:
-    scheme, settled = study.question.scheme, Adjudication.objects.filter(task__study=study)
+    question = get_question(study, options.question)
+    scheme, given = question.scheme, _given(study, question, _judgments(study, options, _PEOPLE))
+    ratings = Ratings.from_columns(given.items, given.judges, _labels(given, scheme, options))
+    rulings = Adjudication.objects.filter(question=question, is_current=True).exclude(answer="")
+    settled = dict(rulings.values_list("task__item__key", "answer"))
     return JudgedStudy(
         name=study.slug,
         study=study,
-        ratings=_ratings(_judgments(study, options).filter(judge__is_expert=False), options, study),
+        question=question,
+        given=given,
+        ratings=ratings,
+        measure=Measure.of(scheme),
         level=Level(options.level) if options.level in scheme.levels else scheme.level,
         levels=scheme.levels,
         options=options,
-        words=_words(study),
-        settled=dict(settled.values_list("task__item__key", "answer")),
+        words=option_words(scheme, study.dataset.kind),
+        settled={key: settled[key] for key in ratings.items if key in settled},
     )
 
 
-def filters_of(study: Study) -> dict[str, object]:
+def filters_of(judged: JudgedStudy) -> dict[str, object]:
     """Which filters would change anything."""
+    study = judged.study
+    anyones = _judgments(study, FindingsOptions(excluded=True), WANTED | _MODELS)
     return {
-        "blind": _judgments(study, FindingsOptions(excluded=True)).filter(blind=False).exists(),
+        "blind": anyones.filter(blind=False).exists(),
         "excluded": study.judges.filter(excluded=True).exists(),
-        "unknown": study.question.scheme.unknown is not None,
+        "unknown": judged.scheme.unknown is not None,
         "tags": list(tag_counts(study.dataset))[:_LISTED_TAGS],
     }
 
 
-def in_a_line(item: AnyItem) -> str:
-    match item:
-        case ChoiceItem():
-            return f"{item.premise} What is the {item.asks_for}? (1) {item.first} (2) {item.second}"
-        case DirectionItem():
-            sentence = f", in “{item.sentence}”" if item.sentence else ""
-            return f"“{item.first}” and “{item.second}”{sentence}"
-    return f"{item.cause} → {item.effect}"
-
-
-def _judgments(study: Study, options: FindingsOptions) -> QuerySet[Judgment]:
-    """With no filter chosen, those of `annotate.queries.COUNTS`."""
-    judgments = Judgment.objects.filter(WANTED, task__study=study)
+def _judgments(study: Study, options: FindingsOptions, whose: Q) -> QuerySet[Judgment]:
+    """With no filter chosen, people's are those of `annotate.queries.COUNTS`."""
+    judgments = Judgment.objects.filter(whose, task__study=study)
     if not study.question.scheme.counts_repeats:
         judgments = judgments.filter(is_current=True)
     if options.blind:
@@ -253,24 +393,41 @@ def _judgments(study: Study, options: FindingsOptions) -> QuerySet[Judgment]:
     return judgments
 
 
-def _ratings(judgments: QuerySet[Judgment], options: FindingsOptions, study: Study) -> Ratings:
+def _answer_to(question: Question) -> F | Func:
+    if not question.position:
+        return F("answer")
+    # A key transform would take a name such as "2" for a position in a list.
+    key = Value(question.name)
+    return Func("details", key, function="jsonb_extract_path_text", output_field=TextField())
+
+
+def _answering(judgments: QuerySet[Judgment], question: Question) -> QuerySet[Judgment]:
+    return judgments.alias(given=_answer_to(question)).filter(given__isnull=False)
+
+
+def _given(study: Study, question: Question, judgments: QuerySet[Judgment]) -> AnswerColumns:
     # Three arrays arrive several times sooner than their rows would.
-    fields = {"keys": "task__item__key", "judges": "judge", "answers": "answer"}
-    scheme = study.question.scheme
-    has_repeats = scheme.counts_repeats and judgments.filter(revision__gt=1).exists()
+    fields = {"keys": F("task__item__key"), "judges": F("judge"), "answers": _answer_to(question)}
+    has_repeats = question.scheme.counts_repeats and judgments.filter(revision__gt=1).exists()
     order = ("revision", "pk") if has_repeats else ()  # with no ties, or the three could differ
-    found = judgments.aggregate(
-        **{name: ArrayAgg(field, order_by=order, default=[]) for name, field in fields.items()}
+    found = _answering(judgments, question).aggregate(
+        **{name: ArrayAgg(field, order_by=order) for name, field in fields.items()}
     )
+    keys, judges, answers = (found[name] or [] for name in fields)
     pseudonyms = {pk: pseudonym(number) for pk, number in study.judges.values_list("pk", "number")}
-    answers = found["answers"]
-    if scheme.unknown and not options.unknown:
-        answers = [None if answer == scheme.unknown else answer for answer in answers]
-    return Ratings.from_columns(found["keys"], [pseudonyms[pk] for pk in found["judges"]], answers)
+    return AnswerColumns(keys, [pseudonyms[pk] for pk in judges], answers)
 
 
-def _words(study: Study) -> dict[str, str]:
-    """Each option's text without its gloss, as it reads in a sentence about many items."""
-    parts = _ANY_CHOICE_ITEM if study.dataset.kind == Kind.CHOICE else ANY_ITEM
-    options = (option for option in study.question.scheme.options if option.text)
-    return {option.value: option.about(parts).text.partition(":")[0].lower() for option in options}
+def _labels(given: AnswerColumns, scheme: Scheme, options: FindingsOptions) -> list[str]:
+    """The answers as `Ratings` take them. An empty one is missing."""
+    if not Measure.of(scheme).is_one_value:
+        return ["answered"] * len(given.answers)
+    if isinstance(scheme, Slider) and _is_too_fine(scheme, given.answers):
+        low, step = float(scheme.min), (float(scheme.max) - float(scheme.min)) / (MAX_LABELS - 1)
+        return [f"{low + step * round((float(a) - low) / step):.12g}" for a in given.answers]
+    unknown = None if options.unknown else scheme.unknown
+    return ["" if answer == unknown else answer for answer in given.answers]
+
+
+def _is_too_fine(scheme: Scheme, answers: list[str]) -> bool:
+    return isinstance(scheme, Slider) and len(set(answers)) > MAX_LABELS

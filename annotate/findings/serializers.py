@@ -44,7 +44,7 @@ class OptionsSerializer(serializers.Serializer):
         [level.value for level in Level],
         default="",
         allow_blank=True,
-        help_text="Of ratings from elsewhere.",
+        help_text="Of a scale, a slider or ratings from elsewhere.",
     )
     consensus = serializers.ChoiceField([m.value for m in Method], default=Method.MAJORITY.value)
     first = _text("The judge around whom the table of pairs is built.")
@@ -52,8 +52,12 @@ class OptionsSerializer(serializers.Serializer):
     seed = serializers.IntegerField(default=0, min_value=0, help_text="For the intervals.")
 
 
-class StudyOptionsSerializer(OptionsSerializer):
-    blind = _switch("Only judgments made before their judge had seen any score.")
+class QuestionOptionSerializer(serializers.Serializer):
+    question = _text("The name of a question. By default, the first.")
+
+
+class StudyOptionsSerializer(QuestionOptionSerializer, OptionsSerializer):
+    blind = _switch("Only judgments made before their judge could have seen any score.")
     excluded = _switch("Count excluded judges too.")
     unknown = _switch("Count “don't know” as a label, and not as a missing answer.")
     tag = _text("Only the items with this tag.")
@@ -94,19 +98,25 @@ class FreezeSerializer(serializers.Serializer):
     name = serializers.CharField(help_text="The name of the new dataset.")
 
 
-class ItemKeySerializer(serializers.Serializer):
+class ItemKeySerializer(QuestionOptionSerializer):
     item = serializers.CharField(trim_whitespace=False)
+    note = _text("Why.", max_length=MAX_COMMENT_LENGTH)
+    revision = serializers.IntegerField(
+        default=None,
+        allow_null=True,
+        min_value=0,
+        help_text="The item's, as the queue gave it. It is needed to replace another's ruling.",
+    )
 
 
 class SettleSerializer(ItemKeySerializer):
     answer = serializers.CharField()
-    note = _text("Why.", max_length=MAX_COMMENT_LENGTH)
 
 
 class AdjudicationSerializer(serializers.ModelSerializer):
     class Meta:
         model = Adjudication
-        fields = ["answer", "note", "settled_by", "settled_at"]
+        fields = ["answer", "note", "settled_by", "settled_at", "revision"]
 
 
 class DisputedOptionSerializer(serializers.Serializer):
@@ -121,6 +131,8 @@ class DisputeSerializer(serializers.Serializer):
     options = DisputedOptionSerializer(many=True)
     comments = serializers.ListField(child=serializers.CharField())
     adjudication = AdjudicationSerializer(allow_null=True)
+    revision = serializers.IntegerField(help_text="That of the last in `history`, or 0.")
+    history = AdjudicationSerializer(many=True, help_text="An empty answer is a reopening.")
 
 
 class FindingsTextSerializer(serializers.Serializer):
@@ -153,6 +165,16 @@ class FindingsSerializer(serializers.Serializer):
 
 class RatingsFindingsSerializer(FindingsSerializer, AccountSerializer):
     """With what was read from the table."""
+
+
+def ruling_in(
+    serializer: type[ItemKeySerializer], query: QueryDict, data: object
+) -> dict[str, Any]:
+    """The arguments of `settle` or `reopen`. The address may name the question, as everywhere."""
+    ruling = dict(parse(serializer, data))
+    ruling["question"] = ruling["question"] or parse(QuestionOptionSerializer, query)["question"]
+    ruling["key"] = ruling.pop("item")
+    return ruling
 
 
 def judged_at(query: QueryDict, *, slug: str = "", key: str = "") -> Judged:

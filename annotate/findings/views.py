@@ -8,14 +8,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import reswap
 
 from annotate.actions.ratings import attach_ratings
-from annotate.findings import actions, disputes, parts, queries, serializers
+from annotate.findings import actions, disputes, parts, queries, serializers, wording
+from annotate.findings.document import AnswerList
 from annotate.findings.queries import Judged
-from annotate.findings.serializers import study_at, upload_at
+from annotate.findings.serializers import ruling_in, study_at, upload_at
+from annotate.models import TaskRole
 from annotate.queries import get_study
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.errors import CausalwebError, Conflict, InputError
 from causalweb.core.ratings import match_ratings, ratings_in
 from causalweb.core.ratings.columns import SHAPES
 from causalweb.core.tables import Choices, Match, in_words
@@ -26,13 +29,19 @@ from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
 from causalweb.web.previews import SHOWN, PreviewPage
 
-QUEUE_PAGE = 20
+ITEMS_IN_A_PAGE = 20
 
 
 @staff_only
 def study_part(request: StaffRequest, slug: str, part: str = "agreement") -> HttpResponse:
     judged = study_at(request.GET, slug)
-    context = _study_frame(judged, part) | {"sections": parts.write_page(judged, part)}
+    if judged.options.question and part in parts.PARTS and not parts.PARTS[part].is_for(judged):
+        return _back(request, "findings:index", slug)  # the reader came from another question
+    sections = parts.write_page(judged, part)
+    context = _study_frame(judged, part) | {"sections": sections}
+    for table in (table for section in sections for table in section.tables):
+        if isinstance(table, AnswerList):
+            context["page"] = page_of(request, table.items, size=ITEMS_IN_A_PAGE)
     return render(request, "annotate/findings/study.html", context)
 
 
@@ -45,25 +54,55 @@ def score(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def queue(request: StaffRequest, slug: str) -> HttpResponse:
     judged = study_at(request.GET, slug)
-    settled = parse(serializers.QueueOptionsSerializer, request.GET)["settled"]
-    page = page_of(request, disputes.queue(judged, settled=settled), size=QUEUE_PAGE)
-    shown = {"page": page, "disputes": disputes.disputes(judged, list(page)), "settled": settled}
-    return render(request, "annotate/findings/queue.html", _study_frame(judged, "queue") | shown)
+    if not disputes.applies(judged):
+        return _back(request, "findings:index", slug)
+    context = _study_frame(judged, "queue") | _queue(request, judged)
+    context["disputes"] = disputes.disputes(judged, list(context["page"]))
+    return render(request, "annotate/findings/queue.html", context)
 
 
 @require_POST
 @staff_only
 def settle(request: StaffRequest, slug: str) -> HttpResponse:
-    study = get_study(slug)
-    if "reopen" in request.POST:
-        key = parse(serializers.ItemKeySerializer, request.POST)["item"]
-        actions.reopen(study, key)
-        messages.success(request, f"Reopened item {key}.")
-    else:
-        ruling = parse(serializers.SettleSerializer, request.POST)
-        actions.settle(study, key := ruling.pop("item"), user=request.user, **ruling)
-        messages.success(request, f"Settled item {key}.")
-    return _back(request, "findings:queue", slug)
+    """htmx gets the item's card alone, so that what is typed on the others stays."""
+    study, key, status = get_study(slug), request.POST.get("item", ""), 200
+    is_reopening = "reopen" in request.POST
+    card: dict[str, Any] = {"is_reopening": is_reopening}
+    try:
+        if is_reopening:
+            ruling = ruling_in(serializers.ItemKeySerializer, request.GET, request.POST)
+            actions.reopen(study, user=request.user, **ruling)
+        else:
+            ruling = ruling_in(serializers.SettleSerializer, request.GET, request.POST)
+            actions.settle(study, user=request.user, **ruling)
+    except Conflict:
+        status, card = 409, card | {"typed": request.POST, "is_conflict": True}
+    except InputError as error:
+        if "\0" in key or not study.tasks.filter(item__key=key, role=TaskRole.ITEM).exists():
+            raise
+        status, card = 400, card | {"typed": request.POST, "problem": str(error)}
+    is_htmx = "HX-Request" in request.headers
+    if status == 200 and not is_htmx:
+        messages.success(request, f"{'Reopened' if is_reopening else 'Settled'} item {key}.")
+        return _back(request, "findings:queue", slug)
+    judged = study_at(request.GET, slug)
+    context = _queue(request, judged) | card | {"disputes": [disputes.dispute(judged, key)]}
+    if is_htmx:
+        reply = render(request, "annotate/findings/_ruled.html", context, status=status)
+        return reswap(reply, "outerHTML")
+    context |= _study_frame(judged, "queue")
+    return render(request, "annotate/findings/queue.html", context, status=status)
+
+
+def _queue(request: StaffRequest, judged: queries.JudgedStudy) -> dict[str, Any]:
+    settled = parse(serializers.QueueOptionsSerializer, request.GET)["settled"]
+    return {
+        "judged": judged,
+        "here": reverse("findings:queue", args=[judged.name]),
+        "page": page_of(request, disputes.queue(judged, settled=settled), size=ITEMS_IN_A_PAGE),
+        "settled": settled,
+        "filtered_out": disputes.count_filtered_out(judged),
+    }
 
 
 @require_POST
@@ -133,17 +172,24 @@ def attach(request: StaffRequest, key: str) -> HttpResponse:
 
 def _frame(judged: Judged, part: str) -> dict[str, Any]:
     tabs = [(name, found.title) for name, found in parts.parts_of(judged).items()]
-    if isinstance(judged, queries.JudgedStudy) and not judged.is_scale:
+    if isinstance(judged, queries.JudgedStudy) and disputes.applies(judged) and not judged.is_scale:
         tabs.insert(2, ("queue", "Adjudicate"))
-    uses_consensus = part in ("consensus", "table-6", "lean", "methods") and not judged.is_scale
+    uses_consensus = (
+        part in ("consensus", "table-6", "lean", "models", "methods") and judged.has_labels
+    )
     return {"judged": judged, "part": part, "tabs": tabs, "uses_consensus": uses_consensus}
 
 
 def _study_frame(judged: queries.JudgedStudy, part: str) -> dict[str, Any]:
+    study, root = judged.study, reverse("findings:index", args=[judged.name])
     return _frame(judged, part) | {
-        "study": judged.study,
-        "root": reverse("findings:index", args=[judged.name]),
-        "filters": queries.filters_of(judged.study),
+        "study": study,
+        "root": root,
+        "here": root if part == "agreement" else f"{root}{part}/",
+        "filters": queries.filters_of(judged),
+        "questions": [study.question, *study.follow_ups],
+        "prompt": wording.quotation(judged.question),
+        "terms": wording.terms(study, judged.question),
     }
 
 

@@ -1,26 +1,38 @@
 """How well the judges agreed: all together, two by two, and item by item."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from annotate.findings import charts
 from annotate.findings.document import (
     COEFFICIENT,
     COUNT,
-    SHARE,
     Column,
     FindingsSection,
     FindingsTable,
     PageForm,
     Paragraph,
     Piece,
+    Value,
     cell,
     counted,
 )
-from annotate.findings.parts.tables import COMPARED, compared, confusion_table, item_table
-from annotate.findings.queries import Judged, JudgedStudy
+from annotate.findings.parts import answers, outsiders, spans, ticks
+from annotate.findings.parts.tables import (
+    COMPARED,
+    agreement_figures,
+    compared,
+    confusion_table,
+    item_table,
+    table_of,
+)
+from annotate.findings.queries import Judged, JudgedStudy, Measure
 from annotate.queries import current_judgments
 from causalweb.core import stats
+from causalweb.core.stats.bootstrap import FEW_ITEMS
+from causalweb.core.stats.coefficients import few_items_warning
 from causalweb.core.stats.confusion import answer_pairs
+from causalweb.core.stats.ratings import MAX_LABELS
 
 # What Krippendorff (2004, p. 241) asks of α.
 RELIABLE, TENTATIVE = 0.8, 0.667
@@ -31,15 +43,29 @@ Pairs = dict[tuple[str, str], stats.Comparison]
 
 
 def sections(judged: Judged) -> Iterator[FindingsSection]:
+    study = cast(JudgedStudy, judged)  # only a study has answers that are not one value
+    if judged.measure is Measure.TEXT:
+        pieces = [Paragraph(size(judged)), *_notes(judged), answers.of_people(study)]
+        yield FindingsSection("What the judges wrote", pieces)
+        return
     yield FindingsSection("How well the judges agreed", list(_overall(judged)))
-    if isinstance(judged, JudgedStudy) and any(judge.excluded for judge in judged.judges):
+    if isinstance(judged, JudgedStudy) and any(judge.excluded for judge in judged.people):
         yield FindingsSection("With and without the excluded judges", list(_exclusions(judged)))
-    if judged.agreement.raw.n:
+    if judged.measure is Measure.TICKS:
+        yield FindingsSection("Option by option", [ticks.option_table(study)])
+    elif judged.measure is Measure.SPANS:
+        yield from outsiders.expert_sections(study)
+        yield FindingsSection("What the judges marked", [answers.of_people(study)])
+    elif judged.agreement.raw.n:
         yield from _pair_sections(judged)
         yield FindingsSection("The most disputed items", [_disputed(judged)])
 
 
-def summary(judged: Judged) -> str:
+def _summary(judged: Judged) -> str:
+    if judged.measure is Measure.TICKS:
+        return ticks.summary(cast(JudgedStudy, judged))
+    if judged.measure is Measure.SPANS:
+        return spans.summary(cast(JudgedStudy, judged))
     raw, alpha = judged.agreement.raw, judged.agreement.alpha
     if raw.value is None:
         return f"Agreement is undefined: {raw.reason}."
@@ -62,26 +88,60 @@ def size(judged: Judged) -> str:
 
 
 def _overall(judged: Judged) -> Iterator[Piece]:
-    yield Paragraph(f"{size(judged)} {summary(judged)}")
-    yield from (Paragraph(warning, "warning") for warning in judged.agreement.warnings)
+    yield Paragraph(f"{size(judged)} {_summary(judged)}")
+    yield from (Paragraph(warning, "warning") for warning in _warnings(judged))
     caption = "Agreement on the items with two answers or more, with 95% intervals."
-    yield FindingsTable("agreement", caption, _columns(judged), [_figures(judged.agreement)])
-    if note := " ".join(left_out(judged)):
+    yield table_of("agreement", caption, [_figures(judged)])
+    if judged.measure is Measure.SPANS:
+        yield Paragraph(spans.MEASURE, "note")
+    elif judged.measure is Measure.TICKS:
+        yield Paragraph(ticks.MEASURE, "note")
+    elif judged.is_scale and not judged.ratings.is_fine_scale:
+        yield Paragraph("Of these figures, only α gives credit for coming close.", "note")
+    yield from _notes(judged)
+
+
+def _warnings(judged: Judged) -> Iterator[str]:
+    if judged.measure.is_one_value:
+        yield from judged.agreement.warnings
+    elif 0 < (shared := int((judged.ratings.answers_per_item > 1).sum())) < FEW_ITEMS:
+        yield few_items_warning(shared)
+
+
+def _notes(judged: Judged) -> Iterator[Paragraph]:
+    if note := " ".join([*unanswered(judged), *left_out(judged)]):
         yield Paragraph(note, "note")
 
 
-def left_out(judged: Judged) -> Iterator[str]:
-    """A sentence for each kind of answer that is not among the judgments."""
+def unanswered(judged: Judged) -> Iterator[str]:
+    """How often the question was asked and answered, and what became of answers that are none."""
     missing = judged.ratings.missing
     if not isinstance(judged, JudgedStudy):
         if missing:
             yield f"A blank is a missing answer, not a label ({missing:,} in all)."
         return
+    scheme, answered = judged.scheme, len(judged.given.answers)
+    if judged.question.position:
+        total = judged.judgments.count()
+        if scheme.depends_on or not scheme.required or answered < total:
+            yield (
+                f"It was asked in {judged.asked:,} of {counted(total, 'judgment')}, and answered "
+                f"in {answered:,}." + " A blank is not an answer." * (answered < judged.asked)
+            )
     if missing:
         yield f"“Don't know” counts as a missing answer ({missing:,} in all)."
-    elif judged.scheme.unknown and judged.options.unknown:
+    elif scheme.unknown and judged.options.unknown:
         yield "“Don't know” counts as a label."
-    if late := current_judgments(judged.study).filter(surplus=True, judge__excluded=False).count():
+    if judged.is_rounded:
+        yield f"Ratings are rounded to {MAX_LABELS - 1:,} even steps of the slider."
+
+
+def left_out(judged: Judged) -> Iterator[str]:
+    """A sentence for each kind of judgment that is not among those analysed."""
+    if not isinstance(judged, JudgedStudy):
+        return
+    surplus = current_judgments(judged.study).filter(surplus=True, judge__is_model=False)
+    if late := surplus.filter(judge__excluded=False).count():
         yield f"Late answers to items that were already full are left out ({late:,} in all)."
     if experts := len(judged.expert_answers):
         yield f"The expert is not counted among the judges ({counted(experts, 'answer')})."
@@ -90,12 +150,11 @@ def left_out(judged: Judged) -> Iterator[str]:
 def _exclusions(judged: JudgedStudy) -> Iterator[Piece]:
     counts = "count" if judged.options.excluded else "leave out"
     yield Paragraph(f"All other figures {counts} the excluded judges.", "note")
-    yield FindingsTable(
+    yield table_of(
         "exclusions",
         "Agreement with and without the excluded judges, with 95% intervals.",
-        [Column("judges", "Judges"), *_columns(judged)],
         [
-            [title, *_figures(judged.with_excluded(excluded).agreement)]
+            {Column("judges", "Judges"): title, **_figures(judged.with_excluded(excluded))}
             for title, excluded in (("Without them", False), ("With them", True))
         ],
     )
@@ -103,22 +162,16 @@ def _exclusions(judged: JudgedStudy) -> Iterator[Piece]:
         "excluded-judges",
         "The excluded judges.",
         [Column("judge", "Judge"), Column("reason", "Reason"), Column("items", "Items", COUNT)],
-        [[j.pseudonym, j.exclusion_reason, j.answered] for j in judged.judges if j.excluded],
+        [[j.pseudonym, j.exclusion_reason, j.answered] for j in judged.people if j.excluded],
     )
 
 
-def _columns(judged: Judged) -> list[Column]:
-    return [
-        Column("items", "Items", COUNT),
-        Column("alpha", f"Krippendorff's α ({judged.level})", COEFFICIENT),
-        Column("raw", "Raw agreement", SHARE),
-        Column("fleiss_kappa", "Fleiss's κ", COEFFICIENT),
-        Column("mean_cohen_kappa", "Mean Cohen's κ", COEFFICIENT),
-    ]
-
-
-def _figures(found: stats.Agreement) -> list[float | stats.Estimate]:
-    return [found.raw.n, found.alpha, found.raw, found.fleiss_kappa, found.mean_cohen_kappa]
+def _figures(judged: Judged) -> dict[Column, Value]:
+    if judged.measure is Measure.TICKS:
+        return ticks.figures(cast(JudgedStudy, judged))
+    if judged.measure is Measure.SPANS:
+        return spans.figures(cast(JudgedStudy, judged))
+    return agreement_figures(judged.agreement)
 
 
 def _reading(alpha: float, interval: tuple[float, float] | None) -> str:

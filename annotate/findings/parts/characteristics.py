@@ -13,7 +13,7 @@ from annotate.findings.document import (
     Piece,
     Value,
 )
-from annotate.findings.queries import JudgedStudy
+from annotate.findings.queries import JudgedStudy, Measure
 from annotate.models import Question
 from causalweb.core import stats
 
@@ -29,7 +29,9 @@ COLUMNS = (
 
 def applies(judged: JudgedStudy) -> bool:
     """Whether some answers name a cause and others none, and characteristics are asked."""
-    return {bool(o.cause) for o in judged.scheme.options} == {True, False} and bool(_asked(judged))
+    names_cause = {bool(option.cause) for option in judged.scheme.options}
+    is_first = judged.has_labels and not judged.question.position
+    return is_first and names_cause == {True, False} and bool(_asked(judged))
 
 
 def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
@@ -69,4 +71,8 @@ def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
 
 
 def _asked(judged: JudgedStudy) -> list[Question]:
-    return [each for each in judged.study.follow_ups if {"yes", "no"} <= set(each.scheme.values)]
+    return [
+        each
+        for each in judged.study.follow_ups
+        if Measure.of(each.scheme) is Measure.LABELS and {"yes", "no"} <= set(each.scheme.values)
+    ]

@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from annotate.findings import charts
+from annotate.findings import charts, disputes
 from annotate.findings.document import (
     COUNT,
+    MEAN,
     SHARE,
     Column,
     FindingsSection,
@@ -18,23 +19,32 @@ from annotate.findings.document import (
     cell,
     counted,
 )
+from annotate.findings.parts import outsiders, ticks
 from annotate.findings.parts.tables import COMPARED, compared, confusion_table, item_table
-from annotate.findings.queries import Judged, JudgedStudy, Method
+from annotate.findings.queries import Judged, JudgedStudy, Measure, Method
 from causalweb.core import stats
 
 MOST_DOTS = 20
 TIE = "(a tie)"
 
 
+def applies(judged: Judged) -> bool:
+    return judged.measure not in (Measure.SPANS, Measure.TEXT)
+
+
 def sections(judged: Judged) -> Iterator[FindingsSection]:
-    if judged.is_scale:
+    if isinstance(judged, JudgedStudy) and judged.measure is Measure.TICKS:
+        yield FindingsSection("What the judges decided", list(ticks.decided(judged)))
+    elif judged.is_scale:
         yield FindingsSection("What the judges decided", list(_means(judged)))
     else:
         yield FindingsSection("What the judges decided", list(_labels(judged)))
         yield FindingsSection("How reliable each judge is", list(_reliability(judged)))
     if isinstance(judged, JudgedStudy):
         yield from _reference_sections(judged)
-        yield FindingsSection("Keep the consensus", [PageForm("annotate/findings/_freeze.html")])
+        if judged.can_be_frozen:
+            form = PageForm("annotate/findings/_freeze.html")
+            yield FindingsSection("Keep the consensus", [form])
 
 
 def _labels(judged: Judged) -> Iterator[Piece]:
@@ -51,6 +61,22 @@ def _labels(judged: Judged) -> Iterator[Piece]:
     )
     yield _label_table(judged)
     yield _item_table(judged)
+    if isinstance(judged, JudgedStudy):
+        yield from _rulings(judged)
+
+
+def _rulings(judged: JudgedStudy) -> Iterator[FindingsTable]:
+    history = disputes.history(judged)
+    rows: list[list[Value]] = [
+        [key, each.revision, each.answer or "(reopened)", each.note, f"{each.settled_at:%F %R}"]
+        for key in judged.ratings.items
+        for each in history.get(key, ())
+    ]
+    columns = [Column("item", "Item"), Column("revision", "Revision", COUNT)]
+    columns += [Column("answer", "Ruling"), Column("note", "Note"), Column("at", "When (UTC)")]
+    if rows:
+        caption = "Every ruling of staff. An item's last one holds."
+        yield FindingsTable("rulings", caption, columns, rows, folded="Rulings, with their history")
 
 
 def _label_table(judged: Judged) -> FindingsTable:
@@ -146,32 +172,39 @@ def _error_rates(judged: Judged) -> FindingsTable:
 
 def _means(judged: Judged) -> Iterator[Piece]:
     means, spreads = stats.averages(judged.ratings)
-    yield Paragraph(
-        "On a scale this fine, an item's consensus is its mean rating. The means run from "
-        f"{means.min():.3g} to {means.max():.3g}. A majority and Dawid and Skene's model need a "
-        "few labels, so neither is given."
-    )
+    low, high = (cell(float(end), MEAN) for end in (means.min(), means.max()))
+    yield Paragraph(f"An item's consensus is its mean rating. The means run from {low} to {high}.")
     yield charts.histogram(
         "means", means, x="Mean rating", y="Items", description="The items by their mean rating."
     )
     one = stats.Estimate.undefined("a single rating")
-    rows = zip(
-        judged.ratings.items,
+    figures = zip(
         judged.ratings.answers_per_item.tolist(),
         means.tolist(),
         (one if math.isnan(spread) else spread for spread in spreads.tolist()),
         strict=True,
     )
-    columns = [Column("item", "Item"), Column("ratings", "Ratings", COUNT)]
-    columns += [Column("mean", "Mean", ",.2f"), Column("deviation", "Standard deviation", ",.2f")]
-    yield FindingsTable("consensus", "Each item's mean rating.", columns, list(rows), shown=10)
+    columns = [Column("ratings", "Ratings", COUNT), Column("mean", "Mean", MEAN)]
+    columns.append(Column("deviation", "Standard deviation", MEAN))
+    rows = dict(zip(judged.ratings.items, figures, strict=True))
+    yield item_table(judged, "consensus", "Each item's mean rating.", columns, rows)
+    if judged.measure is Measure.RATINGS and judged.words:
+        uses = Counter(label for _, _, label in judged.ratings.rows())
+        yield FindingsTable(
+            "points",
+            "How often each point of the scale was chosen.",
+            [Column("point", "Point"), Column("ratings", "Ratings", COUNT)],
+            [[word, uses[point]] for point, word in judged.words.items()],
+        )
 
 
 def _reference_sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
     """The judges beside someone else's labels: a benchmark's, or an expert's."""
     if judged.scheme.disputes_gold and not judged.gold.keys().isdisjoint(judged.ratings.items):
         yield FindingsSection("Against the dataset's own labels", list(_benchmark(judged)))
-    if judged.expert_answers or judged.scheme.expects_expert:
+    if not judged.has_labels:
+        yield from outsiders.expert_sections(judged)
+    elif judged.expert_answers or judged.scheme.expects_expert:
         yield FindingsSection("The majority against the expert", list(_expert(judged)))
 
 
@@ -182,8 +215,8 @@ def _benchmark(judged: JudgedStudy) -> Iterator[Piece]:
     dissent = [v for v in labelled if consensus.get(v.item) not in (None, gold[v.item])]
     dissent.sort(key=lambda v: v.counts.get(gold[v.item], 0) - v.counts.get(consensus[v.item], 0))
     # People who were not shown the sentence, or who do not know, do not call its label wrong.
-    disputes = judged.study.show_sentence and not judged.options.unknown
-    verdict = "says that it is wrong" if disputes else "differs from it"
+    contests = judged.study.show_sentence and not judged.options.unknown
+    verdict = "says that it is wrong" if contests else "differs from it"
     yield Paragraph(
         f"The consensus matches the label in {dataset} on {found.raw.n - len(dissent):,} of "
         f"{counted(found.raw.n, 'item')}, and {verdict} on {len(dissent):,}. That "

@@ -18,7 +18,8 @@ from annotate.findings.document import (
     counted,
     p_is,
 )
-from annotate.findings.queries import JudgedStudy, in_a_line
+from annotate.findings.queries import JudgedStudy
+from annotate.findings.wording import in_a_line
 from causalweb.core import stats
 from causalweb.core.network import Weights
 from causalweb.core.network.counts import UNKNOWN
@@ -38,7 +39,8 @@ COLUMNS = (
 
 def applies(judged: JudgedStudy) -> bool:
     """Whether the options call a cause necessary and sufficient, and the network is at hand."""
-    return set(SIDES) <= set(_sides(judged).values()) and judged.study.network is not None
+    has_sides = judged.has_labels and set(SIDES) <= set(_sides(judged).values())
+    return has_sides and judged.study.network is not None
 
 
 def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:

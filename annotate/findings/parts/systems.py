@@ -1,6 +1,6 @@
 """Where each system stands among the judges."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -15,12 +15,14 @@ from annotate.findings.document import (
     FindingsTable,
     Paragraph,
     Piece,
+    Value,
     cell,
     counted,
 )
-from annotate.findings.parts.tables import COMPARED, compared, confusion_table
+from annotate.findings.parts.tables import COMPARED, ITEMS, RHO, compared, confusion_table
 from annotate.findings.predictions import Scored, scored_by_system
-from annotate.findings.queries import JudgedStudy
+from annotate.findings.queries import JudgedStudy, Measure
+from annotate.questions import parts_quoted
 from causalweb.core import stats
 from causalweb.core.items import Kind
 from causalweb.core.stats.estimate import Floats
@@ -30,25 +32,31 @@ from causalweb.core.systems.prediction import TIE_TOLERANCE
 SYSTEM = Column("system", "System")
 
 _TO_ADD = "To add a slow system, evaluate it on the dataset. To add your own, upload it there."
+_SIDES = {
+    Kind.CHOICE: ("the first alternative", "the second alternative"),
+    Kind.DIRECTION: ("first → second", "second → first"),
+}
 
 # By item, how far a system leans toward the kind's first answer. A tie is 0.
 Margins = dict[str, float]
+Reading = Callable[[Floats], Floats]
 Standings = Mapping[str, stats.Standing]
 
 
 def applies(judged: JudgedStudy) -> bool:
     """Whether the answers are ones that a system gives too, or ratings that a score can follow."""
-    return judged.gives_answers or judged.level is not stats.Level.NOMINAL
+    is_rated = judged.measure is Measure.RATINGS or judged.level is not stats.Level.NOMINAL
+    return judged.gives_answers or is_rated
 
 
 def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
     if not (found := scored_by_system(judged)):
         yield FindingsSection("No system has scores for these items", [Paragraph(_TO_ADD, "note")])
         return
-    leanings = {title: _margins(judged, own) for title, own in found.items()}
     if not judged.gives_answers:
-        yield FindingsSection("Do scores follow the ratings?", [*_against_means(judged, leanings)])
+        yield FindingsSection("Do scores follow the ratings?", [*_against_means(judged, found)])
         return
+    leanings = {title: _margins(judged, own) for title, own in found.items()}
     yes, no = judged.kind.answers
     ratings, seed = judged.ratings, judged.options.seed
     standings = {
@@ -90,11 +98,15 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
     )
 
 
-def _note(judged: JudgedStudy, found: Mapping[str, Scored]) -> Paragraph:
+def _source(judged: JudgedStudy) -> str:
     network = judged.sole_network
+    return f"Scores come from the network {network}." if network else "Scores are as stored."
+
+
+def _note(judged: JudgedStudy, found: Mapping[str, Scored]) -> Paragraph:
     note = (
-        f"{f'Scores come from the network {network}.' if network else 'Scores are as stored.'} A "
-        f"tie, as where a system has no evidence, is half an answer for each side. {_TO_ADD}"
+        f"{_source(judged)} A tie, as where a system has no evidence, is half an answer for each "
+        f"side. {_TO_ADD}"
     )
     if judged.kind == Kind.PAIR and any(own.threshold is None for own in found.values()):
         note += " A system with no threshold of its own says yes as often as the judges did."
@@ -153,38 +165,70 @@ def _sureness(standings: Standings) -> Iterator[Piece]:
         else "For no system is a wider margin shown to go with a more one-sided vote."
     )
     caption = "The size of each system's margin against that of the vote, with 95% intervals."
-    yield _correlation_table("margins", caption, correlations)
+    rows: list[list[Value]] = [[title, rho.n, rho] for title, rho in correlations.items()]
+    yield FindingsTable("margins", caption, [SYSTEM, ITEMS, RHO], rows)
 
 
-def _against_means(judged: JudgedStudy, found: Mapping[str, Margins]) -> Iterator[Piece]:
-    means = dict(zip(judged.ratings.items, stats.averages(judged.ratings)[0].tolist(), strict=True))
-    yes = judged.kind.answers[0]
+def _against_means(judged: JudgedStudy, found: Mapping[str, Scored]) -> Iterator[Piece]:
+    (score, read), *others = _readings(judged).items()
     yield Paragraph(
-        "The judges gave ratings, and a system gives none. These figures show whether it leans "
-        f"more toward the answer “{yes}” on the items that people rated higher."
+        "The judges gave ratings, and a system gives none. These figures show how well a system "
+        f"ranks the items as their mean ratings do, going by {score}."
     )
-    correlations = {
-        title: stats.rank_correlation(list(m.values()), [means[key] for key in m])
-        for title, m in found.items()
-    }
+
+    def rows(score: str, read: Reading) -> Iterator[list[Value]]:
+        for title, own in found.items():
+            rho = stats.rank_correlation(read(own.rows), [judged.means[key] for key in own.keys])
+            yield [title, rho.n, rho, score]
+
+    columns, main = [SYSTEM, ITEMS, RHO, Column("score", "Score used")], list(rows(score, read))
     caption = "Each system's score against the mean rating, with 95% intervals."
-    yield _correlation_table("scores", caption, correlations)
+    figures = {str(row[0]): rho for row in main if isinstance(rho := row[2], stats.Estimate)}
+    if any(rho.value is not None for rho in figures.values()):
+        axis = charts.axis("Spearman's ρ", rangemode="tozero", zerolinewidth=2)
+        yield charts.intervals("scores", figures, spec=COEFFICIENT, x=axis, description=caption)
+    yield FindingsTable("scores", caption, columns, main)
+    if others:
+        yield Paragraph(
+            "A system has two scores for such an item, and the question does not quote just one "
+            "of {first} and {second}. If it is about another reading of the two, take that one.",
+            "note",
+        )
+        rest = [row for reading in others for row in rows(*reading)]
+        folded = "Other readings of the two scores"
+        yield FindingsTable("other-scores", caption, columns, rest, shown=len(rest), folded=folded)
+    yield Paragraph(f"{_source(judged)} {_TO_ADD}", "note")
 
 
-def _correlation_table(
-    name: str, caption: str, found: Mapping[str, stats.Estimate]
-) -> FindingsTable:
-    columns = [SYSTEM, Column("items", "Items", COUNT), Column("rho", "Spearman's ρ", COEFFICIENT)]
-    return FindingsTable(
-        name, caption, columns, [[title, rho.n, rho] for title, rho in found.items()]
-    )
+def _readings(judged: JudgedStudy) -> dict[str, Reading]:
+    """What of an item's scores the ratings could follow, with the likeliest first."""
+    if judged.kind == Kind.PAIR:
+        return {"its score for the pair": lambda rows: rows[:, 0]}
+    first, second = _SIDES[judged.kind]
+    sides: dict[str, dict[str, Reading]] = {
+        "first": {f"its score for {first}": lambda rows: rows[:, 0]},
+        "second": {f"its score for {second}": lambda rows: rows[:, 1]},
+    }
+    if len(quoted := sides.keys() & parts_quoted(judged.question.prompt)) == 1:
+        return sides[quoted.pop()]
+    return {
+        f"its score for {first}, minus that for {second}": _lead,
+        **sides["first"],
+        **sides["second"],
+        "the higher of its two scores": lambda rows: rows.max(axis=1),
+    }
+
+
+def _lead(rows: Floats) -> Floats:
+    first, second = rows.T
+    is_tie = abs(first - second) <= TIE_TOLERANCE * np.maximum(abs(first), abs(second))
+    return np.where(is_tie, 0, first - second)
 
 
 def _margins(judged: JudgedStudy, scored: Scored) -> Margins:
     first, *others = scored.rows.T
     if others:
-        margins = first - others[0]
-        margins[abs(margins) <= TIE_TOLERANCE * np.maximum(abs(first), abs(others[0]))] = 0
+        margins = _lead(scored.rows)
     elif scored.threshold is None:
         margins = first - _matched_threshold(judged, first)
     else:

@@ -26,7 +26,8 @@ def applies(judged: JudgedStudy) -> bool:
     """Whether the question compares pairs that a network got right and wrong, and there are any."""
     tags = [RIGHT, WRONG]
     return (
-        set(tags) <= set(judged.scheme.groups)
+        judged.has_labels
+        and set(tags) <= set(judged.scheme.groups)
         and judged.study.dataset.items.filter(tags__overlap=tags).exists()
     )
 

@@ -5,14 +5,32 @@ from collections.abc import Mapping, Sequence
 
 from annotate.findings.document import COEFFICIENT, COUNT, SHARE, Column, FindingsTable, Value
 from annotate.findings.queries import Judged
-from causalweb.core.stats import Comparison
+from causalweb.core.stats import Agreement, Comparison
 
+ITEMS = Column("items", "Items", COUNT)
+RHO = Column("rho", "Spearman's ρ", COEFFICIENT)
 COMPARED = (
-    Column("items", "Items", COUNT),
+    ITEMS,
     Column("raw", "Raw agreement", SHARE),
     Column("cohen_kappa", "Cohen's κ", COEFFICIENT),
     Column("scott_pi", "Scott's π", COEFFICIENT),
 )
+
+
+def agreement_figures(found: Agreement) -> dict[Column, Value]:
+    return {
+        ITEMS: found.raw.n,
+        Column("alpha", f"Krippendorff's α ({found.level})", COEFFICIENT): found.alpha,
+        Column("raw", "Raw agreement", SHARE): found.raw,
+        Column("fleiss_kappa", "Fleiss's κ", COEFFICIENT): found.fleiss_kappa,
+        Column("mean_cohen_kappa", "Mean Cohen's κ", COEFFICIENT): found.mean_cohen_kappa,
+    }
+
+
+def table_of(name: str, caption: str, rows: Sequence[Mapping[Column, Value]]) -> FindingsTable:
+    """From one row or more that have the same columns. A page shows them all."""
+    body = [list(row.values()) for row in rows]
+    return FindingsTable(name, caption, list(rows[0]), body, shown=len(rows))
 
 
 def compared(comparison: Comparison) -> list[Value]:

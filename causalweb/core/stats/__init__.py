@@ -23,6 +23,7 @@ from causalweb.core.stats.performance import (
     rank_correlation,
 )
 from causalweb.core.stats.ratings import Ratings
+from causalweb.core.stats.sets import Overlap, alpha_of_sets, overlap, overlap_with
 from causalweb.core.stats.standing import Parity, Standing, among_people
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Estimate",
     "Level",
     "Majority",
+    "Overlap",
     "Parity",
     "Ratings",
     "Standing",
@@ -39,6 +41,7 @@ __all__ = [
     "accuracy",
     "against_expert",
     "agreement",
+    "alpha_of_sets",
     "among_people",
     "auc",
     "averages",
@@ -48,6 +51,8 @@ __all__ = [
     "fit_threshold",
     "majority",
     "most_disputed",
+    "overlap",
+    "overlap_with",
     "paired_auc_test",
     "paired_test",
     "pairwise",

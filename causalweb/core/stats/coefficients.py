@@ -120,6 +120,13 @@ def mean_cohen_kappa(ratings: Ratings, fleiss_kappa: Estimate) -> Estimate:
     return Estimate(mean + change, (low, high), n)
 
 
+def few_items_warning(items: int) -> str:
+    return (
+        f"Items with two answers or more: only {items}. "
+        "Figures on so few are rough, so report each with its interval."
+    )
+
+
 def _scale(ratings: Ratings, level: Level) -> Floats | None:
     """Where each label lies, from 0 to 1. Ordinal distance is interval distance between ranks."""
     if level is Level.NOMINAL:
@@ -150,10 +157,7 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
     items = int((ratings.answers_per_item > 1).sum())
     warnings = []
     if 0 < items < FEW_ITEMS:
-        warnings.append(
-            f"Items with two answers or more: only {items}. "
-            "Figures on so few are rough, so report each with its interval."
-        )
+        warnings.append(few_items_warning(items))
     if ratings.repeats:
         warnings.append(
             f"Repeated answers set aside: {ratings.repeats:,}. "
