@@ -20,11 +20,15 @@ class VotedOption:
 
 @dataclass(frozen=True)
 class Dispute:
-    """`history` has every ruling and reopening, the earliest first."""
+    """`history` has every ruling and reopening, the earliest first.
+
+    `dont_know` counts such answers where they are a label. No item is settled with that one.
+    """
 
     item: str
     text: str
     options: list[VotedOption]
+    dont_know: int
     comments: list[str]
     history: list[Adjudication]
 
@@ -92,6 +96,7 @@ def disputes(judged: JudgedStudy, votes: Sequence[stats.Vote]) -> list[Dispute]:
                 VotedOption(o.value, o.about(contents[vote.item]).text, vote.counts.get(o.value, 0))
                 for o in options
             ],
+            dont_know=vote.counts.get(judged.scheme.unknown or "", 0),
             comments=comments[vote.item],
             history=ruled.get(vote.item, []),
         )

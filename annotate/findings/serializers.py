@@ -129,6 +129,7 @@ class DisputeSerializer(serializers.Serializer):
     item = serializers.CharField()
     text = serializers.CharField()
     options = DisputedOptionSerializer(many=True)
+    dont_know = serializers.IntegerField(help_text="Such votes, where they count as a label.")
     comments = serializers.ListField(child=serializers.CharField())
     adjudication = AdjudicationSerializer(allow_null=True)
     revision = serializers.IntegerField(help_text="That of the last in `history`, or 0.")

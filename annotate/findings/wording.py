@@ -19,13 +19,12 @@ _ANY_CHOICE_ITEM = ANY_ITEM | {"first": "option 1", "second": "option 2"}
 
 
 def in_a_line(item: AnyItem) -> str:
-    match item:
-        case ChoiceItem():
-            return f"{item.premise} What is the {item.asks_for}? (1) {item.first} (2) {item.second}"
-        case DirectionItem():
-            sentence = f", in “{item.sentence}”" if item.sentence else ""
-            return f"“{item.first}” and “{item.second}”{sentence}"
-    return f"{item.cause} → {item.effect}"
+    if isinstance(item, ChoiceItem):
+        return f"{item.premise} What is the {item.asks_for}? (1) {item.first} (2) {item.second}"
+    sentence = f", in “{item.sentence}”" if item.sentence else ""
+    if isinstance(item, DirectionItem):
+        return f"“{item.first}” and “{item.second}”{sentence}"
+    return (item.claim if item.relation else f"{item.cause} → {item.effect}") + sentence
 
 
 def option_words(scheme: Scheme, kind: str) -> dict[str, str]:

@@ -27,10 +27,11 @@ def has_models(judged: JudgedStudy) -> bool:
 
 def model_sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
     given = {f"{name} (model)": own for name, own in judged.model_answers.items()}
+    total = sum(map(len, given.values()))
     pieces: list[Piece] = [
         Paragraph(
-            f"{counted(len(given), 'model')} gave {counted(sum(map(len, given.values())), 'answer')}"
-            " to this question. A model is not counted among the judges, and is in no other figure."
+            f"{counted(len(given), 'model')} gave {counted(total, 'answer')} to this question. A "
+            "model is not counted among the judges, and is in no other figure."
         )
     ]
     if seen := judged.answering(judged.model_judgments).filter(blind=False).count():

@@ -76,7 +76,7 @@ def test_settling_through_the_api_takes_only_what_was_offered(findings):
     assert not Adjudication.objects.exists()
     assert send("settle", item="0", answer="no") == 200
     assert send("reopen", item="0") == 204
-    assert not Adjudication.objects.exists()
+    assert Adjudication.objects.get(is_current=True).answer == ""
 
 
 def test_freezing_keeps_tags_and_votes_and_can_be_evaluated(findings, command):

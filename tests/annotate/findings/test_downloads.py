@@ -66,7 +66,7 @@ def tables_on(html):
         return unescape(re.sub(r" <small>(.*)</small>", r" (\1)", markup, flags=re.S))
 
     tables = {}
-    for name, body in re.findall(r'id="table-([\w-]+)">(.*?)</figure>', html, re.S):
+    for name, body in re.findall(r'id="table-([\w.-]+)">(.*?)</figure>', html, re.S):
         titles = re.findall(r"<(?:th|dt)\b[^>]*>(.*?)</(?:th|dt)>", body, re.S)
         cells = re.findall(r"<(?:td|dd)\b[^>]*>(.*?)</(?:td|dd)>", body, re.S)
         rows = zip(*[map(text, cells)] * len(titles), strict=True)
@@ -146,6 +146,7 @@ def test_every_download_has_its_pages_figures(
             address = f"{findings.api_root}{part}/{name}/download/csv/"
             assert findings.client.get(address, options).getvalue() == table
     assert {"agreement", "consensus", own_table} < seen.keys()
-    assert report == seen
-    assert len(archive.namelist()) == 2 * len(seen) + 1
+    assert {name: table for name, table in report.items() if "." not in name} == seen
+    assert ("so.agreement" in report) == (question == "carma")
+    assert len(archive.namelist()) == 2 * len(report) + 1
     assert archive.read("methods.txt").decode().strip() in findings.page("methods", **options)
