@@ -45,7 +45,7 @@ Pairs = dict[tuple[str, str], stats.Comparison]
 def sections(judged: Judged) -> Iterator[FindingsSection]:
     study = cast(JudgedStudy, judged)  # only a study has answers that are not one value
     if judged.measure is Measure.TEXT:
-        pieces = [Paragraph(size(judged)), *_notes(judged), answers.of_people(study)]
+        pieces: list[Piece] = [Paragraph(size(judged)), *_notes(judged), answers.of_people(study)]
         yield FindingsSection("What the judges wrote", pieces)
         return
     yield FindingsSection("How well the judges agreed", list(_overall(judged)))
