@@ -1,5 +1,5 @@
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -66,6 +66,28 @@ _REFUSALS = {
     Stage.CLOSED: "The study is closed, and takes no more answers.",
     Stage.STOPPED: "Your part in this study has ended.",
 }
+
+
+class Outcome(models.TextChoices):
+    """How a judge's part ended."""
+
+    FINISHED = "finished"
+    STOPPED = "stopped"
+    FULL = "full", "Study full"
+    ENDED = "ended", "Ended early"
+
+
+class Ending(NamedTuple):
+    """An outcome, with the code and the return address that a study has for it."""
+
+    outcome: str
+    code: str
+    url: str
+
+    @property
+    def has_code(self) -> bool:
+        """A return address carries one."""
+        return bool(self.code or self.url)
 
 
 def _return_address() -> "models.CharField[str, str]":
@@ -184,6 +206,34 @@ class Study(models.Model):
         """Whether a judge's page can show its questions."""
         return all(each.scheme.widget for each in self.questions)
 
+    @property
+    def people(self) -> "models.QuerySet[Judge]":
+        return self.judges.filter(is_model=False)
+
+    @property
+    def participants(self) -> "models.QuerySet[Judge]":
+        """The people who came by the shared link."""
+        return self.people.exclude(origin=Judge.Origin.INVITED)
+
+    @property
+    def share(self) -> int:
+        """The items to hold for a participant: the cap, or else an even part, or else one."""
+        even = self.size * (self.per_item or 0) // self.max_judges if self.max_judges else 0
+        return min(self.cap or even or 1, self.size)
+
+    @property
+    def has_codes(self) -> bool:
+        return any(self.ending(outcome).has_code for outcome in Outcome)
+
+    def ending(self, outcome: str) -> Ending:
+        endings: dict[str, tuple[str, str]] = {
+            Outcome.FINISHED: (self.completion_code, self.completion_url),
+            Outcome.STOPPED: (self.stopped_code, self.stopped_url),
+            Outcome.FULL: (self.full_code, self.full_url),
+            Outcome.ENDED: (self.ended_code, self.ended_url),
+        }
+        return Ending(outcome, *endings.get(outcome, ("", "")))
+
 
 class Question(models.Model):
     """Something that a study asks about each item. The prompt may quote the item's parts.
@@ -248,12 +298,23 @@ def pseudonym(number: int) -> str:
 
 
 class Judge(models.Model):
-    """A person in one study. Only staff see the name: exports use the pseudonym."""
+    """A person in one study. Only staff see the name and ids: exports use the pseudonym."""
+
+    class Origin(models.TextChoices):
+        INVITED = "invited"
+        TYPED = "typed", "Typed a name at the shared link"
+        PLATFORM = "platform", "Came with an id in the shared link"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="judges", db_index=False)
     number = models.PositiveIntegerField(help_text="From 1, in the order of joining.")
     name = models.CharField(max_length=MAX_JUDGE_NAME_LENGTH, blank=True)
     token_hash = models.CharField(max_length=64, null=True, blank=True, unique=True)
+    second_token_hash = models.CharField(
+        max_length=64, null=True, blank=True, unique=True, help_text="For coming back elsewhere."
+    )
+    origin = models.CharField(max_length=8, choices=Origin, default=Origin.INVITED)
+    platform_study = models.CharField(max_length=MAX_JUDGE_NAME_LENGTH, blank=True)
+    platform_session = models.CharField(max_length=MAX_JUDGE_NAME_LENGTH, blank=True)
     is_expert = models.BooleanField(default=False)
     is_model = models.BooleanField(default=False, help_text="Never counted among people.")
     joined_at = models.DateTimeField(default=timezone.now)
@@ -263,11 +324,21 @@ class Judge(models.Model):
         null=True, blank=True, help_text="When they could first have seen scores in another way."
     )
     finished_at = models.DateTimeField(null=True, blank=True)
+    outcome = models.CharField(
+        max_length=8, choices=Outcome, blank=True, help_text="What they were last told."
+    )
     excluded = models.BooleanField(default=False)
     exclusion_reason = models.CharField(max_length=500, blank=True)
     expires_at = models.DateTimeField(
         null=True, blank=True, help_text="Only a visitor to a practice study has one."
     )
+
+    # What is held for a participant. `annotate.pool` takes it back once the time has passed.
+    share = models.PositiveIntegerField(null=True, blank=True, help_text="Items held at first.")
+    reserved = ArrayField(
+        models.BigIntegerField(), default=list, blank=True, help_text="Tasks to come, by id."
+    )
+    held_until = models.DateTimeField(null=True, blank=True)
 
     # Running counts, so that choosing the next item never has to count rows.
     served = models.PositiveIntegerField(default=0, help_text="Assignments of any role.")
@@ -289,6 +360,11 @@ class Judge(models.Model):
                 name="one_expert", fields=["study"], condition=Q(is_expert=True)
             ),
         ]
+        indexes = [
+            models.Index(
+                name="judge_held", fields=["study", "held_until"], condition=~Q(held_until=None)
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name or self.pseudonym
@@ -306,6 +382,24 @@ class Judge(models.Model):
         return not (self.saw_scores_at or self.unblinded_at)
 
     @property
+    def is_participant(self) -> bool:
+        return self.origin != self.Origin.INVITED and not self.is_model
+
+    @property
+    def takes_places(self) -> bool:
+        return self.study.per_item is not None and not self.is_model
+
+    @property
+    def has_final_outcome(self) -> bool:
+        """An outcome stands once its code has been given, whatever becomes of the study."""
+        return self.study.ending(self.outcome).has_code
+
+    @property
+    def done(self) -> int:
+        """Items and checks answered. A judge is never shown either count alone."""
+        return self.answered + self.checked
+
+    @property
     def most(self) -> int:
         """How many items and checks they can be given."""
         study = self.study
@@ -318,17 +412,12 @@ class Judge(models.Model):
             return Stage.STOPPED
         if study.reveal == Reveal.END and self.saw_scores_at:
             return Stage.REVIEWING
-        if study.state == StudyState.CLOSED:
+        was_sent_back = self.has_final_outcome and self.outcome != Outcome.FINISHED
+        if study.state == StudyState.CLOSED or was_sent_back:
             return Stage.CLOSED
         if study.consent and not self.consented_at:
             return Stage.CONSENT
         return Stage.JUDGING if study.state == StudyState.OPEN else Stage.WAITING
-
-    @property
-    def completion_code(self) -> str:
-        """Empty until it is earned, by answering until nothing is left or the study closes."""
-        is_over = self.finished_at or self.study.state == StudyState.CLOSED
-        return self.study.completion_code if is_over and self.answered and not self.excluded else ""
 
 
 class Assignment(models.Model):
@@ -347,6 +436,9 @@ class Assignment(models.Model):
     order = ArrayField(models.TextField(), help_text="The options, as shown.")
     status = models.CharField(max_length=8, choices=Status, default=Status.LEASED)
     served_at = models.DateTimeField(default=timezone.now)
+    comes_back = models.BooleanField(
+        null=True, blank=True, help_text="Whether it is put again after a skip. Null before one."
+    )
     flagged = models.BooleanField(default=False)
     comment = models.TextField(blank=True, max_length=MAX_COMMENT_LENGTH)
     draft = models.JSONField(
@@ -364,6 +456,11 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return f"Assignment {self.pk}"
+
+    @property
+    def is_back(self) -> bool:
+        """Whether it was skipped, and has been put to the judge again."""
+        return bool(self.comes_back) and self.status in (self.Status.LEASED, self.Status.LAPSED)
 
     @property
     def shows_scores(self) -> bool:

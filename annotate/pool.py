@@ -1,8 +1,8 @@
 """The places of a study's items, and the lock under which they change. All plain SQL is here.
 
-An item has a place for each answer that is wanted, and a judge holds one with a lease or with an
-answer. Each task lists its holders, and the judges who were offered it, so that finding a place
-reads one short run of one index however large the study is.
+An item has a place for each answer that is wanted, and a person holds one with a reservation, a
+lease or an answer. Each task lists its holders, and the judges who were offered it, so that finding
+a place reads one short run of one index however large the study is.
 
 These statements are SQL because they change many rows at once, or because the study's other judges
 wait while they run: building a query takes the ORM longer than Postgres takes to answer it.
@@ -17,7 +17,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotate.draws import WINDOW, Candidate, pick
+from annotate.draws import WINDOW, Candidate, pick, shuffled
 from annotate.models import Assignment, Judge, Question, Study, Task, TaskRole
 from causalweb.datasets.models import Item
 from causalweb.web.locks import Lock
@@ -31,6 +31,8 @@ _INSERT_TASKS = """
     FROM unnest(%(items)s::bigint[], %(roles)s::text[], %(positions)s::int[])
         AS task(item, role, position)
     ORDER BY md5(item::text);
+    UPDATE annotate_judge SET reserved = '{}', held_until = NULL
+    WHERE study_id = %(study)s AND held_until IS NOT NULL;
     ANALYZE (SKIP_LOCKED) annotate_task
 """
 _STUDY = "SELECT * FROM annotate_study WHERE id = %s"
@@ -52,31 +54,94 @@ _TAKE = """
     WHERE id = %(task)s
     RETURNING *
 """
+# A share is of distinct items. So an item with a free place for every share that is left must be in
+# this one, or the last participants would find places that they cannot use.
+_FREE_PLACES = """
+    SELECT id, position FROM annotate_task
+    WHERE study_id = %(study)s AND free > 0 AND NOT %(judge)s = ANY(offered_to)
+    ORDER BY free * %(share)s::bigint >= (
+        SELECT sum(free) FROM annotate_task WHERE study_id = %(study)s AND free > 0
+    ) DESC, position / %(window)s, md5(%(seed)s || position)
+    LIMIT %(limit)s
+"""
+_ANSWERED_BY_DROPOUTS = """
+    SELECT id, position FROM annotate_task
+    WHERE role = 'item' AND free = 0 AND NOT %(judge)s = ANY(offered_to) AND id IN (
+        SELECT task_id FROM annotate_assignment JOIN annotate_judge judge ON judge.id = judge_id
+        WHERE judge.study_id = %(study)s AND status = 'answered' AND share IS NOT NULL
+            AND held_until IS NULL AND finished_at IS NULL AND NOT excluded AND NOT is_model
+    )
+    ORDER BY cardinality(offered_to), position LIMIT %(limit)s
+"""
+_RESERVE = """
+    UPDATE annotate_task
+    SET offered_to = offered_to || %(judge)s::bigint, free = greatest(free - 1, 0),
+        holders = CASE WHEN free > 0 THEN holders || %(judge)s::bigint ELSE holders END
+    WHERE id = ANY(%(tasks)s::bigint[]);
+    UPDATE annotate_judge SET reserved = %(tasks)s::bigint[] WHERE id = %(judge)s
+"""
 _LEASES = """
     WITH lapsed AS (
         UPDATE annotate_assignment SET status = 'lapsed'
         WHERE study_id = %(study)s AND status = 'leased' AND judge_id <> %(judge)s
             AND served_at < %(since)s
             AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
-        RETURNING task_id
+        RETURNING task_id, judge_id
     )
     SELECT (
         SELECT id FROM annotate_assignment
         WHERE study_id = %(study)s AND status = 'leased' AND judge_id = %(judge)s
-    ), ARRAY(SELECT task_id FROM lapsed)
+    ), ARRAY(SELECT task_id FROM lapsed), ARRAY(
+        SELECT id FROM annotate_judge
+        WHERE study_id = %(study)s AND id <> %(judge)s AND held_until <= %(now)s
+        UNION SELECT judge_id FROM lapsed
+    )
+"""
+_RELEASE = """
+    WITH held AS (
+        SELECT id, reserved FROM annotate_judge
+        WHERE id = ANY(%(judges)s) AND held_until IS NOT NULL
+    ), emptied AS (
+        UPDATE annotate_judge SET reserved = '{}', held_until = NULL
+        WHERE id IN (SELECT id FROM held)
+    ), lapsed AS (
+        UPDATE annotate_assignment SET status = 'lapsed'
+        WHERE %(has_places)s AND study_id = %(study)s AND status = 'leased'
+            AND judge_id IN (SELECT id FROM held)
+            AND (SELECT role FROM annotate_task WHERE id = task_id) = 'item'
+        RETURNING task_id
+    )
+    SELECT unnest(reserved) FROM held UNION SELECT task_id FROM lapsed
+"""
+_IS_PENDING = """
+    SELECT EXISTS (
+        SELECT FROM annotate_task task JOIN (
+            SELECT judge_id, task_id FROM annotate_assignment
+            WHERE study_id = %(study)s AND status = 'leased'
+            UNION ALL SELECT id, unnest(reserved) FROM annotate_judge
+            WHERE study_id = %(study)s AND held_until IS NOT NULL
+        ) held ON task.id = task_id
+        WHERE judge_id = ANY(holders) AND NOT %(judge)s = ANY(offered_to)
+    )
 """
 # Whoever holds a place keeps it. The rest go to the answers that were served first.
 _RECOUNT = """
-    UPDATE annotate_task task SET (holders, free) = (
-        SELECT coalesce(array_agg(judge_id), '{}'), %(wanted)s - count(*) FROM (
-            SELECT judge_id
-            FROM annotate_assignment JOIN annotate_judge judge ON judge.id = judge_id
-            WHERE task_id = task.id AND status IN ('leased', 'answered') AND NOT judge.excluded
-            ORDER BY judge_id = ANY(task.holders) DESC, status = 'answered' DESC, served_at
+    UPDATE annotate_task task SET (holders, free, offered_to) = (
+        WITH claim AS (
+            SELECT judge.id, status, served_at, NOT (excluded OR is_model) AS counts,
+                task.id = ANY(reserved) AS is_reserved
+            FROM annotate_judge judge LEFT JOIN annotate_assignment
+                ON judge_id = judge.id AND task_id = task.id
+            WHERE judge.id = ANY(task.offered_to || ARRAY(
+                SELECT judge_id FROM annotate_assignment WHERE task_id = task.id
+            ))
+        ), holder AS (
+            SELECT id FROM claim WHERE counts AND (is_reserved OR status IN ('leased', 'answered'))
+            ORDER BY id = ANY(task.holders) DESC, status = 'answered' DESC NULLS LAST, served_at
             LIMIT %(wanted)s
-        ) holder
-    ), offered_to = ARRAY(
-        SELECT judge_id FROM annotate_assignment WHERE task_id = task.id AND status <> 'lapsed'
+        )
+        SELECT ARRAY(SELECT id FROM holder), %(wanted)s - (SELECT count(*) FROM holder),
+            ARRAY(SELECT id FROM claim WHERE is_reserved OR status <> 'lapsed')
     )
     WHERE id = ANY(%(tasks)s) AND role = 'item'
 """
@@ -84,7 +149,8 @@ _MARK_SURPLUS = """
     UPDATE annotate_judgment SET surplus = NOT surplus
     FROM annotate_task task, annotate_judge judge
     WHERE task.id = task_id AND task.id = ANY(%(tasks)s) AND role = 'item' AND is_current
-        AND judge.id = judge_id AND NOT judge.excluded AND surplus = (judge_id = ANY(holders))
+        AND judge.id = judge_id AND NOT judge.excluded
+        AND surplus = (judge.is_model OR judge_id = ANY(holders))
 """
 _REWIND = """
     UPDATE annotate_judge SET cursor = reopened.position FROM (
@@ -111,7 +177,9 @@ def locked_judge(judge: Judge) -> Judge | None:
 
 
 def judge_by_hash(token_hash: str) -> Judge | None:
-    return _judge("SELECT * FROM annotate_judge WHERE token_hash = %s", token_hash)
+    return _judge(
+        "SELECT * FROM annotate_judge WHERE %s IN (token_hash, second_token_hash)", token_hash
+    )
 
 
 @contextmanager
@@ -125,7 +193,7 @@ def snapshot() -> Iterator[None]:
 
 
 def insert_tasks(study: Study, items: Mapping[TaskRole, Sequence[int]]) -> None:
-    """A task with all its places free for each item id, in the order given."""
+    """A task with all its places free for each item id, in order. Nobody's share is held."""
     _execute(
         _INSERT_TASKS,
         study=study.pk,
@@ -139,9 +207,9 @@ def insert_tasks(study: Study, items: Mapping[TaskRole, Sequence[int]]) -> None:
 def take_place(judge: Judge) -> Task | None:
     """The task in which the judge now holds a place. The caller saves the judge."""
     study = judge.study
-    limit = WINDOW if study.shuffle_items else 1
-    rows = _execute(_CANDIDATES, study=study.pk, judge=judge.pk, cursor=judge.cursor, limit=limit)
-    if not (candidates := [Candidate(*row) for row in rows]):
+    if judge.reserved:
+        return Task.objects.select_related("item").get(pk=judge.reserved.pop(0))
+    if not (candidates := _candidates(judge, WINDOW if study.shuffle_items else 1)):
         judge.cursor = study.size
         return None
     partners = Counter({int(other): times for other, times in judge.partners.items()})
@@ -153,15 +221,54 @@ def take_place(judge: Judge) -> Task | None:
     return task
 
 
-def review_leases(judge: Judge) -> int | None:
-    """The id of the judge's own lease. Those that other judges have let run out are taken back."""
+def has_place(judge: Judge) -> bool:
+    """Whether an item that the judge has not had has a free place."""
+    return bool(_candidates(judge, 1))
+
+
+def is_pending(judge: Judge) -> bool:
+    """Whether someone holds, and has not answered, an item that could go to this judge."""
+    return _execute(_IS_PENDING, study=judge.study_id, judge=judge.pk)[0][0]
+
+
+def reserve(judge: Judge, wanted: int) -> None:
+    """Set up to this many items aside for a judge who has none set aside.
+
+    A dropout's replacement fills a capped share with items that the dropout answered. Those answers
+    are surplus, and count if the dropout is excluded.
+    """
     study = judge.study
-    since = study.per_item and timezone.now() - timedelta(minutes=study.lease_minutes)
-    [(held, lapsed)] = _execute(_LEASES, study=study.pk, judge=judge.pk, since=since)
-    if lapsed:
-        settle(study, lapsed)
+    ids = {"study": study.pk, "judge": judge.pk}
+    window = max(WINDOW, 3 * study.share) if study.shuffle_items else 1
+    order = {"share": study.share, "window": window, "seed": f"{study.seed} {judge.number} "}
+    rows = _execute(_FREE_PLACES, **ids, **order, limit=wanted)
+    if study.cap and 0 < len(rows) < wanted:
+        rows += _execute(_ANSWERED_BY_DROPOUTS, **ids, limit=wanted - len(rows))
+    tasks = {position: pk for pk, position in rows}
+    positions = shuffled(tasks, study.seed, judge.number) if study.shuffle_items else sorted(tasks)
+    judge.reserved = [tasks[position] for position in positions]
+    _execute(_RESERVE, judge=judge.pk, tasks=judge.reserved)
+
+
+def release(judge: Judge) -> None:
+    """Take back whatever is held for a participant, the item in hand included."""
+    if freed := _release(judge.study, [judge.pk]):
+        settle(judge.study, freed)
+        judge.refresh_from_db(fields=["cursor"])
+    judge.reserved, judge.held_until = [], None
+
+
+def review_leases(judge: Judge) -> int | None:
+    """The id of the judge's own lease. What other judges have let run out is taken back."""
+    held, has_freed = _reclaim(judge.study, judge.pk)
+    if has_freed:
         judge.refresh_from_db(fields=["cursor"])
     return held
+
+
+def reclaim(study: Study) -> None:
+    """Take back every lease and share that has run out."""
+    _reclaim(study, 0)
 
 
 def find_assignment(judge: Judge, column: str, value: int) -> Assignment | None:
@@ -185,6 +292,30 @@ def settle(study: Study, task_ids: Iterable[int]) -> None:
     if study.per_item is not None:
         sql = ";".join([_RECOUNT, _MARK_SURPLUS, _REWIND])
         _execute(sql, study=study.pk, wanted=study.per_item, tasks=list(task_ids))
+
+
+def _candidates(judge: Judge, limit: int) -> list[Candidate]:
+    values = {"study": judge.study_id, "judge": judge.pk, "cursor": judge.cursor}
+    return [Candidate(*row) for row in _execute(_CANDIDATES, **values, limit=limit)]
+
+
+def _reclaim(study: Study, spared: int) -> tuple[int | None, bool]:
+    """The lease of the judge who is spared, and whether any place was taken back."""
+    now = timezone.now()
+    since = study.per_item and now - timedelta(minutes=study.lease_minutes)
+    [(held, freed, away)] = _execute(_LEASES, study=study.pk, judge=spared, since=since, now=now)
+    if away:
+        freed += _release(study, away)
+    if freed:
+        settle(study, freed)
+    return held, bool(freed)
+
+
+def _release(study: Study, judge_ids: list[int]) -> list[int]:
+    """The tasks that were held for these judges, which the caller settles."""
+    has_places = study.per_item is not None
+    rows = _execute(_RELEASE, study=study.pk, judges=judge_ids, has_places=has_places)
+    return [task for (task,) in rows]
 
 
 def _judge(sql: str, value: object) -> Judge | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import count
 from statistics import median
 from urllib.parse import urlsplit
@@ -12,11 +13,13 @@ from django.db.models import Aggregate, Count, F, FloatField, Max, OuterRef, Q, 
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotate import pool
+from annotate import pool, standings
 from annotate.models import (
     Assignment,
+    Ending,
     Judge,
     Judgment,
+    Outcome,
     Question,
     Study,
     StudyState,
@@ -79,6 +82,15 @@ def get_judge(study: Study, number: int) -> Judge:
     if judge := study.judges.filter(number=number).first():
         return judge
     raise NotFound(f"The study has no judge number {number}.")
+
+
+def namesake(study: Study, names: Sequence[str]) -> Judge | None:
+    """A judge with one of these names, in any case. Postgres folds only what its locale has."""
+    if wanted := {name.casefold() for name in names if name}:
+        for pk, name in study.judges.values_list("pk", "name"):
+            if name.casefold() in wanted:
+                return study.judges.get(pk=pk)
+    return None
 
 
 def judge_with_token(token: str) -> Judge | None:
@@ -159,11 +171,15 @@ class JudgeProgress:
     median_seconds: float | None
     last_answer_at: datetime | None
 
+    @cached_property
+    def ending(self) -> Ending:
+        return self.judge.study.ending(standings.outcome_of(self.judge))
+
     @property
     def status(self) -> str:
         if self.judge.excluded:
             return "excluded"
-        if self.judge.finished_at:
+        if self.ending.outcome == Outcome.FINISHED:
             return "finished"
         return "started" if self.judge.served or self.last_answer_at else "invited"
 
@@ -236,7 +252,7 @@ def warnings(study: Study) -> list[str]:
         ]
     if study.is_practice or study.state == StudyState.CLOSED:
         return []
-    judges = study.judges.filter(excluded=False, is_model=False).count()
+    judges = study.people.filter(excluded=False).count()
     if 0 < judges < (study.per_item or 0) and not study.shared_token_hash:
         return [f"Each item wants {study.per_item} answers, but only {judges} can judge it."]
     return []

@@ -1,5 +1,6 @@
 from django.urls import include, path, re_path
 
+from annotate import outcomes
 from annotate.exports import FILE_PATTERN
 from annotate.views import arrivals, judges, judging, questions, studies
 
@@ -17,6 +18,7 @@ in_study = [
     re_path(f"^export/{FILE_PATTERN}$", studies.download, name="download"),
     path("judges/", judges.judge_list, name="judges"),
     path("judges/shared-link/", judges.shared_link, name="shared_link"),
+    re_path(f"^judges/{outcomes.FILE_PATTERN}$", judges.download_outcomes, name="outcomes"),
     path("judges/<int:number>/", judges.change_judge, name="change_judge"),
     path("practise/", arrivals.practise, name="practise"),
     path("join/<token>/", arrivals.join, name="join"),

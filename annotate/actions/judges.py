@@ -12,13 +12,13 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate import pool, rules
+from annotate import pool, queries, rules
 from annotate.models import (
     MAX_JUDGE_NAME_LENGTH,
     Assignment,
     Judge,
     Judgment,
-    Stage,
+    Outcome,
     Study,
     StudyState,
 )
@@ -56,11 +56,8 @@ def add_judges(
     names = [" ".join(name.split()) for name in names]
     _check_names(names)
     pool.lock(study.pk)
-    if taken := study.judges.filter(name__in=names).exclude(name="").first():
-        raise Conflict(
-            f"{quoted(taken.name)} has joined this study already. Use the link from that time, "
-            "or have the researcher issue a new one."
-        )
+    if taken := queries.namesake(study, names):
+        raise name_taken(taken.name)
     last = study.judges.aggregate(last=Max("number", default=0))["last"]
     tokens = [new_token() for _ in names]
     judges = Judge.objects.bulk_create(
@@ -70,14 +67,11 @@ def add_judges(
     return list(map(JudgeInvitation, judges, tokens))
 
 
-@transaction.atomic
-def join(study: Study, participant: str, *, consent: bool) -> JudgeInvitation:
-    """A judge for someone with the shared link. Nothing about them is stored without consent."""
-    if study.consent and not consent:
-        raise Stage.CONSENT.refusal()
-    invitation = admit(study, participant)
-    give_consent(invitation.judge)
-    return invitation
+def name_taken(name: str) -> Conflict:
+    return Conflict(
+        f"{quoted(name)} has joined this study already. Use the link from that time, "
+        "or have the researcher issue a new one."
+    )
 
 
 def give_consent(judge: Judge) -> None:
@@ -85,11 +79,15 @@ def give_consent(judge: Judge) -> None:
         Judge.objects.filter(pk=judge.pk, consented_at=None).update(consented_at=timezone.now())
 
 
-def admit(study: Study, participant: str = "") -> JudgeInvitation:
-    """A judge for someone who was not invited by name."""
+def check_is_open(study: Study) -> None:
     if study.state != StudyState.OPEN:
         raise Conflict("This study is not open. Try again later, or ask whoever sent you.")
-    return add_judges(study, [participant])[0]
+
+
+def admit(study: Study) -> JudgeInvitation:
+    """A judge without a name, for a preview or for practice."""
+    check_is_open(study)
+    return add_judges(study, [""])[0]
 
 
 @transaction.atomic
@@ -101,14 +99,14 @@ def admit_visitor(study: Study) -> JudgeInvitation:
     """
     pool.lock(study.pk)
     now, visitors = timezone.now(), study.judges.exclude(expires_at=None).order_by("expires_at")
-    _delete_judges(study, list(visitors.filter(expires_at__lte=now)[:MAX_VISITORS]))
+    delete_judges(study, list(visitors.filter(expires_at__lte=now)[:MAX_VISITORS]))
     if visitors.count() >= MAX_VISITORS:
         if not (earliest := visitors.filter(expires_at__lte=now + VISIT - SHORTEST_VISIT).first()):
             raise Conflict(
                 f"This practice study is full: {MAX_VISITORS:,} visitors have started it within "
                 "an hour. Try again later."
             )
-        _delete_judges(study, [earliest])
+        delete_judges(study, [earliest])
     invitation = admit(study)
     invitation.judge.expires_at = now + VISIT
     invitation.judge.save(update_fields=["expires_at"])
@@ -119,17 +117,23 @@ def issue_link(judge: Judge) -> JudgeInvitation:
     """A new link, which takes the place of the judge's last."""
     rules.check_can_be_judged(judge.study)
     token = new_token()
-    Judge.objects.filter(pk=judge.pk).update(token_hash=hashed(token))
+    Judge.objects.filter(pk=judge.pk).update(token_hash=hashed(token), second_token_hash=None)
     return JudgeInvitation(judge, token)
 
 
+@transaction.atomic
 def revoke_link(judge: Judge) -> None:
-    Judge.objects.filter(pk=judge.pk).update(token_hash=None)
+    """Keep the judge out, and give up the share that is held for them."""
+    _lock(judge)
+    Judge.objects.filter(pk=judge.pk).update(token_hash=None, second_token_hash=None)
+    pool.release(judge)
 
 
+@transaction.atomic
 def remove_judge(judge: Judge) -> None:
     """Forget who the judge is. Their judgments stay, under the pseudonym."""
-    Judge.objects.filter(pk=judge.pk).update(token_hash=None, name="")
+    revoke_link(judge)
+    Judge.objects.filter(pk=judge.pk).update(name="", platform_study="", platform_session="")
 
 
 def issue_shared_link(study: Study) -> str:
@@ -150,8 +154,24 @@ def mark_expert(judge: Judge, *, is_expert: bool) -> None:
     """A study has at most one expert, against whom the others' majority is measured."""
     pool.lock(judge.study_id)
     if is_expert:
+        if judge.is_model:
+            raise Conflict("A model cannot be the expert. Mark this judge as a person first.")
         judge.study.judges.filter(is_expert=True).update(is_expert=False)
     Judge.objects.filter(pk=judge.pk).update(is_expert=is_expert)
+
+
+@transaction.atomic
+def mark_model(judge: Judge, *, is_model: bool) -> None:
+    """A model's answers take no places. A person's take those that are free, or are surplus."""
+    _lock(judge)
+    changes: dict[str, object] = {"is_model": is_model}
+    if is_model:
+        pool.release(judge)
+        changes |= {"is_expert": False, "share": None}
+    if judge.study.per_item is not None:
+        changes["cursor"] = 0
+    Judge.objects.filter(pk=judge.pk).update(**changes)
+    _settle_items(judge)
 
 
 @transaction.atomic
@@ -164,19 +184,18 @@ def exclude(judge: Judge, reason: str) -> None:
 
 @transaction.atomic
 def restore(judge: Judge) -> None:
-    """Count the judge again. Answers whose places others have taken meanwhile become surplus."""
+    """Count the judge again, and let one who was turned away or ended early go on.
+
+    Answers whose places others have taken meanwhile become surplus.
+    """
     _set_excluded(judge, excluded=False, reason="")
+    Judge.objects.filter(pk=judge.pk).exclude(outcome=Outcome.FINISHED).update(outcome="")
 
 
-def _set_excluded(judge: Judge, *, excluded: bool, reason: str) -> None:
-    pool.lock(judge.study_id)
-    judge.excluded, judge.exclusion_reason = excluded, reason
-    judge.save(update_fields=["excluded", "exclusion_reason"])
-    study = Study.objects.get(pk=judge.study_id)
-    pool.settle(study, Assignment.objects.filter(judge=judge).values_list("task", flat=True))
-
-
-def _delete_judges(study: Study, judges: Sequence[Judge]) -> None:
+def delete_judges(study: Study, judges: Sequence[Judge]) -> None:
+    """With all that they did. The caller has the study's lock, and no share is held for them."""
+    if not judges:
+        return
     served = Assignment.objects.filter(judge__in=judges)
     tasks = set(served.values_list("task", flat=True))
     Judgment.objects.filter(judge__in=judges).delete()
@@ -185,11 +204,30 @@ def _delete_judges(study: Study, judges: Sequence[Judge]) -> None:
     pool.settle(study, tasks)
 
 
+def _lock(judge: Judge) -> None:
+    pool.lock(judge.study_id)
+    judge.study.refresh_from_db(fields=["per_item"])
+
+
+def _set_excluded(judge: Judge, *, excluded: bool, reason: str) -> None:
+    _lock(judge)
+    judge.excluded, judge.exclusion_reason = excluded, reason
+    judge.save(update_fields=["excluded", "exclusion_reason"])
+    if excluded:
+        pool.release(judge)
+    _settle_items(judge)
+
+
+def _settle_items(judge: Judge) -> None:
+    pool.settle(judge.study, judge.assignments.values_list("task", flat=True))
+
+
 def _check_names(names: Sequence[str]) -> None:
     if not 0 < len(names) <= MAX_JUDGES_AT_ONCE:
         raise InputError(f"Give from 1 to {MAX_JUDGES_AT_ONCE:,} names, not {len(names):,}.")
-    for name, times in Counter(filter(None, names)).items():
-        if times > 1:
+    counts = Counter(name.casefold() for name in names)
+    for name in filter(None, names):
+        if (times := counts[name.casefold()]) > 1:
             raise InputError(f"{quoted(name)} is named {times} times. Each judge needs a name.")
         if len(name) > MAX_JUDGE_NAME_LENGTH or "\0" in name:
             limit = f"Use text of up to {MAX_JUDGE_NAME_LENGTH} characters."

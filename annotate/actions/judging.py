@@ -1,25 +1,28 @@
-"""What a judge does: take the next item, answer, skip, and ask for the scores."""
+"""What a judge does: take the next item, answer, skip, finish, and ask for the scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from annotate import draws, pool, queries, rules
+from annotate.actions.joining import hold_share
 from annotate.actions.judges import exclude
 from annotate.models import (
     Assignment,
     Judge,
     Judgment,
+    Outcome,
     Reveal,
     Stage,
     Study,
-    StudyState,
     Task,
     TaskRole,
 )
+from annotate.standings import Standing, Work, has_lost_slot, standing_of
 from causalweb.core.errors import Conflict, NotFound, quoted
 
 Status = Assignment.Status
@@ -27,7 +30,10 @@ Status = Assignment.Status
 MAX_REVISIONS = 20
 
 # What answering and serving change in a judge.
-_PROGRESS = ["served", "answered", "checked", "cursor", "partners", "saw_scores_at", "finished_at"]
+_PROGRESS = [
+    *("served", "answered", "checked", "cursor", "partners", "share", "reserved", "held_until"),
+    *("saw_scores_at", "finished_at", "outcome"),
+]
 
 
 class StaleAnswer(Conflict):
@@ -95,15 +101,47 @@ def submit(
 
 @transaction.atomic
 def skip(judge: Judge, assignment: int) -> None:
-    """Give the item's place to another judge. The judge can still go back and answer it."""
+    """Give the item's place to another judge. The judge can still go back and answer it.
+
+    In a study with checks, whatever is skipped comes back once at the end.
+    """
     judge = locked(judge)
     served = queries.get_assignment(judge, id=assignment)
     _check_may_answer(judge)
     if served.status == Status.ANSWERED:
         raise Conflict("This item has your answer already. You can change it, but not skip it.")
+    if served.task.role == TaskRole.TRAINING:
+        raise Conflict("Training cannot be skipped. Give your best answer: it counts for nothing.")
+    if served.status == Status.SKIPPED:
+        return
     served.status = Status.SKIPPED
-    served.save(update_fields=["status"])
+    served.comes_back = judge.study.checks > 0 and served.comes_back is None
+    served.save(update_fields=["status", "comes_back"])
+    _unreserve(served)
     pool.settle(judge.study, [served.task_id])
+
+
+@transaction.atomic
+def bring_back(judge: Judge) -> None:
+    """Have all that the judge skipped put to them again."""
+    locked(judge).assignments.filter(status=Status.SKIPPED).update(comes_back=True)
+
+
+@transaction.atomic
+def conclude(judge: Judge) -> Standing:
+    """Where the judge stands. An outcome is recorded, since they are about to be told of it."""
+    return _conclude(locked(judge))
+
+
+@transaction.atomic
+def finish(judge: Judge) -> Standing:
+    """End the part of a judge who has done enough, without waiting for items that others hold."""
+    standing = conclude(judge)
+    if standing.outcome:
+        return standing
+    if not standing.may_finish:
+        raise Conflict("You have items left to answer, so you cannot finish yet.")
+    return _record(Standing(standing.judge, Outcome.FINISHED))
 
 
 @transaction.atomic
@@ -114,10 +152,11 @@ def reveal_scores(judge: Judge) -> None:
         raise Stage.STOPPED.refusal()
     if judge.study.reveal != Reveal.END:
         raise Conflict("This study does not reveal scores at the end.")
-    if not (judge.finished_at or judge.study.state == StudyState.CLOSED):
+    if not standing_of(judge).may_compare:
         raise Conflict("The scores are revealed when you have no items left.")
     judge.saw_scores_at = judge.saw_scores_at or timezone.now()
     judge.save(update_fields=["saw_scores_at"])
+    _conclude(judge)
 
 
 def locked(judge: Judge) -> Judge:
@@ -134,7 +173,8 @@ def _check_may_answer(judge: Judge) -> None:
 
 def _answer(served: Assignment, judgment: Judgment) -> None:
     judge, task, study = served.judge, served.task, served.judge.study
-    if task.role == TaskRole.ITEM and served.status == Status.SKIPPED and study.cap is not None:
+    # Where there are checks, a skipped item has counted towards the cap already.
+    if served.status == Status.SKIPPED and study.cap is not None and not study.checks:
         held = judge.assignments.filter(status=Status.LEASED, task__role=TaskRole.ITEM).count()
         if judge.answered + held >= study.cap:
             raise Conflict(f"A judge may answer {study.cap:,} items, and you have had yours.")
@@ -147,8 +187,24 @@ def _answer(served: Assignment, judgment: Judgment) -> None:
         judge.saw_scores_at = judge.saw_scores_at or judgment.created_at
     judgment.save()
     served.save(update_fields=["status"])
-    if task.role == TaskRole.ITEM and study.per_item and judge.pk not in task.holders:
-        pool.settle(study, [task.pk])
+    _unreserve(served)
+    if judge.held_until:
+        judge.held_until = judgment.created_at + timedelta(minutes=study.lease_minutes)
+    _claim_place(served)
+
+
+def _unreserve(served: Assignment) -> None:
+    """A lapsed item may have been set aside for its judge again, who has dealt with it since."""
+    if served.task_id in served.judge.reserved:
+        served.judge.reserved.remove(served.task_id)
+        served.judge.save(update_fields=["reserved"])
+
+
+def _claim_place(served: Assignment) -> None:
+    """Take a place in an item in which the judge holds none, if one is free."""
+    judge, task = served.judge, served.task
+    if task.role == TaskRole.ITEM and judge.takes_places and judge.pk not in task.holders:
+        pool.settle(judge.study, [task.pk])
         judge.refresh_from_db(fields=["cursor"])
 
 
@@ -181,59 +237,99 @@ def _stop_if_inattentive(judge: Judge) -> None:
         exclude(judge, f"Failed {failed.count()} of {checks.count()} attention checks.")
 
 
+def _conclude(judge: Judge) -> Standing:
+    return _record(standing_of(judge))
+
+
+def _record(standing: Standing) -> Standing:
+    judge, outcome = standing.judge, standing.outcome
+    # Being stopped is the exclusion itself, which staff can undo.
+    if outcome not in (judge.outcome, Outcome.STOPPED):
+        judge.outcome = outcome
+        judge.finished_at = (
+            (judge.finished_at or timezone.now()) if outcome == Outcome.FINISHED else None
+        )
+        judge.save(update_fields=["outcome", "finished_at"])
+    if outcome and judge.held_until:
+        pool.release(judge)
+    return standing
+
+
 def _serve(judge: Judge) -> Assignment | None:
     """The next item of a locked judge, whom the caller saves. One who may not judge gets None."""
-    if judge.stage != Stage.JUDGING:
+    if judge.stage != Stage.JUDGING or judge.has_final_outcome:
+        return None
+    if not (assignment := _held_or_new(judge)):
+        _conclude(judge)
         return None
     now = timezone.now()
-    held = pool.review_leases(judge)
-    if not (
-        assignment := queries.get_assignment(judge, id=held) if held else _new_assignment(judge)
-    ):
-        judge.finished_at = judge.finished_at or now
-        return None
     assignment.judge, assignment.status, assignment.served_at = judge, Status.LEASED, now
-    judge.finished_at = None
+    judge.finished_at, judge.outcome = None, ""
     if judge.study.reveal == Reveal.BEFORE and assignment.task.role != TaskRole.TRAINING:
         judge.saw_scores_at = judge.saw_scores_at or now
     assignment.save()
+    if assignment.is_back:
+        _claim_place(assignment)
     return assignment
 
 
-def _new_assignment(judge: Judge) -> Assignment | None:
-    study = judge.study
+def _held_or_new(judge: Judge) -> Assignment | None:
+    held = pool.review_leases(judge)
+    if has_lost_slot(judge):
+        return None
+    if judge.is_participant and not judge.held_until:
+        # Without an answer it is theirs only until someone else asks, or reloading would keep it.
+        hold_share(judge, minutes=judge.study.lease_minutes if judge.done else 0)
+    return queries.get_assignment(judge, id=held) if held else _new_assignment(Work(judge))
+
+
+def _new_assignment(work: Work) -> Assignment | None:
+    judge, study = work.judge, work.judge.study
     if judge.served < study.training:
-        return _assign(judge, _task_at(study, TaskRole.TRAINING, judge.served))
-    seeds = study.seed, judge.number
-    is_due = draws.check_is_due(judge.answered, judge.checked, study.check_every, *seeds)
-    task = (is_due and _next_check(judge)) or _next_item(judge)
-    # Checks that are left come last, so that all who judged can be held to one standard.
-    if not task and judge.answered:
-        task = _next_check(judge)
-    return _assign(judge, task) if task else None
+        # Nobody is trained for nothing.
+        task = _task_at(study, TaskRole.TRAINING, judge.served) if work.has_item_left else None
+    else:
+        seeds = study.seed, judge.number
+        is_due = draws.check_is_due(work.items, work.checks, study.check_every, *seeds)
+        task = (is_due and _next_check(work)) or _next_item(work)
+        # Checks that are left come last, so that all who judged can be held to one standard.
+        if not task and work.items:
+            task = _next_check(work)
+    return _assign(judge, task) if task else work.comes_back
 
 
-def _next_check(judge: Judge) -> Task | None:
-    study = judge.study
-    if judge.checked >= study.checks:
+def _next_check(work: Work) -> Task | None:
+    judge, study = work.judge, work.judge.study
+    if work.checks >= study.checks:
         return None
     unseen = study.tasks.filter(role=TaskRole.CHECK).exclude(assignments__judge=judge)
     order = draws.shuffled(unseen.values_list("position", flat=True), study.seed, judge.number)
     return _task_at(study, TaskRole.CHECK, order[0]) if order else None
 
 
-def _next_item(judge: Judge) -> Task | None:
-    study = judge.study
-    if study.cap is not None and judge.answered >= study.cap:
+def _next_item(work: Work) -> Task | None:
+    judge, study = work.judge, work.judge.study
+    if not work.is_below_cap:
         return None
-    if study.per_item is not None:
+    if judge.takes_places:
         return pool.take_place(judge)
+    if study.per_item is not None:
+        return _next_for_model(judge)
     if (position := judge.cursor) >= study.size:
         return None
     if study.shuffle_items:
         position = draws.nth_position(position, study.size, study.seed, judge.number)
     judge.cursor += 1
     return _task_at(study, TaskRole.ITEM, position)
+
+
+def _next_for_model(judge: Judge) -> Task | None:
+    """Every item in turn, however many people have answered it."""
+    had = judge.assignments.exclude(status=Status.LAPSED).values("task")
+    left = queries.item_tasks(judge.study).filter(position__gte=judge.cursor).exclude(pk__in=had)
+    if task := left.first():
+        judge.cursor = task.position
+    return task
 
 
 def _task_at(study: Study, role: TaskRole, position: int) -> Task:

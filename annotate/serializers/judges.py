@@ -1,12 +1,18 @@
 """A study's judges: inviting them, joining, and where each stands."""
 
+from typing import Any
+
 from rest_framework import serializers
 
-from annotate.models import MAX_JUDGE_NAME_LENGTH
+from annotate.actions.judging import conclude
+from annotate.models import MAX_JUDGE_NAME_LENGTH, Judge
+
+_OUTCOMES = "finished, stopped, full or ended. Empty while there is none."
 
 
 class JudgeNamesSerializer(serializers.Serializer):
     names = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    is_model = serializers.BooleanField(default=False, help_text="Never counted among people.")
 
 
 class ExclusionSerializer(serializers.Serializer):
@@ -17,8 +23,17 @@ class ExpertSerializer(serializers.Serializer):
     is_expert = serializers.BooleanField()
 
 
+class ModelMarkSerializer(serializers.Serializer):
+    is_model = serializers.BooleanField()
+
+
 class ParticipantSerializer(serializers.Serializer):
-    participant = serializers.CharField(max_length=MAX_JUDGE_NAME_LENGTH)
+    participant = serializers.CharField(
+        max_length=MAX_JUDGE_NAME_LENGTH,
+        default="",
+        allow_blank=True,
+        help_text="A name, which joins once. Not needed with an id in the address.",
+    )
     consent = serializers.BooleanField(default=False, help_text="Needed if the study asks for it.")
 
 
@@ -36,13 +51,23 @@ class InvitationsSerializer(serializers.Serializer):
     judges = InvitationSerializer(many=True)
 
 
-class JudgeProgressSerializer(serializers.Serializer):
+class EndingSerializer(serializers.Serializer):
+    outcome = serializers.CharField(source="ending.outcome", help_text=_OUTCOMES)
+    code = serializers.CharField(source="ending.code", help_text="The outcome's, if it has one.")
+    return_url = serializers.CharField(source="ending.url")
+
+
+class JudgeProgressSerializer(EndingSerializer):
     number = serializers.IntegerField(source="judge.number")
     pseudonym = serializers.CharField(source="judge.pseudonym")
     name = serializers.CharField(source="judge.name")
     status = serializers.CharField(help_text="invited, started, finished or excluded")
     has_link = serializers.BooleanField(source="judge.has_link")
     is_expert = serializers.BooleanField(source="judge.is_expert")
+    is_model = serializers.BooleanField(source="judge.is_model")
+    is_blind = serializers.BooleanField(source="judge.is_blind")
+    study_id = serializers.CharField(source="judge.platform_study", help_text="The platform's.")
+    session_id = serializers.CharField(source="judge.platform_session", help_text="The platform's.")
     exclusion_reason = serializers.CharField(source="judge.exclusion_reason")
     consented_at = serializers.DateTimeField(source="judge.consented_at", allow_null=True)
     answered = serializers.IntegerField(source="judge.answered")
@@ -53,13 +78,21 @@ class JudgeProgressSerializer(serializers.Serializer):
     last_answer_at = serializers.DateTimeField(allow_null=True)
 
 
-class JudgeStandingSerializer(serializers.Serializer):
-    pseudonym = serializers.CharField()
+class JudgeStandingSerializer(EndingSerializer):
+    """Where a judge stands."""
+
+    pseudonym = serializers.CharField(source="judge.pseudonym")
     stage = serializers.CharField(
-        help_text="consent, waiting, judging, reviewing, closed or stopped"
+        source="judge.stage", help_text="consent, waiting, judging, reviewing, closed or stopped"
     )
-    answered = serializers.IntegerField()
-    title = serializers.CharField(source="study.title")
-    consent = serializers.CharField(source="study.consent")
-    instructions = serializers.CharField(source="study.instructions")
+    answered = serializers.IntegerField(source="judge.done", help_text="All but training.")
+    title = serializers.CharField(source="judge.study.title")
+    consent = serializers.CharField(source="judge.study.consent")
+    instructions = serializers.CharField(source="judge.study.instructions")
     completion_code = serializers.CharField(help_text="Empty until it has been earned.")
+    to_answer = serializers.IntegerField(help_text="Skipped items to answer before finishing.")
+    may_come_free = serializers.BooleanField(help_text="Others hold the items that are left.")
+    may_finish = serializers.BooleanField(help_text="`finish/` would end the wait for those.")
+
+    def to_representation(self, instance: Judge) -> dict[str, Any]:
+        return super().to_representation(conclude(instance))

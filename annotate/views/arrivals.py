@@ -1,5 +1,8 @@
 """How a judge gets in, and their home page: consent, the welcome, and how their part ended."""
 
+import secrets
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from django.conf import settings
@@ -9,19 +12,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotate import queries
-from annotate.actions import judges, judging
+from annotate.actions import joining, judges, judging
 from annotate.actions.judges import JudgeInvitation
-from annotate.models import Stage, Study
+from annotate.models import Judge, Stage, Study
 from annotate.serializers.judges import ParticipantSerializer
 from annotate.views.seats import by_link, judge_page
 from causalweb.accounts.access import open_to_explorers
-from causalweb.core.errors import CausalwebError
+from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.web.parameters import parse
 
 # Brings a visitor, or someone who joined by the shared link, back to where they were.
 COOKIE = "causalweb_judge"
-# Our own name for the participant's id, then Prolific's and Mechanical Turk's.
-_ID_PARAMETERS = ("participant", "PROLIFIC_PID", "workerId")
 
 
 @by_link
@@ -31,15 +32,25 @@ def home(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     if "consent" in request.POST:
         judges.give_consent(judge)
         return redirect(seat.path)
+    if stage == Stage.CONSENT:
+        return judge_page(request, seat, "consent")
+    # Only someone who typed a name has no other link that leads back here.
+    own_link = seat.link if judge.origin == Judge.Origin.TYPED else ""
     if stage == Stage.JUDGING:
-        if not (judge.served or judge.finished_at or request.method == "POST"):
-            return judge_page(request, seat, "welcome")
+        if not (judge.served or judge.outcome or request.method == "POST"):
+            return judge_page(request, seat, "welcome", own_link=own_link)
+        if "finish" in request.POST:
+            with suppress(Conflict):  # an item has come free since the page was shown
+                judging.finish(judge)
+        elif "skipped" in request.POST:
+            judging.bring_back(judge)
         if served := judging.next_assignment(judge):
             return redirect(f"{seat.path}{served.number}/")
-        judge.refresh_from_db()
-    if stage in (Stage.CONSENT, Stage.WAITING, Stage.STOPPED):
-        return judge_page(request, seat, stage.value)
-    return judge_page(request, seat, "done", code=judge.completion_code)
+    standing = judging.conclude(judge)
+    is_waiting = stage == Stage.WAITING and not standing.outcome
+    page = "stopped" if standing.judge.excluded else "waiting" if is_waiting else "done"
+    seat = replace(seat, judge=standing.judge)
+    return judge_page(request, seat, page, standing=standing, own_link=own_link)
 
 
 @require_POST
@@ -54,18 +65,29 @@ def practise(request: HttpRequest, slug: str) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
+    """A GET leads someone who has joined back in. Only a POST stores anything about a newcomer."""
     study = queries.get_shared_study(slug, token)
     earlier = _remembered(request, study)
-    from_link = next(filter(None, map(request.GET.get, _ID_PARAMETERS)), "")
-    participant, problem = request.POST.get("participant", from_link).strip(), ""
-    if earlier and participant and earlier.judge.name == participant:
-        return _enter(earlier)
-    if request.method == "POST":
-        try:
-            return _enter(judges.join(study, **parse(ParticipantSerializer, request.POST)))
-        except CausalwebError as error:
-            problem = str(error)
-    context = {"study": study, "earlier": earlier, "participant": participant, "problem": problem}
+    typed, visit = (request.POST.get(name, "") for name in ("participant", "visit"))
+    context: dict[str, object] = {"study": study, "earlier": earlier, "participant": typed}
+    try:
+        arrival = joining.Arrival.of(token, request.GET, typed, visit)
+        if earlier and arrival.name and earlier.judge.name.casefold() == arrival.name.casefold():
+            return _enter(earlier)
+        if arrival.origin == Judge.Origin.PLATFORM:
+            context |= {"participant": arrival.name, "is_from_platform": True}
+        if request.method == "POST":
+            consent = parse(ParticipantSerializer, request.POST)["consent"]
+            return _enter(joining.join(study, arrival, consent=consent)[0])
+        if invitation := joining.arrive(study, arrival):
+            return _enter(invitation)
+    except joining.TurnedAway as refusal:
+        context |= {"problem": str(refusal), "ending": refusal.ending}
+    except CausalwebError as error:
+        context["problem"] = str(error)
+    # A refusal of the form keeps the form. One of the link itself leaves nothing to fill in.
+    if "problem" not in context or (request.method == "POST" and "ending" not in context):
+        context["visit"] = visit or secrets.token_hex(16)
     return render(request, "annotate/judging/join.html", context)
 
 

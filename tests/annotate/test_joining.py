@@ -3,8 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from annotate.actions import judges
-from annotate.actions.studies import load_practice_studies, set_state
+from annotate.actions import joining, judges
+from annotate.actions.studies import load_practice_studies, set_state, update_study
 from annotate.exports import judges_table, long_table
 from annotate.models import Judge
 from causalweb.datasets.actions import load_practice_datasets
@@ -107,3 +107,147 @@ def test_any_visitor_practises_and_sees_two_systems(network, client, kind, setti
     assert client.post(start).url == home
     settings.PRIVATE = True
     assert "signin" in Client().post(start).url.replace("-", "")
+
+
+PROLIFIC = "?PROLIFIC_PID=5A1b&STUDY_ID=st-1&SESSION_ID=se-1"
+
+
+def resumes(address):
+    """Whether the address lets a new browser in, by a GET or by its form."""
+    replies = Client().get(address), Client().post(address, {"participant": "x"})
+    [is_let_in] = {reply.status_code == 302 for reply in replies}
+    return is_let_in
+
+
+def test_the_platforms_link_resumes_anywhere_and_shuts_no_browser_out(crowd_of, client):
+    crowd = crowd_of(3, per_item=1, cap=3)
+    assert "Join" in client.get(crowd.link + PROLIFIC).text
+    assert not Judge.objects.exists()
+    first = client.post(crowd.link + PROLIFIC).url
+    client.post(first)
+    second, third = (
+        Client().get(crowd.link + q).url for q in (PROLIFIC, PROLIFIC.replace("A1b", "a1B"))
+    )
+    assert second == third != first
+    for home in (first, second):
+        assert Client().get(home).url == f"{home}1/"
+    reply = crowd.ask(PROLIFIC[1:])
+    assert (reply.status_code, reply.json()["token"]) == (200, second.split("/")[-2])
+    stored = str(list(Judge.objects.values()))
+    assert "cw_" not in stored
+    assert Judge.objects.count() == 1
+    assert resumes(judges.issue_shared_link(crowd.study) + PROLIFIC)
+    assert Client().get(first).status_code == 302
+
+
+def test_an_id_resumes_only_the_judge_who_came_with_it(crowd_of):
+    crowd = crowd_of(9)
+    judges.add_judges(crowd.study, ["Invited"])
+    crowd.ask(participant="Typed"), crowd.ask("participant=Bare"), crowd.ask(PROLIFIC[1:])
+    assert resumes(crowd.link + "?workerId=bare&assignmentId=new")
+    for query in (
+        *("participant=invited", "PROLIFIC_PID=Invited", "participant=typed"),
+        *("participant=5A1b", "PROLIFIC_PID=5A1b", "PROLIFIC_PID=5A1b&SESSION_ID=other"),
+    ):
+        assert not resumes(f"{crowd.link}?{query}")
+        assert crowd.ask(query).status_code == 409
+    for name in ("invited", "TYPED", "Bare", "5a1b"):
+        assert "has joined" in Client().post(crowd.link, {"participant": name, "visit": "v"}).text
+        assert crowd.ask("SESSION_ID=se-1", participant=name).status_code == 409
+    assert Judge.objects.count() == 4
+
+
+@pytest.mark.parametrize("wish", ["revoke", "remove", "exclude", "link"])
+def test_staff_shut_every_browser_of_a_judge_out(crowd_of, staff_client, wish):
+    crowd = crowd_of(3)
+    homes = [Client().post(crowd.link + PROLIFIC).url for _ in range(2)]
+    staff_client.post("/studies/pilot/judges/1/", {"do": wish, "reason": "A bot"})
+    again = Client().get(crowd.link + PROLIFIC)
+    assert again.status_code == (302 if wish == "link" else 200)
+    assert ("ST0P" in again.text, "Join" in again.text) == (wish == "exclude", wish == "remove")
+    for home in homes:
+        reply = Client().get(home)
+        assert reply.status_code == 404 or "has ended" in reply.text
+    if wish != "link":
+        assert set(crowd.study.tasks.values_list("free", flat=True)) == {3}
+
+
+def test_a_second_click_on_join_leads_to_the_same_judge(crowd_of, client):
+    crowd = crowd_of(3, max_judges=1)
+    form = {"participant": "Ann", "visit": client.get(crowd.link).context["visit"]}
+    for _ in range(2):  # the browser drops the first reply, with its cookie
+        welcome = Client().post(crowd.link, form, follow=True)
+        assert "Keep your own link" in welcome.text
+        assert welcome.context["own_link"].endswith(welcome.redirect_chain[0][0])
+    assert Judge.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "PROLIFIC_PID={{%PROLIFIC_PID%}}",
+        "PROLIFIC_PID=%7B%7B%25PROLIFIC_PID%25%7D%7D",
+        "PROLIFIC_PID=p&SESSION_ID={{%SESSION_ID%}}",
+        "PROLIFIC_PID=p&STUDY_ID={%STUDY_ID%}",
+        "participant=${workerId}",
+        "participant=%25SURVEY_CODE%25",
+        "participant=[ID]",
+        "assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE&hitId=h",
+        "PROLIFIC_PID=p&SESSION_ID=" + "s" * 101,
+    ],
+)
+def test_what_is_no_id_is_refused(crowd_of, client, query):
+    crowd = crowd_of(1)
+    assert "cannot go on" in client.get(f"{crowd.link}?{query}").text
+    assert client.post(f"{crowd.link}?{query}", {"participant": "p"}).status_code == 200
+    assert crowd.ask(query, participant="p").status_code == 400
+    assert not Judge.objects.exists()
+
+
+def test_names_that_differ_in_case_are_one_name(open_study, staff_client):
+    open_study(judges=1)
+    for names in (["Émile", "éMILE"], ["name 0"]):
+        reply = staff_client.post("/api/v1/studies/pilot/judges/", {"names": names})
+        assert reply.status_code in (400, 409)
+    assert Judge.objects.count() == 1
+
+
+def test_a_full_study_says_so_before_consent_and_stores_nothing(crowd_of, client):
+    crowd = crowd_of(2, per_item=1, cap=2, consent="May we?")
+    assert crowd.join("first")
+    for reply in (client.get(crowd.link + PROLIFIC), client.post(crowd.link, {"participant": "a"})):
+        assert "The study is full" in reply.text
+        assert "?cc=FU11" in reply.text
+        assert "May we?" not in reply.text
+    refused = crowd.ask(participant="a")
+    assert (refused.status_code, refused.json()["code"]) == (409, "FU11")
+    assert Judge.objects.count() == 1
+
+
+def test_max_judges_counts_those_who_answer_and_briefly_those_who_do_not(crowd_of):
+    crowd = crowd_of(4, per_item=None, max_judges=2)
+    judges.add_judges(crowd.study, ["Invited"])
+    ann, idle = crowd.join("ann"), crowd.join("idle")
+    ann.answer(ann.next())
+    assert crowd.join("third") is None
+    crowd.wait(60)
+    assert crowd.join("third")
+    assert crowd.join("fourth") is None
+    assert (idle.next(), idle.standing()) == (None, ("full", "FU11"))
+    assert len(ann.answer_all()) == 3
+    update_study(crowd.study, max_judges=3)
+    assert crowd.join("fourth")
+
+
+def test_joining_again_and_again_blocks_a_study_briefly_and_leaves_few_rows(crowd_of, monkeypatch):
+    monkeypatch.setattr(joining, "MAX_UNSTARTED", 7)
+    crowd = crowd_of(2)
+    for wave in range(3):
+        flood = list(filter(None, (crowd.join(f"{wave}-{n}") for n in range(8))))
+        assert len(flood) == 6
+        for _ in range(joining.FIRST_LEASE_MINUTES):  # asking again and again renews nothing
+            crowd.wait(1)
+            flood[0].next()
+    honest = crowd.join("honest")
+    assert (len(honest.answer_all()), honest.standing()) == (2, ("finished", "C0DE"))
+    assert Judge.objects.count() == 8

@@ -12,7 +12,7 @@ from annotate.actions.judges import issue_shared_link
 FOR_ANYONE = {"annotate:index", "annotate:practise", "api:joining-practise"}
 FOR_THE_SHARED_LINK = {"annotate:join", "api:joining-join"}
 FOR_THE_JUDGES_LINK = {"annotate:judge", "annotate:assignment", "annotate:review"}
-FOR_THE_JUDGES_TOKEN = "api:judging-"
+FOR_THE_JUDGES_TOKEN = ("api:judging-", "api:joining-finish")
 
 
 def routes(patterns=None, prefix="/", namespace=""):
@@ -28,6 +28,7 @@ def routes(patterns=None, prefix="/", namespace=""):
 
 def filled(address, **values):
     address = re.sub(r"\(\?P<name>.*\)", "long.csv", address)
+    address = re.sub(r"\\.\(\?P<ending>.*\)", ".csv", address)
     return re.sub(
         r"(?:\(\?P<(\w+)>[^)]*\))|<(?:\w+:)?(\w+)>", lambda m: values[m[1] or m[2]], address
     )

@@ -79,3 +79,84 @@ def test_notes_on_training_and_checks_are_listed_after_those_on_items(open_study
         ("check", 1),
     ]
     assert queries.item_tasks(study).count() == 1
+
+
+def is_check(sheet):
+    return Assignment.objects.get(pk=sheet["assignment"]).task.role == "check"
+
+
+def work(script, *, skips):
+    """Go on until nothing is left, and give all that the judge can tell from doing so."""
+    told = []
+    while sheet := script.next():
+        reply = script.skip(sheet) if skips(sheet) else script.answer(sheet)
+        told.append((sheet["number"], reply.status_code, *script.standing("answered", "code")))
+    return told
+
+
+def test_training_cannot_be_skipped(open_study):
+    _, ann = open_study(3, 1, training=1)
+    first = ann.next()
+    assert ann.skip(first).status_code == 409
+    assert "cannot be skipped" in ann.press(first, do="skip").text
+    assert ann.next() == first
+
+
+@pytest.mark.parametrize("settings", [{}, {"checks": 2}, {"checks": 2, "cap": 4}, {"cap": 8}])
+def test_answering_one_and_skipping_the_rest_earns_no_code_until_they_are_answered(
+    crowd_of, settings
+):
+    ann = crowd_of(8, **{**settings, "reveal": "end"}).join("ann")
+    work(ann, skips=lambda sheet: sheet["number"] > 1)
+    [left] = ann.standing("to_answer")
+    page = ann.page().text
+    assert "You have not finished" in page
+    assert f" {left} " in page
+    assert "C0DE" not in page + ann.get("me").text
+    assert queries.by_judge([ann.judge.study.judges.get()])[0].status == "started"
+    assert (ann.post("reveal").status_code, ann.post("finish").status_code) == (409, 409)
+    ann.client.post(ann.path, {"skipped": ""})
+    assert len(ann.answer_all()) >= left
+    assert ann.standing() == ("finished", "C0DE")
+    assert ann.judge.study.judges.get().checked == settings.get("checks", 0)
+
+
+@pytest.mark.parametrize("checks", [0, 2])
+def test_a_judge_may_leave_an_item_or_two_but_not_three(crowd_of, checks):
+    crowd = crowd_of(9, per_item=None, checks=checks, check_every=4)
+    for leaves, outcome in [(2, "finished"), (3, "")]:
+        script, left = crowd.join(f"leaves-{leaves}"), set()
+
+        def skips(sheet, left=left, leaves=leaves):
+            if len(left) < leaves and not is_check(sheet):
+                left.add(sheet["number"])
+            return sheet["number"] in left
+
+        work(script, skips=skips)
+        assert script.standing("outcome") == (outcome,)
+
+
+def test_a_check_that_is_skipped_twice_still_stands_before_the_code(crowd_of):
+    ann = crowd_of(8, checks=1).join("ann")
+    work(ann, skips=is_check)
+    assert ann.standing("completion_code", "to_answer") == ("", 1)
+
+
+@pytest.mark.parametrize("cap", [None, 3])
+def test_a_skipped_check_and_a_skipped_item_are_followed_by_the_same(crowd_of, cap):
+    crowd = crowd_of(5, per_item=9, cap=cap, checks=2, check_every=2)
+    told, roles = set(), set()
+    for name in "abcdef":
+        script = crowd.join(name)
+        once = {2}
+
+        def skips(sheet, once=once):
+            if is_due := sheet["number"] in once:
+                roles.add(is_check(sheet))
+                once.clear()
+            return is_due
+
+        told.add(tuple(work(script, skips=skips)))
+    assert roles == {True, False}
+    [told] = told
+    assert told[-1] == (2, 201, (cap or 3) + 2, "C0DE")
