@@ -117,6 +117,7 @@ def eventful(open_study):
     cy.answer_all()
     ann.answer(late)
     ann.press(ann.next(), do="skip", comment="Unclear")
+    ann.skip(ann.next())  # where there are checks, it comes back once
     Adjudication.objects.create(
         question=study.question,
         task=study.tasks.filter(role="item")[0],

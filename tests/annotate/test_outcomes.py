@@ -5,12 +5,16 @@ import io
 from zipfile import ZipFile
 
 import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
-from annotate import exports
+from annotate import exports, queries
 from annotate.actions import judges
 from annotate.actions.studies import set_state, update_study
 from annotate.models import Judge
-from tests.annotate.judges import CODES
+from annotate.standings import standing_of
+from tests.annotate.judges import CODES, quiz_of
 
 
 def codes_in(script):
@@ -112,3 +116,22 @@ def test_the_platforms_ids_are_for_staff_and_can_be_forgotten(crowd_of, staff_cl
     stored = str(list(Judge.objects.values()))
     assert ("5a1b" in stored, "study-1" in stored) == (False, False)
     assert outcomes(staff_client)[0]["outcome"] == "finished"
+
+
+def test_an_upgrade_keeps_earned_codes_and_names_that_differ_in_case(db):
+    executor = MigrationExecutor(connection)
+    [latest] = executor.loader.graph.leaf_nodes("annotate")
+    old = executor.migrate([("annotate", "0005_own_questions_and_crowds")]).apps.get_model
+    rows = {"Bob": {"finished_at": timezone.now()}, "bob": {}, "Bot": {"excluded": True}}
+    for state in ("open", "closed"):
+        settings = {"slug": state, "state": state, "size": 9, "completion_code": "C0DE"}
+        study = old("annotate.Study").objects.create(dataset_id=quiz_of(9).pk, **settings)
+        for number, (name, row) in enumerate(rows.items(), 1):
+            study.judges.create(number=number, name=name, answered=1, **row)
+    connection.check_constraints()
+    MigrationExecutor(connection).migrate([latest])
+    codes = {
+        state: [standing_of(each).completion_code for each in queries.get_study(state).judges.all()]
+        for state in ("open", "closed")
+    }
+    assert codes == {"open": ["C0DE", "", ""], "closed": ["C0DE", "C0DE", ""]}
