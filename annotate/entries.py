@@ -9,6 +9,7 @@ from django.http import QueryDict
 from annotate import rules
 from annotate.models import Assignment, Judgment, Question, Study
 from annotate.questions import decoded
+from annotate.questions.text import Text
 from causalweb.core.errors import InputError
 
 Entries = Mapping[str, Sequence[str]]
@@ -39,6 +40,10 @@ class Edit:
             each.get(field, self.entries[field]) != self.entries[field] for each in self.shown
         )
 
+    def knows(self, field: str, stored: Iterable[str]) -> bool:
+        """Whether the page has seen these values, or else they were written elsewhere since."""
+        return any(each.get(field, []) == _tidied(stored) for each in self.shown)
+
     @property
     def answers(self) -> Entries:
         return {field: given for field, given in self.entries.items() if field not in NOTE_FIELDS}
@@ -59,6 +64,10 @@ def entries_of(study: Study, judgment: Judgment | None) -> dict[str, list[str]]:
         each.field: sorted(each.scheme.chosen(given[each.name])) if each.name in given else []
         for each in (study.question, *study.follow_ups)
     }
+
+
+def text_fields(study: Study) -> list[str]:
+    return [each.field for each in study.questions if isinstance(each.scheme, Text)]
 
 
 def given_to(question: Question, entries: Entries) -> object:

@@ -314,17 +314,13 @@ class Sheet:
         )
 
     @property
-    def only_marks(self) -> bool:
-        return all(isinstance(each.question.scheme, Spans) for each in self.questions)
-
-    @property
     def lists_parts(self) -> bool:
         """Whether the item's two parts stand above the questions.
 
         Alternatives and segments do unless a question that is always asked quotes them. Nothing
         does where judges only mark the text, since it would tell them what to mark.
         """
-        if self.only_marks:
+        if all(isinstance(each.question.scheme, Spans) for each in self.questions):
             return False
         always = (each for each in self.questions if not each.question.scheme.depends_on)
         return not {"first", "second"} <= {part for each in always for part in each.quoted_parts}

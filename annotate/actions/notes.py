@@ -1,12 +1,10 @@
 """What a judge leaves with an item beside an answer: a flag, a comment and a draft."""
 
-from collections.abc import Collection
-
 from django.db import transaction
 
 from annotate import queries
 from annotate.actions.judging import StaleAnswer, locked
-from annotate.entries import Entries, completed, entries_of
+from annotate.entries import Edit, Entries, completed, entries_of, text_fields
 from annotate.models import MAX_COMMENT_LENGTH, Assignment, Judge, Judgment, Stage, TaskRole
 from causalweb.core.errors import Conflict, InputError
 
@@ -25,11 +23,11 @@ def leave_note(
     *,
     flagged: bool | None = None,
     comment: str | None = None,
-    replacing: Collection[str] | None = None,
+    edit: Edit | None = None,
 ) -> Assignment:
     """A flag and a comment are no part of the answer, so they need no revision.
 
-    With `replacing`, a stored comment that is none of these was written elsewhere, and stays too.
+    If the comment comes from the `edit` of a page, one that the page has not seen stays too.
     """
     judge = locked(judge)
     if judge.stage in (Stage.CLOSED, Stage.STOPPED):
@@ -44,17 +42,21 @@ def leave_note(
     if flagged is not None:
         served.flagged = flagged
     if comment is not None:
-        is_known = replacing is None or served.comment.replace("\r\n", "\n") in replacing
+        is_known = not edit or edit.knows("comment", [served.comment])
         served.comment = comment if is_known else _both(served.comment, comment)
     served.save(update_fields=["flagged", "comment"])
     return served
 
 
 @transaction.atomic
-def keep_draft(judge: Judge, assignment: int, changes: Entries, revision: int | None) -> Assignment:
-    """Store changes to a form that showed this `revision` of the answer, or none.
+def keep_draft(
+    judge: Judge, assignment: int, edit: Edit, revision: int | None, *, is_late: bool = False
+) -> Assignment:
+    """Store the changes to a form that showed this `revision` of the answer, or none.
 
-    A draft belongs to one revision, so one that arrives late never covers a newer answer.
+    A draft belongs to one revision, so it never covers a newer answer. Where a field has been
+    changed elsewhere too, both texts are kept. Of two other values the edit's wins, unless it
+    `is_late`, having waited on a device.
     """
     judge = locked(judge)
     if judge.stage not in (Stage.JUDGING, Stage.WAITING):
@@ -63,7 +65,14 @@ def keep_draft(judge: Judge, assignment: int, changes: Entries, revision: int | 
     current = queries.current_judgment(served)
     if current and (revision != current.revision or served.task.role == TaskRole.TRAINING):
         raise StaleAnswer("You have answered this item elsewhere since, and that answer stands.")
-    draft = {**entries_of(judge.study, current), **served.draft, **changes}
+    draft = {**entries_of(judge.study, current), **served.draft}
+    for field, values in edit.changed_answers.items():
+        is_known = edit.knows(field, draft[field])
+        if not is_known and field in text_fields(judge.study):
+            both = _both("".join(draft[field]), "".join(values))
+            draft[field] = [both] if both else []
+        elif is_known or not is_late:
+            draft[field] = values
     if _adds_nothing(draft, served, current):
         draft = {}
     else:
@@ -82,7 +91,7 @@ def _both(stored: str, sent: str) -> str:
         return stored
     if len(both := sent if stored in sent else f"{stored}\n{sent}") > MAX_COMMENT_LENGTH:
         raise Conflict(
-            "This comment is not saved: with the one that you wrote elsewhere, it passes "
+            "This text is not saved: with the one that you wrote elsewhere, it passes "
             f"{MAX_COMMENT_LENGTH:,} characters."
         )
     return both

@@ -15,7 +15,7 @@ from annotate import queries
 from annotate.actions import judging, notes
 from annotate.actions.judges import JudgeInvitation
 from annotate.comparisons import side_by_side, tallies
-from annotate.entries import Edit, answers_in, completed, note_entries
+from annotate.entries import Edit, answers_in, completed, note_entries, text_fields
 from annotate.models import Assignment, Judgment, Reveal, Stage, TaskRole
 from annotate.serializers.judging import AnswerFormSerializer, NoteSerializer
 from annotate.sheets import may_answer, sheet_of, sheets_of
@@ -39,8 +39,7 @@ def assignment(request: HttpRequest, seat: JudgeInvitation, number: int) -> Http
     try:
         form = _Form.posted(request, served)
         if wish == "save":
-            kept = form.keep()
-            return JsonResponse({"comment": kept.comment, "saved": _what_is_saved(kept)})
+            return _saved(form.keep())
         return _go_to(request, seat, _act(seat, form, wish))
     except CausalwebError as error:
         if wish == "save":
@@ -80,6 +79,7 @@ class _Form:
     comment: str
     revision: int | None
     seconds: float | None
+    is_late: bool
 
     @classmethod
     def posted(cls, request: HttpRequest, served: Assignment) -> "_Form":
@@ -89,7 +89,9 @@ class _Form:
             )
         edit = Edit.of(request.POST, served.judge.study)
         sent, comment = parse(AnswerFormSerializer, request.POST), "".join(edit.entries["comment"])
-        return cls(served, edit, comment, sent.get("revision"), sent.get("seconds"))
+        return cls(
+            served, edit, comment, sent.get("revision"), sent.get("seconds"), "late" in request.POST
+        )
 
     def keep_note(self) -> Assignment:
         served, edit = self.served, self.edit
@@ -99,17 +101,14 @@ class _Form:
             )
         if edit.changes("comment"):
             parse(NoteSerializer, {"assignment": served.pk, "comment": self.comment})
-            known = ["".join(each.get("comment", ())) for each in edit.shown]
-            served = notes.leave_note(
-                served.judge, served.pk, comment=self.comment, replacing=known
-            )
+            served = notes.leave_note(served.judge, served.pk, comment=self.comment, edit=edit)
         return served
 
     def keep_draft(self) -> Assignment | None:
-        changes, served = self.edit.changed_answers, self.served
-        return (
-            notes.keep_draft(served.judge, served.pk, changes, self.revision) if changes else None
-        )
+        if not self.edit.changed_answers:
+            return None
+        judge, pk = self.served.judge, self.served.pk
+        return notes.keep_draft(judge, pk, self.edit, self.revision, is_late=self.is_late)
 
     def keep(self) -> Assignment:
         """Store the note and the draft. A refusal of one does not cost the other."""
@@ -195,6 +194,13 @@ def _go_to(
     response = _sheet(request, replace(seat, judge=goal.judge), goal)
     response["Content-Location"] = path
     return response
+
+
+def _saved(kept: Assignment) -> HttpResponse:
+    """The reply to a save. Its texts may include what was written in another tab."""
+    drafted = [field for field in text_fields(kept.judge.study) if field in kept.draft]
+    texts = {"comment": kept.comment, **{field: "".join(kept.draft[field]) for field in drafted}}
+    return JsonResponse({"saved": _what_is_saved(kept), "texts": texts})
 
 
 def _what_is_saved(served: Assignment) -> str:

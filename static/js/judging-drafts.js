@@ -103,23 +103,24 @@ export class Draft {
     });
     [this.#flight, this.#isOffline] = [null, false];
     if (this.#isLeft) return;
-    const { detail, saved, comment } = outcomeOf(reply);
+    const { detail, saved, texts } = outcomeOf(reply);
     if (detail && isSame(sent, this.#state())) {
       release(request);
       return this.#say(`Not saved. ${detail}`, true);
     }
     if (!detail) {
       this.#saved = saved;
-      this.#shown = [{ ...sent, comment: [comment] }];
-      this.#takeComment(sent.comment.join(""), comment);
+      this.#shown = [sent];
+      for (const [field, stored] of Object.entries(texts)) this.#takeText(field, stored);
     }
     this.#changed(PAUSE_MS);
   }
 
   /** The server keeps what was written in another tab, and so must the box. */
-  #takeComment(sent, stored) {
-    const box = this.#form.elements.comment;
-    if (stored === sent) return;
+  #takeText(field, stored) {
+    const [box, sent] = [this.#form.elements[field], this.#shown[0][field]?.join("")];
+    if (stored === sent || box.matches(":disabled")) return;
+    this.#shown[0][field] = [stored];
     if (box.value.trim() === sent && !stored.endsWith(sent)) box.value = stored;
     else box.setRangeText(sent && stored.endsWith(sent) ? stored.slice(0, -sent.length) : `${stored}\n`, 0, 0, "preserve");
   }

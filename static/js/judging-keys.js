@@ -65,7 +65,7 @@ function onKey(event) {
   }
   if (target.matches(TYPED_IN)) return onKeyInBox(event);
   if (key === "Enter" && target.matches("a, button, summary")) return;
-  if (key.startsWith("Arrow") && target.matches("[data-question] input, .scroll")) return;
+  if (key.startsWith("Arrow") && target.matches("[data-question] *, .scroll")) return;
   const isHandled = !event.repeat && (answerInTurn(key) || press(key));
   // Left to itself, Enter on a checkbox would press the form's first button.
   if (isHandled || key === "Enter") event.preventDefault();

@@ -118,7 +118,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 async function catchUp(requests) {
   let [page, refusal] = [null, ""];
   for (const request of requests) {
-    const reply = await send(request);
+    const reply = await send({ ...request, body: `${request.body}&late=` });
     if (request.isDraft) refusal = outcomeOf(reply).detail ?? refusal;
     page = request.isDraft || reply.status === NO_CONTENT ? null : reply;
   }

@@ -47,7 +47,7 @@ def stored(number=1):
 
 def test_a_half_filled_form_is_kept_until_it_is_answered(ann):
     reply = Tab(ann).press("save", why="So far", flagged="on", comment="Hm")
-    assert reply.json() == {"comment": "Hm", "saved": "Draft saved. It is not an answer yet."}
+    assert reply.json()["saved"] == "Draft saved. It is not an answer yet."
     assert ">So far</textarea>" in ann.page("1/").text
     assert "Item 1, which has no answer" in words(Tab(ann).press("review", answer="a"))
     assert history() == []
@@ -90,9 +90,16 @@ def test_a_stale_tab_undoes_nothing_that_it_did_not_touch_and_no_comment(ann):
     stale = Tab(ann)
     Tab(ann).press("save", why="Later", flagged="on", comment="From the phone")
     reply = stale.press("save", answer="b", comment="From the desk")
-    assert reply.json()["comment"] == stored().comment == "From the phone\nFrom the desk"
+    assert reply.json()["texts"]["comment"] == stored().comment == "From the phone\nFrom the desk"
     assert stored().flagged
     assert stored().draft == {"answer": ["b"], "details.why": ["Later"]}
+
+
+def test_a_draft_that_waited_on_a_device_undoes_no_later_one(ann):
+    waiting = Tab(ann)
+    Tab(ann).press("save", answer="b", why="Later")
+    waiting.press("save", answer="a", why="Earlier", late="")
+    assert stored().draft == {"answer": ["b"], "details.why": ["Later\nEarlier"]}
 
 
 def test_a_save_whose_reply_was_lost_is_not_taken_for_another_tabs(ann):

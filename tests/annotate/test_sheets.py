@@ -18,7 +18,7 @@ SEGMENTS = DirectionItem(
 def test_any_type_can_come_first(network, question, one, other):
     ann = judge_of(quiz_of(1), question, reveal="after")
     sheet = ann.next()
-    is_listed = "First causeRain. Second causeA storm." in words(ann.page("1/"))
+    is_listed = "causes: FirstRain. SecondA storm." in words(ann.page("1/"))
     assert is_listed == (question["type"] != "span")
     ann.press(sheet, answer=one)
     stale = ann.press(sheet, answer=other)
