@@ -85,10 +85,6 @@ class SystemTally:
         return self.agreed + self.differed
 
     @property
-    def with_evidence(self) -> int:
-        return self.items - self.no_evidence
-
-    @property
     def medians(self) -> list[tuple[str, int, float]]:
         """Each answer, how often the judge gave it, and the system's median score there."""
         return [(a, len(found), median(found)) for a, found in sorted(self.scores.items())][::-1]

@@ -1,7 +1,5 @@
 import json
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -26,11 +24,6 @@ def markdown(text: str) -> SafeString:
 def general(prompt: str) -> str:
     """A question's prompt, for no item in particular."""
     return filled(prompt, ANY_ITEM)
-
-
-@register.filter
-def at(mapping: Mapping[str, Any] | None, key: str) -> Any:
-    return mapping.get(key, "") if mapping else ""
 
 
 @register.filter

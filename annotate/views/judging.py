@@ -4,25 +4,23 @@ They are plain forms. judging.js adds keyboard shortcuts, saves a form while it 
 resends what got no reply.
 """
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from annotate import queries
-from annotate.actions import judging, notes
+from annotate.actions import judging
 from annotate.actions.judges import JudgeInvitation
 from annotate.comparisons import side_by_side, tallies
-from annotate.entries import Edit, answers_in, completed, note_entries, text_fields
-from annotate.models import Assignment, Judgment, Reveal, Stage, TaskRole
-from annotate.serializers.judging import AnswerFormSerializer, NoteSerializer
+from annotate.entries import Edit, completed, note_entries, text_fields
+from annotate.models import Assignment, Reveal, Stage, TaskRole
 from annotate.sheets import may_answer, sheet_of, sheets_of
+from annotate.views.item_form import ItemForm
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.pagination import page_of
-from causalweb.web.parameters import parse
 
 Status = Assignment.Status
 
@@ -37,7 +35,7 @@ def assignment(request: HttpRequest, seat: JudgeInvitation, number: int) -> Http
         return _sheet(request, seat, served)
     wish, form = request.POST.get("do", "answer"), None
     try:
-        form = _Form.posted(request, served)
+        form = ItemForm.posted(request, served)
         if wish == "save":
             return _saved(form.keep())
         return _go_to(request, seat, _act(seat, form, wish))
@@ -70,82 +68,7 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     )
 
 
-@dataclass(frozen=True)
-class _Form:
-    """An item's form as it was posted, and the ways to store it."""
-
-    served: Assignment
-    edit: Edit
-    comment: str
-    revision: int | None
-    seconds: float | None
-    is_late: bool
-
-    @classmethod
-    def posted(cls, request: HttpRequest, served: Assignment) -> "_Form":
-        if request.POST.get("assignment") != str(served.pk):
-            raise Conflict(
-                "The study has changed since that page was shown. Here is your item now."
-            )
-        edit = Edit.of(request.POST, served.judge.study)
-        sent, comment = parse(AnswerFormSerializer, request.POST), "".join(edit.entries["comment"])
-        return cls(
-            served, edit, comment, sent.get("revision"), sent.get("seconds"), "late" in request.POST
-        )
-
-    def keep_note(self) -> Assignment:
-        served, edit = self.served, self.edit
-        if edit.changes("flagged"):  # by itself, since the comment may be refused
-            served = notes.leave_note(
-                served.judge, served.pk, flagged=bool(edit.entries["flagged"])
-            )
-        if edit.changes("comment"):
-            parse(NoteSerializer, {"assignment": served.pk, "comment": self.comment})
-            served = notes.leave_note(served.judge, served.pk, comment=self.comment, edit=edit)
-        return served
-
-    def keep_draft(self) -> Assignment | None:
-        if not self.edit.changed_answers:
-            return None
-        judge, pk = self.served.judge, self.served.pk
-        return notes.keep_draft(judge, pk, self.edit, self.revision, is_late=self.is_late)
-
-    def keep(self) -> Assignment:
-        """Store the note and the draft. A refusal of one does not cost the other."""
-        try:
-            noted = self.keep_note()
-        finally:
-            drafted = self.keep_draft()
-        return drafted or noted
-
-    def submit(self, *, with_next: bool = False) -> judging.Receipt:
-        judge = self.served.judge
-        try:
-            return judging.submit(
-                judge,
-                self.served.pk,
-                **answers_in(self.edit.answers, judge.study),
-                revision=self.revision,
-                seconds=self.seconds,
-                via=Judgment.Via.PAGE,
-                with_next=with_next,
-            )
-        except CausalwebError:
-            with suppress(CausalwebError):
-                self.keep_draft()
-            raise
-
-    def leave(self) -> None:
-        """A changed answer that is complete becomes a revision. Anything else stays a draft."""
-        served, answers = self.served, self.edit.answers
-        is_changed = self.edit.changed_answers or answers == served.draft
-        if served.status == Status.ANSWERED and is_changed and completed(answers, served):
-            self.submit()
-        else:
-            self.keep_draft()
-
-
-def _act(seat: JudgeInvitation, form: _Form, wish: str) -> Assignment | str | None:
+def _act(seat: JudgeInvitation, form: ItemForm, wish: str) -> Assignment | str | None:
     """Do what the pressed button asks, and give the item or the address to go to, if any."""
     judge, served = seat.judge, form.served
     try:
@@ -238,7 +161,7 @@ def _sheet(
             sheet = replace(sheet, sent=refused.answers)
     context |= {
         "sheet": sheet,
-        "saved": _what_is_saved(served),
+        "saved": "" if problem else _what_is_saved(served),
         "rows": side_by_side(sheet),
         "is_final": is_final,
         # Not while answers can be given, or the page would invite a judge to look them up.

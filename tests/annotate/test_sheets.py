@@ -28,7 +28,7 @@ def test_any_type_can_come_first(network, question, one, other):
     assert "Both systems picked “Rain”." in words(page)
     review = words(ann.page("review/"))
     assert f"You {page.context['sheet'].yours} Causal strength" in review
-    assert "1 of 1 items have evidence" in review
+    assert "Scored 1 item 0 with no evidence" in review
     assert not {"Agrees", "Differs", "Your answer "} & {*words(page).split(), *review.split()}
     assert Judgment.objects.count() == 2
 
