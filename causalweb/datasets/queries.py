@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import PROTECT, Count, F, Func, Model, Q, QuerySet, TextField
+from django.db.models.fields.json import KT
 
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.items import AnyItem, Kind
@@ -9,6 +10,11 @@ from causalweb.datasets.catalog import BENCHMARKS, Benchmark
 from causalweb.datasets.models import Dataset, Item
 
 _SEARCHED = ("premise", "first", "second", "sentence", "cause", "effect")
+_WEIGHED = {
+    Kind.CHOICE: [("premise", "first"), ("premise", "second")],
+    Kind.DIRECTION: [("first", "second")],
+    Kind.PAIR: [("cause", "effect")],
+}
 
 
 def find_dataset(name: str) -> Dataset | None:
@@ -43,6 +49,13 @@ def select_items(
 
 def core_items(items: QuerySet[Item]) -> Iterator[AnyItem]:
     return (item.to_core() for item in items.iterator(chunk_size=5000))
+
+
+def text_pairs(dataset: Dataset) -> Iterator[tuple[str, str]]:
+    """Each two texts that systems weigh together, in no set direction. It builds no items."""
+    for one, other in _WEIGHED[Kind(dataset.kind)]:
+        texts = dataset.items.order_by().values_list(KT(f"content__{one}"), KT(f"content__{other}"))
+        yield from texts.iterator(chunk_size=5000)
 
 
 def has_claims(dataset: Dataset) -> bool:

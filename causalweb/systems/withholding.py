@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from causalweb.accounts.models import User
-from causalweb.core.items import AnyItem, Kind
+from causalweb.core.items import AnyItem
 from causalweb.core.network import Edges
-from causalweb.core.network.counts import Integers
+from causalweb.core.network.counts import UNKNOWN, Integers
 from causalweb.core.systems.protocol import TextPair
 from causalweb.core.text.lexicon import normal_form
 from causalweb.core.text.wordlists import STOP_WORDS
 from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import core_items
+from causalweb.datasets.queries import text_pairs
 from causalweb.networks.cache import kept
 from causalweb.networks.counts import StoredCounts, counts_of
 from causalweb.networks.models import Network
@@ -107,21 +107,36 @@ class _Index:
     """A dataset's pairs of texts as one network's systems see them.
 
     Each of the two `sides` has a row for each term and a column for each pair. `edges` has the
-    sorted keys, both ways round, of the pairs that are one term on either side.
+    sorted keys, both ways round, of the pairs that are one term on either side: a text's only
+    term, or the whole text, which may be a term of several words.
     """
 
-    def __init__(self, counts: StoredCounts, pairs: Sequence[TextPair]) -> None:
-        terms = {text: _terms(counts, text) for text in set(chain(*pairs))}
-        rows: dict[str, int] = defaultdict(count().__next__)
-        ids = [[[rows[term] for term in terms[pair[n]]] for pair in pairs] for n in (0, 1)]
-        self._rows = dict(rows)
-        self._sides = [_incidence(side, len(rows)) for side in ids]
-        self._sizes = np.add(*(side.sum(axis=0) for side in self._sides))
+    def __init__(self, counts: StoredCounts, pairs: Iterable[TextPair]) -> None:
+        # Texts are many and repeat, so each is read once and is a number from then on.
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ends = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pairs)), np.int32)
+        firsts, seconds = ends.reshape(-1, 2).T
+        terms = [_terms(counts, text) for text in numbers]
 
-        ends = {text: _as_one_term(counts, text, own) for text, own in terms.items()}
-        edges = [edge for first, second in pairs for edge in product(ends[first], ends[second])]
-        firsts, seconds = np.array(edges, dtype=np.int64).reshape(-1, 2).T
-        self.edges = np.union1d(_keys(firsts, seconds), _keys(seconds, firsts))
+        rows: dict[str, int] = defaultdict(count().__next__)
+        cells = np.fromiter(map(rows.__getitem__, chain.from_iterable(terms)), np.int32)
+        starts = np.cumsum([0, *map(len, terms)], dtype=np.int32)
+        by_text = sparse.csc_array(
+            (np.ones(len(cells), np.int8), cells, starts), shape=(len(rows), len(terms))
+        )
+        self._rows = dict(rows)
+        self._sides = by_text[:, firsts].tocsr(), by_text[:, seconds].tocsr()
+        self._sizes = np.diff(starts)[firsts] + np.diff(starts)[seconds]
+
+        term_id = counts.vocabulary.id
+        whole = np.array([term_id(text.lower()) for text in numbers], np.int64)
+        only = np.array([term_id(own[0]) if len(own) == 1 else UNKNOWN for own in terms], np.int64)
+        keys = [
+            _keys(one[a], other[b])[(one[a] != UNKNOWN) & (other[b] != UNKNOWN)]
+            for one, other in product((whole, only), repeat=2)
+            for a, b in ((firsts, seconds), (seconds, firsts))
+        ]
+        self.edges = np.unique(np.concatenate(keys))
 
     @property
     def bytes(self) -> int:
@@ -143,10 +158,7 @@ class _Index:
 
 @kept(size=lambda index: index.bytes)
 def _index(dataset: Dataset, network: Network) -> _Index:
-    # The second pair of a direction item is only the first one reversed.
-    wanted = 1 if dataset.kind == Kind.DIRECTION else 2
-    pairs = {pair for item in core_items(dataset.items.all()) for pair in item.pairs()[:wanted]}
-    return _Index(counts_of(network), list(pairs))
+    return _Index(counts_of(network), text_pairs(dataset))
 
 
 def _terms(counts: StoredCounts, text: str) -> Sequence[str]:
@@ -156,19 +168,6 @@ def _terms(counts: StoredCounts, text: str) -> Sequence[str]:
         return found
     words = set(re.findall(r"\w+", normal_form(text)))
     return list(words - STOP_WORDS or words or {text})
-
-
-def _as_one_term(counts: StoredCounts, text: str, terms: Sequence[str]) -> set[int]:
-    """The ids of the text itself, which may be a term of several words, and of its only term."""
-    forms = {normal_form(text), *(terms if len(terms) == 1 else ())}
-    return {counts.vocabulary.id(form) for form in forms if form in counts.vocabulary}
-
-
-def _incidence(columns: Sequence[Sequence[int]], height: int) -> sparse.csr_array:
-    rows = np.fromiter(chain(*columns), dtype=np.int32)
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    cells = np.ones(len(rows), dtype=np.int8), rows, starts
-    return sparse.csc_array(cells, shape=(height, len(columns))).tocsr()
 
 
 def _keys(causes: Integers, effects: Integers) -> Integers:

@@ -71,8 +71,10 @@ def test_rewording_does_not_help_and_other_texts_are_scored(open_study, dataset,
 
 def test_an_item_without_terms_is_known_by_its_words(open_study, client):
     items = [PairItem(key="1", cause="He did it.", effect="Zorkville xqzt")]
+    items += [PairItem(key="2", cause="1984", effect="null")]
     open_study(dataset=create_dataset("odd", items))
     assert is_withheld(client, pair("he DID it", "the zorkville, xqzt!"))
+    assert is_withheld(client, pair("1984", "null"))
     assert not is_withheld(client, pair("She was there.", "Blorp"))
 
 
