@@ -34,7 +34,8 @@ def is_blind(script):
 
 def see_scores(browser, script):
     script.answer_all()
-    browser.post(f"{script.path}review/", follow=True)
+    script.post("reveal")
+    browser.get(f"{script.path}review/")
 
 
 def go_on(browser, *scripts):
