@@ -8,7 +8,7 @@ from annotate.findings.queries import JudgedStudy, Measure
 from annotate.models import Adjudication, Assignment, Question
 from annotate.questions import AnswerOption
 from causalweb.core import stats
-from causalweb.core.errors import InputError, quoted
+from causalweb.core.errors import InputError, NotFound, quoted
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Dispute:
         return [(each, texts.get(each.answer, each.answer)) for each in reversed(self.history)]
 
 
-def applies(judged: JudgedStudy) -> bool:
-    return judged.measure is Measure.LABELS
+def applies(question: Question) -> bool:
+    return Measure.of(question.scheme) is Measure.LABELS
 
 
 def queue(judged: JudgedStudy, *, settled: bool) -> list[stats.Vote]:
@@ -57,7 +57,7 @@ def queue(judged: JudgedStudy, *, settled: bool) -> list[stats.Vote]:
 
     Either way, only those with an answer that the filters let through.
     """
-    rulings(judged.question)
+    _check_applies(judged.question)
     votes = [vote for vote in judged.majority.votes if (vote.item in judged.settled) == settled]
     if settled:
         return votes
@@ -72,6 +72,8 @@ def count_filtered_out(judged: JudgedStudy) -> int:
 
 
 def dispute(judged: JudgedStudy, key: str) -> Dispute:
+    if not judged.contents([key]):
+        raise NotFound(f"The study has no item {quoted(key)}.")
     votes = (vote for vote in judged.majority.votes if vote.item == key)
     return disputes(judged, [next(votes, stats.Vote(key, None, {}))])[0]
 
@@ -116,14 +118,18 @@ def history(judged: JudgedStudy, keys: list[str] | None = None) -> dict[str, lis
 
 
 def rulings(question: Question) -> list[AnswerOption]:
-    """The options that an item can be settled with. A question that has none is refused."""
+    """The options that an item can be settled with."""
+    _check_applies(question)
     scheme = question.scheme
-    if Measure.of(scheme) is not Measure.LABELS:
-        raise InputError(
-            f"{quoted(question.name)} is a {question.type} question. Only one that is answered "
-            "with a single option is adjudicated."
-        )
     return [option for option in scheme.options if option.value != scheme.unknown]
+
+
+def _check_applies(question: Question) -> None:
+    if not applies(question):
+        raise InputError(
+            f"{quoted(question.name)} is a {question.type} question. Only one of the type single "
+            "is adjudicated."
+        )
 
 
 def _leading_share(vote: stats.Vote) -> float:

@@ -98,8 +98,11 @@ class FreezeSerializer(serializers.Serializer):
     name = serializers.CharField(help_text="The name of the new dataset.")
 
 
-class ItemKeySerializer(QuestionOptionSerializer):
+class CardSerializer(serializers.Serializer):
     item = serializers.CharField(trim_whitespace=False)
+
+
+class ItemKeySerializer(CardSerializer, QuestionOptionSerializer):
     note = _text("Why.", max_length=MAX_COMMENT_LENGTH)
     revision = serializers.IntegerField(
         default=None,

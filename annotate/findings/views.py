@@ -13,9 +13,8 @@ from django_htmx.http import reswap
 from annotate.actions.ratings import attach_ratings
 from annotate.findings import actions, disputes, parts, queries, serializers, wording
 from annotate.findings.document import AnswerList
-from annotate.findings.queries import Judged
+from annotate.findings.queries import Judged, JudgedStudy, Measure
 from annotate.findings.serializers import ruling_in, study_at, upload_at
-from annotate.models import TaskRole
 from annotate.queries import get_study
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.core.errors import CausalwebError, Conflict, InputError
@@ -54,7 +53,7 @@ def score(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def queue(request: StaffRequest, slug: str) -> HttpResponse:
     judged = study_at(request.GET, slug)
-    if not disputes.applies(judged):
+    if not disputes.applies(judged.question):
         return _back(request, "findings:index", slug)
     context = _study_frame(judged, "queue") | _queue(request, judged)
     context["disputes"] = disputes.disputes(judged, list(context["page"]))
@@ -65,8 +64,8 @@ def queue(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def settle(request: StaffRequest, slug: str) -> HttpResponse:
     """htmx gets the item's card alone, so that what is typed on the others stays."""
-    study, key, status = get_study(slug), request.POST.get("item", ""), 200
-    is_reopening = "reopen" in request.POST
+    study, status, is_reopening = get_study(slug), 200, "reopen" in request.POST
+    key = parse(serializers.CardSerializer, request.POST)["item"]
     card: dict[str, Any] = {"is_reopening": is_reopening}
     try:
         if is_reopening:
@@ -78,8 +77,6 @@ def settle(request: StaffRequest, slug: str) -> HttpResponse:
     except Conflict:
         status, card = 409, card | {"typed": request.POST, "is_conflict": True}
     except InputError as error:
-        if "\0" in key or not study.tasks.filter(item__key=key, role=TaskRole.ITEM).exists():
-            raise
         status, card = 400, card | {"typed": request.POST, "problem": str(error)}
     is_htmx = "HX-Request" in request.headers
     if status == 200 and not is_htmx:
@@ -94,7 +91,7 @@ def settle(request: StaffRequest, slug: str) -> HttpResponse:
     return render(request, "annotate/findings/queue.html", context, status=status)
 
 
-def _queue(request: StaffRequest, judged: queries.JudgedStudy) -> dict[str, Any]:
+def _queue(request: StaffRequest, judged: JudgedStudy) -> dict[str, Any]:
     settled = parse(serializers.QueueOptionsSerializer, request.GET)["settled"]
     return {
         "judged": judged,
@@ -172,15 +169,19 @@ def attach(request: StaffRequest, key: str) -> HttpResponse:
 
 def _frame(judged: Judged, part: str) -> dict[str, Any]:
     tabs = [(name, found.title) for name, found in parts.parts_of(judged).items()]
-    if isinstance(judged, queries.JudgedStudy) and disputes.applies(judged) and not judged.is_scale:
+    if isinstance(judged, JudgedStudy) and disputes.applies(judged.question) and judged.has_labels:
         tabs.insert(2, ("queue", "Adjudicate"))
-    uses_consensus = (
-        part in ("consensus", "table-6", "lean", "models", "methods") and judged.has_labels
-    )
-    return {"judged": judged, "part": part, "tabs": tabs, "uses_consensus": uses_consensus}
+    with_consensus = ("consensus", "table-6", "lean", "models", "methods")
+    return {
+        "judged": judged,
+        "part": part,
+        "tabs": tabs,
+        "uses_consensus": judged.has_labels and part in with_consensus,
+        "uses_level": judged.measure is not Measure.RATINGS or part not in ("systems", "models"),
+    }
 
 
-def _study_frame(judged: queries.JudgedStudy, part: str) -> dict[str, Any]:
+def _study_frame(judged: JudgedStudy, part: str) -> dict[str, Any]:
     study, root = judged.study, reverse("findings:index", args=[judged.name])
     return _frame(judged, part) | {
         "study": study,

@@ -72,13 +72,16 @@ def test_a_ruling_loses_nothing_and_overwrites_nothing_unseen(page, page_errors,
         card.get_by_label("Note").fill(note)
     first.get_by_role("button", name="Settle").dblclick()
     expect(first).to_contain_text("Settled by researcher as “Yes”")
+    first.get_by_role("button", name="Reopen").hover()
+    page.mouse.down(click_count=2)  # the second click of a slow double click
+    page.mouse.up(click_count=2)
     expect(page.get_by_role("heading", name="2 disputed items")).to_be_visible()
 
     settle(study, "1", answer="no", note="<b>Theirs", user=User(username="bo"))
     second.get_by_role("button", name="Settle").click()
     expect(second.get_by_role("alert")).to_contain_text("bo settled this item as “No”")
     expect(second.get_by_role("alert")).to_be_focused()
-    assert Adjudication.objects.filter(task__item__key="1").count() == 1
+    assert Adjudication.objects.count() == 2
     assert_accessible(page)
     second.get_by_role("button", name="Replace their ruling").click()
     expect(second.get_by_role("listitem")).to_contain_text(["Note: Mine", "Note: <b>Theirs"])

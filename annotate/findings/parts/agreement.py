@@ -80,11 +80,10 @@ def _summary(judged: Judged) -> str:
 
 
 def size(judged: Judged) -> str:
-    ratings = judged.ratings
-    return (
-        f"{counted(len(ratings.judges), 'judge')} gave {counted(len(ratings), 'judgment')} of "
-        f"{counted(len(ratings.items), 'item')}."
-    )
+    ratings, is_later = judged.ratings, isinstance(judged, JudgedStudy) and judged.question.position
+    given = counted(len(ratings), "answer" if is_later else "judgment")
+    judges, items = counted(len(ratings.judges), "judge"), counted(len(ratings.items), "item")
+    return f"{judges} gave {given} {'on' if is_later else 'of'} {items}."
 
 
 def _overall(judged: Judged) -> Iterator[Piece]:
