@@ -72,6 +72,14 @@ def test_a_training_item_has_no_skip_and_a_check_is_like_any_item(open_study):
     assert skips == [False, True, True]
 
 
+def test_a_skipped_item_says_why_it_is_back_and_has_its_draft(network):
+    question = asking("right", "single", "1", "2", graded=True)
+    ann = judge_of(quiz_of(1), question, FIRSTS["text"][0], checks=1, gold_dataset=quiz_of(2))
+    ann.press(ann.next(), do="skip", **{"details.reason": "Unsure"})
+    page = ann.press(ann.next(), answer="1", **{"details.reason": "Sure"})
+    assert ("it has come back" in page.text, ">Unsure</textarea>" in page.text) == (True, True)
+
+
 def test_a_script_is_told_how_to_answer_each_question(network):
     after = {"question": "odds", "min": 1}
     follow_up = asking("sure", "scale", 1, 2, 3, required=False, after=after)
