@@ -49,7 +49,7 @@ def judge_page(
         "home": seat.path,
         "judge": judge,
         "study": study,
-        "done": judge.answered + judge.checked,
+        "done": judge.done,
         "most": judge.most,
     }
     return render(request, f"annotate/judging/{name}.html", context)
