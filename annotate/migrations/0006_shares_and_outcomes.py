@@ -9,6 +9,7 @@ def keep_codes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     judges = apps.get_model("annotate", "Judge").objects.filter(answered__gt=0, excluded=False)
     was_closed_on = models.Q(study__state="closed") & ~models.Q(study__completion_code="")
     judges.filter(models.Q(finished_at__isnull=False) | was_closed_on).update(outcome="finished")
+    schema_editor.connection.check_constraints()  # or the new indexes could not be made
 
 
 class Migration(migrations.Migration):
