@@ -17,8 +17,10 @@ install: .venv/installed
 
 models: .venv/installed-models
 
+# In their own order the slow files come early, so that no worker is left with one at the end.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/models $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder \
+		--ignore tests/models $(ARGS)
 
 test-models: .venv/installed-dev .venv/installed-models
 	$(BIN)/pytest tests/models $(ARGS)

@@ -42,8 +42,9 @@ class _Definition(serializers.Serializer):
         if isinstance(data, dict):
             data = {key.strip().lower(): value for key, value in data.items() if value is not None}
             for key in sorted(data.keys() - self.fields.keys()):
-                known = listed(get_close_matches(key, self.fields) or self.fields, last="or")
-                problem = f"{quoted(key)} is no setting. Did you mean {known}?"
+                close = listed(get_close_matches(key, self.fields), last="or")
+                advice = f"Did you mean {close}?" if close else "Leave it out."
+                problem = f"{quoted(key)} is no setting. {advice}"
                 raise serializers.ValidationError({"non_field_errors": [problem]})
         return super().to_internal_value(data)
 
@@ -85,7 +86,7 @@ class _TypeField(serializers.CharField):
 
 class QuestionSerializer(_Definition):
     name = serializers.SlugField(
-        max_length=50, error_messages={"invalid": "Use letters, digits, _ and -, with no spaces."}
+        max_length=50, error_messages={"invalid": "Use a to z, digits, _ and -, with no spaces."}
     )
     type = _TypeField(help_text="single, multiple, scale, slider, text or span")
     prompt = serializers.CharField(
