@@ -173,6 +173,8 @@ def _check_may_answer(judge: Judge) -> None:
 
 def _answer(served: Assignment, judgment: Judgment) -> None:
     judge, task, study = served.judge, served.task, served.judge.study
+    if has_lost_slot(judge):
+        raise Conflict("The study has filled up while you were away, and has no place for you.")
     # Where there are checks, a skipped item has counted towards the cap already.
     if served.status == Status.SKIPPED and study.cap is not None and not study.checks:
         held = judge.assignments.filter(status=Status.LEASED, task__role=TaskRole.ITEM).count()

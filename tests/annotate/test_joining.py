@@ -229,10 +229,12 @@ def test_max_judges_counts_those_who_answer_and_briefly_those_who_do_not(crowd_o
     judges.add_judges(crowd.study, ["Invited"])
     ann, idle = crowd.join("ann"), crowd.join("idle")
     ann.answer(ann.next())
+    held = idle.next()
     assert crowd.join("third") is None
     crowd.wait(60)
     assert crowd.join("third")
     assert crowd.join("fourth") is None
+    assert idle.answer(held).status_code == 409
     assert (idle.next(), idle.standing()) == (None, ("full", "FU11"))
     assert len(ann.answer_all()) == 3
     update_study(crowd.study, max_judges=3)

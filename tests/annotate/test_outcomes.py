@@ -87,11 +87,13 @@ def test_without_codes_a_judge_goes_on_when_there_is_more_to_do(open_study):
     assert len(ann.answer_all()) == 1
 
 
-def test_a_judge_without_a_code_to_lose_may_compare_despite_skips(open_study):
+def test_a_judge_without_a_code_to_lose_may_compare_despite_skips(open_study, staff_client):
     _, ann = open_study(2, 1)
     ann.answer(ann.next()), ann.skip(ann.next())
     assert ann.post("reveal").status_code == 204
     assert ann.standing("outcome") == ("ended",)
+    for page in ("/studies/pilot/", "/studies/pilot/judges/"):
+        assert "Not blind" in staff_client.get(page).text
 
 
 @pytest.mark.parametrize("settings", [{"cap": 2}, {"per_item": None}, {}])
