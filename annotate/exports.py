@@ -41,9 +41,9 @@ QUESTION = ("name", "type", "prompt", "settings")
 JUDGE = (
     *("number", "is_expert", "joined_at", "consented_at", "saw_scores_at", "finished_at"),
     *("excluded", "exclusion_reason", "served", "answered", "checked", "cursor"),
-    *("is_model", "unblinded_at"),
+    *("is_model", "unblinded_at", "outcome"),
 )
-ASSIGNMENT = ("number", "order", "status", "served_at", "flagged", "comment")
+ASSIGNMENT = ("number", "order", "status", "served_at", "comes_back", "flagged", "comment")
 JUDGMENT = (
     *("revision", "is_current", "answer", "details"),
     *("blind", "surplus", "seconds", "created_at", "via"),
@@ -52,7 +52,8 @@ ADJUDICATION = ("revision", "is_current", "answer", "note", "settled_by", "settl
 # Those that versions 1 and 2 lack, and that then have their defaults.
 SINCE_VERSION_3: dict[type[Model], set[str]] = {
     Study: {"max_judges", *rules.ENDINGS} - {"completion_code"},
-    Judge: {"is_model", "unblinded_at"},
+    Judge: {"is_model", "unblinded_at", "outcome"},
+    Assignment: {"comes_back"},
     Judgment: {"via"},
     Adjudication: {"revision", "is_current"},
 }
@@ -171,7 +172,7 @@ def history_table(study: Study) -> ExportTable:
 
 def notes_table(study: Study) -> ExportTable:
     """A row for each item, of any role, that a judge skipped, flagged or commented on."""
-    noted = study.assignments.filter(queries._NOTED).select_related("judge", "task__item")
+    noted = study.assignments.filter(queries.NOTED).select_related("judge", "task__item")
     rows: Iterator[Cells] = (
         [
             *(each.task.item.key, each.judge.pseudonym, each.task.role, each.status),
@@ -187,7 +188,16 @@ def notes_table(study: Study) -> ExportTable:
 def judges_table(study: Study) -> ExportTable:
     """A row for each judge, with the time of their consent and the reason for any exclusion."""
     times = ["joined_at", "consented_at", "saw_scores_at", "unblinded_at", "finished_at"]
-    own = ["answered", "checked", *times, "is_expert", "is_model", "excluded", "exclusion_reason"]
+    own = [
+        "answered",
+        "checked",
+        *times,
+        "outcome",
+        "is_expert",
+        "is_model",
+        "excluded",
+        "exclusion_reason",
+    ]
     figures = ["skipped", "failed_checks", "median_seconds"]
     rows: Iterator[Cells] = (
         [

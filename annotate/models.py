@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from annotate.draws import shuffled
 from annotate.questions import Scheme, scheme_of
 from causalweb.core.errors import Conflict
 from causalweb.datasets.models import Dataset, Item
@@ -200,6 +201,13 @@ class Study(models.Model):
     def optional_questions(self) -> list["Question"]:
         """Those that `optional_details` may name."""
         return [each for each in self.questions[1:] if each.scheme.on_request]
+
+    def order_for(self, judge: "Judge", task: "Task") -> list[str]:
+        """The options of the first question, as this judge is shown them for this task."""
+        scheme = self.question.scheme
+        if self.shuffle_options and scheme.shuffled:
+            return shuffled(scheme.values, self.seed, judge.number, task.item.key)
+        return scheme.values
 
     @property
     def can_be_judged(self) -> bool:

@@ -143,7 +143,7 @@ def free_slug(stem: str) -> str:
 
 
 _SKIPPED = Q(status=Assignment.Status.SKIPPED)
-_NOTED = _SKIPPED | Q(flagged=True) | ~Q(comment="")
+NOTED = _SKIPPED | Q(flagged=True) | ~Q(comment="")
 
 
 class Median(Aggregate):
@@ -223,12 +223,17 @@ def by_judge(judges: Sequence[Judge]) -> list[JudgeProgress]:
     ]
 
 
+def has_notes(study: Study) -> bool:
+    """Whether a judge has left anything but an answer: a skip, a flag, a comment or a draft."""
+    return study.assignments.filter(NOTED | ~Q(draft={})).exists()
+
+
 def item_tasks(study: Study, *, noted: bool = False) -> QuerySet[Task]:
     """The study's items in order, or all that was skipped, flagged or commented on, in any role."""
     found = study.tasks.select_related("item")
     if not noted:
         return found.filter(role=TaskRole.ITEM).order_by("position")
-    found = found.filter(pk__in=study.assignments.filter(_NOTED).values("task"))
+    found = found.filter(pk__in=study.assignments.filter(NOTED).values("task"))
     return found.alias(is_gold=~Q(role=TaskRole.ITEM)).order_by("is_gold", "-role", "position")
 
 
@@ -237,7 +242,7 @@ def by_item(tasks: Sequence[Task]) -> list[ItemProgress]:
     answers = Judgment.objects.filter(COUNTS, task__in=rows).select_related("judge")
     for judgment in answers.order_by("judge__number"):
         rows[judgment.task_id].answers.append(judgment)
-    notes = Assignment.objects.filter(_NOTED, task__in=rows).select_related("judge")
+    notes = Assignment.objects.filter(NOTED, task__in=rows).select_related("judge")
     for assignment in notes.order_by("judge__number"):
         rows[assignment.task_id].notes.append(assignment)
     return list(rows.values())
@@ -253,6 +258,13 @@ def warnings(study: Study) -> list[str]:
     if study.is_practice or study.state == StudyState.CLOSED:
         return []
     judges = study.people.filter(excluded=False).count()
+    if study.max_judges and study.per_item:
+        most = study.max_judges * min(study.cap or study.size, study.size)
+        if most < (wanted := study.size * study.per_item):
+            return [
+                f"The study wants {wanted:,} answers, but {study.max_judges:,} participants can "
+                f"give {most:,} at most."
+            ]
     if 0 < judges < (study.per_item or 0) and not study.shared_token_hash:
         return [f"Each item wants {study.per_item} answers, but only {judges} can judge it."]
     return []

@@ -342,9 +342,6 @@ def _assign(judge: Judge, task: Task) -> Assignment:
     """A new assignment, or the judge's lapsed one of this task. The caller saves it."""
     if lapsed := pool.find_assignment(judge, "task_id", task.pk):
         return lapsed
-    study, scheme = judge.study, judge.study.question.scheme
-    order = scheme.values
-    if study.shuffle_options and scheme.shuffled:
-        order = draws.shuffled(order, study.seed, judge.number, task.item.key)
+    study, order = judge.study, judge.study.order_for(judge, task)
     judge.served += 1
     return Assignment(study=study, judge=judge, task=task, number=judge.served, order=order)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from annotate import pool, queries, rules, scores
@@ -59,11 +58,6 @@ def score_ahead(study: Study) -> Run | None:
     study.scoring_run = enqueue(scores.SCORING, title, {"study": study.slug}, uses=uses)
     study.save(update_fields=["scoring_run"])
     return study.scoring_run
-
-
-def has_notes(study: Study) -> bool:
-    untouched = Q(flagged=False, comment="", draft={}) & ~Q(status=Assignment.Status.SKIPPED)
-    return study.assignments.exclude(untouched).exists()
 
 
 def hold_sources(study: Study) -> None:
@@ -181,7 +175,7 @@ def _check_may_change(study: Study, fixed: set[str], *, redraws: bool) -> None:
             f"The study has answers, so these are fixed: {', '.join(sorted(fixed))}. "
             "Copy it to a new study to change them."
         )
-    if redraws and has_notes(study):
+    if redraws and queries.has_notes(study):
         raise Conflict(
             "Judges have skipped, flagged or commented on items, which drawing the items again "
             f"would lose. So these are fixed: {', '.join(sorted(fixed & _REDRAWN_BY))}. "
@@ -206,7 +200,7 @@ def _set_up_again(study: Study, changed: set[str], *, redraws: bool) -> None:
         study.judges.update(unblinded_at=seen, saw_scores_at=None)
     if redraws:
         study.tasks.all().delete()
-        study.judges.update(served=0, cursor=0, partners={}, finished_at=None)
+        study.judges.update(served=0, cursor=0, partners={}, share=None)
         _store_tasks(study, _draw_items(study))
     elif changed & _OF_THE_SHEET:
         _assign_again(study)
@@ -223,15 +217,8 @@ def _assign_again(study: Study) -> None:
     served = list(study.assignments.select_related("judge", "task__item"))
     study.assignments.all().delete()
     for each in served:
-        each.pk, each.order = None, _order(study, each)
+        each.pk, each.order = None, study.order_for(each.judge, each.task)
     Assignment.objects.bulk_create(served)
-
-
-def _order(study: Study, served: Assignment) -> list[str]:
-    scheme = study.question.scheme
-    if study.shuffle_options and scheme.shuffled:
-        return shuffled(scheme.values, study.seed, served.judge.number, served.task.item.key)
-    return scheme.values
 
 
 def _store_questions(study: Study) -> None:

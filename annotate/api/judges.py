@@ -110,7 +110,7 @@ class JoiningViewSet(viewsets.GenericViewSet):
     def finish(self, request: Request, slug: str) -> Response:
         """Finish without waiting for items that others hold. 409 until the work is done."""
         standing = judging.finish(cast(Judge, request.auth))
-        return Response(JudgeStandingSerializer(standing.judge).data)
+        return Response(JudgeStandingSerializer(standing).data)
 
     @extend_schema(request=None, responses=_INVITED)
     @action(detail=True, methods=["post"], permission_classes=[MayExplore])

@@ -71,7 +71,7 @@ class JudgingViewSet(viewsets.GenericViewSet):
     @action(detail=True)
     def me(self, request: Request, slug: str) -> Response:
         """Where the judge stands, with the study's consent text and instructions."""
-        return Response(JudgeStandingSerializer(self.judge).data)
+        return Response(JudgeStandingSerializer(judging.conclude(self.judge)).data)
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])

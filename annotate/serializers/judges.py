@@ -1,11 +1,9 @@
 """A study's judges: inviting them, joining, and where each stands."""
 
-from typing import Any
 
 from rest_framework import serializers
 
-from annotate.actions.judging import conclude
-from annotate.models import MAX_JUDGE_NAME_LENGTH, Judge
+from annotate.models import MAX_JUDGE_NAME_LENGTH
 
 _OUTCOMES = "finished, stopped, full or ended. Empty while there is none."
 
@@ -93,6 +91,3 @@ class JudgeStandingSerializer(EndingSerializer):
     to_answer = serializers.IntegerField(help_text="Skipped items to answer before finishing.")
     may_come_free = serializers.BooleanField(help_text="Others hold the items that are left.")
     may_finish = serializers.BooleanField(help_text="`finish/` would end the wait for those.")
-
-    def to_representation(self, instance: Judge) -> dict[str, Any]:
-        return super().to_representation(conclude(instance))

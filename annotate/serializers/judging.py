@@ -55,7 +55,7 @@ class AnswerSerializer(AnswerFormSerializer):
         "or the `start` and `end` of a `cause` and an `effect`."
     )
     details = serializers.DictField(
-        child=AnswerField(),
+        child=AnswerField(allow_null=True),
         required=False,
         help_text="The answers to the other questions, by name.",
     )

@@ -123,6 +123,7 @@ class GivenNoteSerializer(serializers.Serializer):
 
 class ItemProgressSerializer(serializers.Serializer):
     item = serializers.CharField(source="item.key")
+    role = serializers.CharField(help_text="item, or with `noted` also training or check")
     answers = GivenAnswerSerializer(many=True)
     notes = GivenNoteSerializer(many=True)
     median_seconds = serializers.FloatField(allow_null=True)

@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotate import sheets
+from annotate.models import Question
 from annotate.questions import ANY_ITEM, filled
 
 register = template.Library()
@@ -18,6 +19,13 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 @lru_cache(maxsize=32)
 def markdown(text: str) -> SafeString:
     return mark_safe(_MARKDOWN.render(text))
+
+
+@register.filter
+def in_brief(answer: str, question: Question) -> str:
+    """A stored answer for a table: the values of its options, or else its words."""
+    scheme = question.scheme
+    return ", ".join(scheme.chosen(answer)) if scheme.options else scheme.in_words(answer, ANY_ITEM)
 
 
 @register.filter

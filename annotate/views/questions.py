@@ -16,7 +16,7 @@ from annotate.presets import ask
 from annotate.questions import quotable_parts
 from annotate.sheets import Sheet
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.errors import CausalwebError, Conflict, InputError
 from causalweb.datasets.models import Item
 from causalweb.web.downloads import download
 
@@ -60,7 +60,8 @@ def as_it_is_built(request: HttpRequest, study: Study, builder: Builder) -> Http
 
 def building(study: Study, builder: Builder, **more: Any) -> dict[str, Any]:
     """What the builder's templates need. The preview goes as far as the questions are sound."""
-    item = study.dataset.items.earliest("position")
+    if not (item := study.dataset.items.order_by("position").first()):
+        raise Conflict(f"Someone has just deleted the dataset {study.dataset}.")
     context = {"builder": builder, "parts": quotable_parts(item.content), **more}
     sound = len(builder.values)
     while sound:

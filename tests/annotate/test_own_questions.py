@@ -113,7 +113,7 @@ def test_an_answer_that_its_question_does_not_take_is_refused(own):
     _, ann, _ = own
     sheet = ann.next()
     for changes, words in [
-        ({"marks": ""}, "'marks' is missing"),
+        ({"marks": None}, "'marks' is missing"),
         ({"marks": {"cause": [2, 12]}}, "needs its effect"),
         ({"marks": {"cause": [2, 99], "effect": [0, 1]}}, "34 characters"),
         ({"marks": {"cause": [1, 2], "effect": [0, 1]}}, "needs its cause"),
@@ -242,7 +242,8 @@ def test_a_copy_has_the_questions_and_settings_but_no_judge(own, command, staff_
     ann.post("consent")
     ann.answer(ann.next(), "Yes", details=DETAILS)
 
-    command("create_study", "a", "--copy", "pilot", "--judges", "A")
+    command("create_study", "a", "--copy", "pilot", "--judges", "A", "--models", "M")
+    assert queries.get_study("a").judges.get(is_model=True).name == "M"
     staff_client.post(API, {"slug": "b", "dataset": "mud", "copy_of": "pilot"}, "application/json")
     address = "/studies/-/new/?copy=pilot"
     shown = staff_client.get(address).context
@@ -317,3 +318,21 @@ def test_settings_that_can_never_act_are_refused(open_study, staff_client):
     assert change(title="Still editable") == ""
     with pytest.raises(InputError, match="0 attention checks"):
         open_study(slug="other", dataset=study.dataset, stop_after=1)
+    assert change(max_judges=2, cap=2) == ""
+    [warning] = staff_client.get(f"{API}pilot/progress/").json()["warnings"]
+    assert "wants 9 answers, but 2 participants can give 4" in warning
+
+
+def test_notes_on_training_checks_and_skips_reach_items_and_the_export(open_study, staff_client):
+    study, ann = open_study(4, 1, training=1, checks=1)
+    while sheet := ann.next():
+        ann.post("notes", assignment=sheet["assignment"], comment=f"Note {sheet['number']}")
+        if sheet["is_training"]:
+            ann.answer(sheet)
+        else:
+            ann.post("skips", assignment=sheet["assignment"])
+    rows = rows_of(exports.notes_table(study))
+    assert sorted(row["role"] for row in rows) == ["check", "item", "item", "training"]
+    page = staff_client.get("/studies/pilot/items/?noted=1").text
+    assert sorted(re.findall(r"Note \d", page)) == sorted(row["comment"] for row in rows)
+    assert (">Training<" in page, ">Check<" in page) == (True, True)

@@ -25,6 +25,9 @@ class Command(commands.Command):
         parser.add_argument("--per-item", type=int, help="default: 3 answers")
         parser.add_argument("--judges", nargs="+", required=True, metavar="NAME")
         parser.add_argument(
+            "--models", nargs="+", metavar="NAME", help="more judges, never counted among people"
+        )
+        parser.add_argument(
             "--reveal",
             choices=Reveal.values,
             help="when judges see the scores (default: at the end, so that answers are blind)",
@@ -55,6 +58,8 @@ class Command(commands.Command):
         if not studies.create_study(study).scoring_run:
             studies.set_state(study, StudyState.OPEN)
         invited = judges.add_judges(study, options["judges"])
+        if options["models"]:
+            invited += judges.add_judges(study, options["models"], is_model=True)
         return {
             "study": study.slug,
             "state": study.state,
