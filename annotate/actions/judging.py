@@ -190,9 +190,11 @@ def _answer(served: Assignment, judgment: Judgment) -> None:
     judgment.save()
     served.save(update_fields=["status"])
     _unreserve(served)
+    _claim_place(served)
     if judge.held_until:
         judge.held_until = judgment.created_at + timedelta(minutes=study.lease_minutes)
-    _claim_place(served)
+    elif judge.is_participant and not judge.outcome:  # it ran out, perhaps over the instructions
+        hold_share(judge, minutes=study.lease_minutes)
 
 
 def _unreserve(served: Assignment) -> None:

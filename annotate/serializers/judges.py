@@ -1,6 +1,5 @@
 """A study's judges: inviting them, joining, and where each stands."""
 
-
 from rest_framework import serializers
 
 from annotate.models import MAX_JUDGE_NAME_LENGTH

@@ -17,6 +17,7 @@ from annotate.comparisons import side_by_side, tallies
 from annotate.entries import Edit, completed, note_entries, text_fields
 from annotate.models import Assignment, Reveal, Stage, TaskRole
 from annotate.sheets import may_answer, sheet_of, sheets_of
+from annotate.standings import has_lost_slot
 from annotate.views.item_form import ItemForm
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
@@ -30,6 +31,8 @@ def assignment(request: HttpRequest, seat: JudgeInvitation, number: int) -> Http
     try:
         served = queries.get_assignment(seat.judge, number=number)
     except NotFound:
+        return redirect(seat.path)
+    if _is_cut_short(served):
         return redirect(seat.path)
     if request.method != "POST":
         return _sheet(request, seat, served)
@@ -66,6 +69,12 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     return judge_page(
         request, seat, "review", page=page, disputed=disputed, tallies=tallies(sheets)
     )
+
+
+def _is_cut_short(served: Assignment) -> bool:
+    """Whether their part has ended with this item in hand. Their home page has their code."""
+    judge, is_in_hand = served.judge, served.status in (Status.LEASED, Status.LAPSED)
+    return is_in_hand and (judge.stage == Stage.CLOSED or has_lost_slot(judge))
 
 
 def _act(seat: JudgeInvitation, form: ItemForm, wish: str) -> Assignment | str | None:
@@ -151,7 +160,7 @@ def _sheet(
     context: dict[str, Any] = {"problem": problem, "shown": shown, "note": shown}
     if not has_form:
         sheet = sheet.as_answered
-    if refused:
+    if refused and seat.judge.stage != Stage.CLOSED:
         context["note"] = shown | {f: v for f, v in refused.entries.items() if refused.changes(f)}
         if isinstance(problem, judging.StaleAnswer):
             context["rival"] = replace(sheet, sent=refused.answers)

@@ -8,6 +8,7 @@ const BURST_MS = 280;
 let readyAt = Infinity;
 let timer = null;
 let lastPress = null;
+let pressedAt = -Infinity; // of the last press that counted
 let isTapEarly = false;
 
 function holdUntil(time) {
@@ -19,12 +20,19 @@ function holdUntil(time) {
 }
 
 export const closeToInput = () => holdUntil(Infinity);
-export const openOnceSeen = () => holdUntil(performance.now() + UNSEEN_MS);
+export const openOnceSeen = () => holdUntil(seenAt(pressedAt, performance.now()));
+
+/**
+ * A page that comes at once is timed from the press that brought it, so a quick judge loses no press.
+ * A slow one is held for as long as it took, up to the whole time, since its judge may press again.
+ */
+export const seenAt = (pressed, shown) => Math.max(pressed + UNSEEN_MS, shown + Math.min(shown - pressed, UNSEEN_MS));
 
 /** By the time of the press itself, which a busy device may tell of much later. */
 function isEarly({ timeStamp }, press) {
   const [early, isRepeated] = [timeStamp < readyAt, press === lastPress];
   if (early && isRepeated) holdUntil(Math.max(readyAt, timeStamp + BURST_MS));
+  if (!early) pressedAt = timeStamp;
   lastPress = press;
   return early;
 }

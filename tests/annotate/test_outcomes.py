@@ -137,3 +137,22 @@ def test_an_upgrade_keeps_earned_codes_and_names_that_differ_in_case(db):
         for state in ("open", "closed")
     }
     assert codes == {"open": ["C0DE", "", ""], "closed": ["C0DE", "C0DE", ""]}
+
+
+def test_a_part_that_ends_with_an_item_in_hand_leads_straight_to_its_code(crowd_of):
+    crowd = crowd_of(5, training=1, max_judges=1)
+    slow = crowd.join("slow")
+    training = slow.next()
+    crowd.wait(6)
+    quick = crowd.join("quick")
+    assert "FU11" in slow.press(training, answer="1").text
+
+    quick.answer(quick.next())
+    quick.answer(answered := quick.next())
+    held = quick.next()
+    set_state(crowd.study, "closed")
+    assert "3NDED" in quick.press(held, answer="1", comment="Odd.").text
+    assert "3NDED" in quick.page(f"{held['number']}/").text
+    # A comment that stayed in its box would have every button refused.
+    refused = quick.press(answered, do="next", comment="Too late.").text
+    assert ("The study is closed" in refused, "Too late." in refused) == (True, False)

@@ -102,6 +102,17 @@ def test_a_participant_who_was_away_and_not_replaced_has_their_share_again(crowd
     assert_places_add_up(crowd.study)
 
 
+def test_a_training_answer_holds_a_share_that_ran_out_over_the_instructions(crowd_of):
+    crowd = crowd_of(10, per_item=1, cap=4, training=2)
+    slow = crowd.join("slow")
+    training = slow.next()
+    crowd.wait(6)
+    assert crowd.join("second")
+    slow.answer(training)
+    assert crowd.join("third") is None
+    assert len(slow.answer_all()) == 5
+
+
 def test_others_are_told_that_a_dropouts_item_may_come_free(crowd_of):
     crowd = crowd_of(3, per_item=2)
     dropout, patient, hurried = map(crowd.join, ["dropout", "patient", "hurried"])

@@ -114,6 +114,12 @@ def test_a_second_press_does_not_land_on_the_next_page(new_page):
         *("answered", "skipped", "answered")
     ]
     assert Judge.objects.get().saw_scores_at is None
+    seen = """async () => {
+        const { src } = document.querySelector("script[src*=judging]");
+        const { seenAt } = await import(new URL("judging-guard.js", src));
+        return [20, 150, 250, 2000].map((shown) => seenAt(0, shown));
+    }"""
+    assert page.evaluate(seen) == [350, 350, 500, 2350]  # so presses 400 ms apart all count
 
 
 def test_what_is_entered_outlasts_every_way_of_leaving(new_page, page_errors):
