@@ -11,7 +11,14 @@ from django.http import QueryDict
 from django.utils.functional import cached_property
 
 from annotate.builtin_questions import Fields
-from annotate.definitions import MAX_QUESTIONS, about, askable_types, defined, definition_of
+from annotate.definitions import (
+    MAX_QUESTIONS,
+    OF_A_SINGLE,
+    about,
+    askable_types,
+    defined,
+    definition_of,
+)
 from annotate.models import Question
 from annotate.questions import decoded
 from causalweb.core.errors import InputError
@@ -21,8 +28,6 @@ Values = dict[str, Any]
 _BLANK = {"type": "single", "required": True, "min": 0, "max": 100, "step": 1}
 _WITH_OPTIONS = ("single", "multiple", "scale")
 _OF_A_SLIDER = ("min", "max", "step", "low", "high")
-# A preset's settings that have no field. They stay for as long as the question is a single choice.
-_KEPT = ("unknown", "disputes_gold", "expects_expert", "groups")
 _EQUALS = " = "
 
 
@@ -87,7 +92,10 @@ class Builder:
         return cls({key: {f.name: f.data for f in QuestionForm(key, data)} for key in keys})
 
     def change(self, wish: str) -> None:
-        """Do what a button asks: "add", or "remove", "up" or "down" and a row's key."""
+        """Do what a button asks: "add", or "remove", "up" or "down" and a row's key.
+
+        Any other wish leaves the rows as they are.
+        """
         verb, _, key = wish.partition(" ")
         keys = list(self.values)
         if verb == "add" and self.has_room:
@@ -151,8 +159,8 @@ class Builder:
             given |= {
                 name: values[name] for name in _OF_A_SLIDER if values.get(name) not in ("", None)
             }
-        if kind == "single":
-            given |= {name: kept[name] for name in _KEPT if name in kept}
+        if kind == "single":  # it keeps a preset's settings that have no field
+            given |= {name: kept[name] for name in OF_A_SINGLE if name in kept}
             if given.get("unknown") not in [option.get("value") for option in given["options"]]:
                 given.pop("unknown", None)
             flags += ["graded", "shuffled"] if is_first else []
@@ -183,7 +191,9 @@ def _values(definition: Mapping[str, Any], keys: Mapping[str, str]) -> Values:
         "after": keys.get(condition.get("question"), ""),
         "answers": condition.get("answers", []),
         **{f"after_{end}": str(condition.get(end, "")) for end in ("min", "max")},
-        "kept": json.dumps({n: definition[n] for n in (*_KEPT, "options") if n in definition}),
+        "kept": json.dumps(
+            {n: definition[n] for n in (*OF_A_SINGLE, "options") if n in definition}
+        ),
     }
 
 

@@ -19,6 +19,7 @@ from annotate.builtin_questions import Fields
 from annotate.models import Question
 from annotate.questions import as_number, types
 from annotate.questions.scale import MAX_POINTS, Scale
+from annotate.questions.single import Single
 from causalweb.core import files
 from causalweb.core.errors import InputError, listed, located, quoted
 from causalweb.web.parameters import parse
@@ -27,6 +28,8 @@ FORMAT, VERSION = "causalweb-questions", 1
 MAX_QUESTIONS = 30
 MAX_OPTIONS = 30
 MAX_FILE_LENGTH = 1_000_000
+# Settings of the findings that only a single choice can act on.
+OF_A_SINGLE = ("unknown", "disputes_gold", "expects_expert", "groups")
 
 
 class UnsoundQuestion(InputError):
@@ -171,6 +174,7 @@ def about(position: int) -> Iterator[None]:
 
 def _fields(settings: dict[str, Any]) -> Fields:
     row = {name: settings.pop(name) for name in ("name", "type", "prompt")}
+    row["prompt"] = row["prompt"].replace("\r\n", "\n")  # as a browser sends a new line
     scheme = types()[row["type"]]
     if scheme is Scale:
         ends = {name: settings.pop(name, None) for name in ("min", "max", "low", "high")}
@@ -178,7 +182,9 @@ def _fields(settings: dict[str, Any]) -> Fields:
     for option in settings.get("options", ()):
         if not option.setdefault("value", option.get("text", "")):
             raise InputError("Each option needs a value or a text, and one has neither.")
-    if unknown := settings.keys() - {field.name for field in fields(scheme)}:
+    _check_distinct(settings.get("options", ()))
+    taken = {field.name for field in fields(scheme)} - set(() if scheme is Single else OF_A_SINGLE)
+    if unknown := settings.keys() - taken:
         raise InputError(f"A question of type {row['type']} takes no {min(unknown)}.")
     if lacking := [name for name in scheme.needs if name not in settings]:
         raise InputError(f"A question of type {row['type']} needs {' and '.join(lacking)}.")
@@ -186,6 +192,13 @@ def _fields(settings: dict[str, Any]) -> Fields:
         for name in holder.keys() & {"min", "max", "step"}:
             holder[name] = _plain(holder[name])
     return row | {"settings": settings}
+
+
+def _check_distinct(options: Iterable[Mapping[str, str]]) -> None:
+    """A table of ratings is read without regard to case or spacing, and so is an export."""
+    values = [" ".join(option["value"].casefold().split()) for option in options]
+    if twice := [value for value in values if values.count(value) > 1]:
+        raise InputError(f"Two of its options have the same value, {quoted(twice[0])}.")
 
 
 def _points(options: list[dict[str, str]], ends: Mapping[str, Any]) -> list[dict[str, str]]:

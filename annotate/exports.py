@@ -99,7 +99,7 @@ class _JudgmentRows:
             answer += [given.surplus, *(_detail(given, question) for question in self._details)]
         shown: Cells = [None] * len(_OF_ASSIGNMENT)
         if served := self._served.get((task_id, judge_id)):
-            shown = [served.number, " ".join(served.order), served.flagged, served.comment]
+            shown = [served.number, _in_a_cell(served.order), served.flagged, served.comment]
         about = [judge.excluded, judge.consented_at, item.label, _source(study, item), item.content]
         return [item.key, judge.pseudonym, *answer, *shown, *about, (given and given.via) or None]
 
@@ -344,6 +344,12 @@ def _dataset(dataset: Dataset) -> dict[str, Any]:
 
 def _source(study: Study, item: Item) -> str:
     return str(study.dataset if item.dataset_id == study.dataset_id else study.gold_dataset)
+
+
+def _in_a_cell(order: list[str]) -> object:
+    """With spaces between the values, unless a value has one."""
+    spaced = " ".join(order)
+    return spaced if spaced.split() == order else order
 
 
 def _label(scheme: Scheme, answer: str) -> object:

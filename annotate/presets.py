@@ -15,7 +15,10 @@ from causalweb.networks.models import STARTER, Network
 
 @dataclass(frozen=True)
 class Preset:
-    """Questions for items of one kind. `study_title` is the title that it suggests for a study."""
+    """Questions for items of one kind. `study_title` is the title that it suggests for a study.
+
+    `needs` names the parts that its questions are about, and that some items of the kind lack.
+    """
 
     name: str
     title: str
@@ -24,6 +27,7 @@ class Preset:
     kind: Kind
     questions: Sequence[builtin_questions.Fields]
     settings: Mapping[str, Any] = field(default_factory=dict)
+    needs: tuple[str, ...] = ()
 
     @property
     def instructions(self) -> str:
@@ -115,6 +119,7 @@ PRESETS = {
             kind=Kind.PAIR,
             questions=builtin_questions.CLAIM,
             settings={"reveal": Reveal.NEVER},
+            needs=("sentence",),
         ),
     )
 }
@@ -123,13 +128,9 @@ _DEFAULTS = {"per_item": 3, "systems": ("cs", "pmi")}
 
 
 def presets_for(dataset: Dataset) -> list[Preset]:
-    """Those for its kind of item, and that quote no part which its items lack."""
-    return [
-        preset
-        for preset in PRESETS.values()
-        if preset.kind == dataset.kind
-        and not rules.lacking_part(dataset, new_questions(preset.questions))
-    ]
+    """Those for its kind of item, and that need no part which its items lack."""
+    fitting = (preset for preset in PRESETS.values() if preset.kind == dataset.kind)
+    return [preset for preset in fitting if not rules.lacking_part(dataset, preset.needs)]
 
 
 def new_study(
@@ -195,6 +196,11 @@ def _preset_for(dataset: Dataset, name: str) -> Preset:
         raise InputError(
             f"There is no preset {quoted(name)} for the {dataset.kind} items of {dataset}. "
             f"Choose from {', '.join(fitting)}."
+        )
+    if part := rules.lacking_part(dataset, fitting[name].needs):
+        raise InputError(
+            f"The preset {quoted(name)} needs each item's {quoted(part)}, which not all items of "
+            f"{dataset} have."
         )
     return fitting[name]
 

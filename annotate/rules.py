@@ -82,23 +82,40 @@ def check_questions(study: Study) -> None:
 
 def check_parts(study: Study) -> None:
     """Every item that a judge can get has all that the questions quote or mark."""
-    sources = [study.dataset, *filter(None, [study.gold_dataset])]
     for position, question in enumerate(study.questions):
         with about(position):
-            if "sentence" in _parts_used(question, study.dataset) and not study.show_sentence:
+            used = parts_used([question], study.dataset)
+            if "sentence" in used and not study.show_sentence:
                 raise InputError("It needs the sentence, which the study's settings do not show.")
-            for source in sources:
-                if part := lacking_part(source, [question]):
-                    own = quotable_parts(source.items.earliest("position").content)
-                    raise InputError(
-                        f"It needs each item's {quoted(part)}, which not all items of {source} "
-                        f"have. The first has {', '.join(own)}."
-                    )
+            if part := lacking_part(study.dataset, used):
+                own = quotable_parts(study.dataset.items.earliest("position").content)
+                raise InputError(
+                    f"It needs each item's {quoted(part)}, which not all items of {study.dataset} "
+                    f"have. The first has {', '.join(own)}."
+                )
+            if (gold := study.gold_dataset) and (part := lacking_part(gold, used)):
+                raise InputError(
+                    f"It needs each item's {quoted(part)}, which not all items of {gold} have, so "
+                    f"training and checks cannot come from there. Instead, {_other_gold(study)}."
+                )
 
 
-def lacking_part(dataset: Dataset, questions: Iterable[Question]) -> str | None:
-    """A part that the questions use, and that some of the dataset's items lack."""
-    for part in sorted({part for each in questions for part in _parts_used(each, dataset)}):
+def parts_used(questions: Iterable[Question], dataset: Dataset) -> set[str]:
+    """Those that the questions quote or mark."""
+    used = set()
+    for question in questions:
+        scheme = question.scheme
+        options = scheme.options if scheme.widget else ()  # labels from elsewhere quote nothing
+        for text in (question.prompt, *(text for option in options for text in option.texts)):
+            used.update(parts_quoted(text))
+        if isinstance(scheme, Spans) and dataset.kind != Kind.CHOICE:
+            used.add("sentence")
+    return used
+
+
+def lacking_part(dataset: Dataset, parts: Iterable[str]) -> str | None:
+    """One of these parts that some of the dataset's items lack."""
+    for part in sorted(parts):
         having = dataset.items.filter(content__has_key=part).exclude(content__contains={part: ""})
         if part == "spans" or having.count() < dataset.size:
             return part
@@ -183,22 +200,8 @@ def _check_condition(condition: Condition, earlier: Sequence[Question]) -> None:
         return
     if not isinstance(parent, Slider):
         raise InputError(f"Only a slider's answers lie from a min to a max, and {name} is none.")
-    low = parent.min if condition.min is None else max(condition.min, parent.min)
-    high = parent.max if condition.max is None else min(condition.max, parent.max)
-    if low > high:
+    if not condition.holds(parent.stops):
         raise InputError(f"No answer to {name} lies in that range, so it would never be asked.")
-
-
-def _parts_used(question: Question, dataset: Dataset) -> set[str]:
-    scheme = question.scheme
-    texts = [
-        question.prompt,
-        *(text for o in scheme.options for text in (o.text, o.cause, o.effect)),
-    ]
-    marks = isinstance(scheme, Spans) and dataset.kind != Kind.CHOICE
-    return {part for text in texts for part in parts_quoted(text)} | (
-        {"sentence"} if marks else set()
-    )
 
 
 def _without_effect(study: Study) -> Iterator[tuple[set[str], str]]:
@@ -233,8 +236,7 @@ def _check_gold(study: Study) -> None:
     spare = min(source.labelled, source.size - (source == study.dataset))
     if source.kind == kind and wanted <= spare:
         return
-    others = Dataset.objects.filter(kind=kind, labelled__gte=wanted).exclude(pk=study.dataset.pk)
-    advice = f"draw them from {listed(others, last='or')}" if others else "import such a dataset"
+    advice = _other_gold(study)
     if source.kind != kind:
         raise InputError(
             f"Training and checks need {kind} items with labels, but {source} holds {source.kind} "
@@ -244,3 +246,12 @@ def _check_gold(study: Study) -> None:
         f"Training and checks need {wanted:,} labelled {kind} items, and {source} has too few to "
         f"spare. {f'Ask for {spare:,} in all, or' if spare else 'Instead,'} {advice}."
     )
+
+
+def _other_gold(study: Study) -> str:
+    """Where else its training and checks could come from, as advice."""
+    own, used = study.dataset, parts_used(study.questions, study.dataset)
+    labelled = Dataset.objects.filter(kind=own.kind, labelled__gte=study.training + study.checks)
+    if others := [each for each in labelled.exclude(pk=own.pk) if not lacking_part(each, used)]:
+        return f"draw them from {listed(others, last='or')}"
+    return "import such a dataset with labels, and draw them from that"

@@ -94,6 +94,8 @@ def update_study(
     if questions is not None and ask(study, questions, keep_details="optional_details" in changed):
         fixed.add("questions")
     _check_may_change(study, fixed, redraws=redraws)
+    if redraws and "gold_dataset" not in changed and not study.training + study.checks:
+        study.gold_dataset = None  # it goes with the last item that was drawn from it
     _find_gold(study)
     hold_sources(study)
     rules.check_study(study)

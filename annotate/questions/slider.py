@@ -54,6 +54,12 @@ class Slider(Scheme):
         return answer
 
     @property
+    def stops(self) -> list[str]:
+        """Every answer that it can get."""
+        low, high, step = self._exact
+        return [f"{low + n * step:f}" for n in range(int((high - low) / step) + 1)]
+
+    @property
     def _exact(self) -> list[Decimal]:
         """As decimals, in which three steps of 0.1 make 0.3."""
         numbers = [as_number(each) for each in (self.min, self.max, self.step)]

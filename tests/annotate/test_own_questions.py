@@ -13,7 +13,7 @@ from annotate import exports, queries
 from annotate.builder import Builder
 from annotate.definitions import defined, definition_of
 from annotate.models import Assignment, Judgment, Study
-from annotate.presets import PRESETS, ask, new_questions
+from annotate.presets import PRESETS, ask, new_questions, presets_for
 from annotate.questions import scheme_of
 from causalweb.core.errors import InputError
 from causalweb.core.items import DirectionItem, PairItem
@@ -33,7 +33,7 @@ QUESTIONS = [
     {
         "name": "marks",
         "type": "span",
-        "prompt": "Mark them.",
+        "prompt": "Mark them.\nBoth.",
         "depends_on": {"question": "causal", "answers": ["Yes"]},
     },
     {"name": "kinds", "type": "multiple", "prompt": "Which?", "options": ["=1+1", "naïve", "雨"]},
@@ -79,7 +79,7 @@ def as_built(builder):
     for field in (field for row in builder.rows for field in row.form):
         if (value := field.value()) is not False:
             values = value if isinstance(value, list) else ["" if value is None else str(value)]
-            sent.setlist(field.html_name, values)
+            sent.setlist(field.html_name, [each.replace("\n", "\r\n") for each in values])
     return sent
 
 
@@ -195,6 +195,9 @@ def test_unsound_questions_are_refused_with_their_cause(network, command, tmp_pa
         ([text | {"options": ["a"]}], "takes no options"),
         ([pick | {"min": 1}], "takes no min"),
         ([pick | {"options": ["a", "a"]}], "same value"),
+        ([pick | {"options": ["Not so", "not  so"]}], "same value, 'not so'"),
+        ([pick | {"options": [{"value": "{first}"}, "b"]}], "each item's 'first'"),
+        ([slider | {"unknown": "5"}], "takes no unknown"),
         ([pick | {"options": ["a", ""]}], "needs a value"),
         ([pick | {"graded": True}], "answer yes or no"),
         ([pick | {"unknown": "c"}], "one of its values"),
@@ -212,6 +215,10 @@ def test_unsound_questions_are_refused_with_their_cause(network, command, tmp_pa
         ([pick, text | {"depends_on": {"question": "pick", "answers": ["c"]}}], "values are a, b"),
         ([pick, text | {"depends_on": {"question": "pick", "min": 1}}], "Only a slider"),
         ([slider, text | {"depends_on": {"question": "sure", "min": 11}}], "never be asked"),
+        (
+            [slider, text | {"depends_on": {"question": "sure", "min": 1.2, "max": 1.8}}],
+            "never be asked",
+        ),
         ([text | {"prompt": "{premise}?"}], "'premise', which not all items of pairs have"),
         ([text | {"type": "span"}], "each item's 'sentence'"),
     ]:
@@ -302,6 +309,37 @@ def test_a_sample_with_no_labels_is_trained_and_checked_on_the_practice_items(
     staff_client.post(address, as_typed(form, slug="s", training=2, checks=2))
     study = queries.get_study("s")
     assert (study.gold_dataset.name, study.size, study.tasks.count()) == ("practice-pair", 1, 5)
+    staff_client.patch(f"{API}s/", {"training": 0, "checks": 0}, "application/json")
+    copy = {"slug": "copy", "dataset": "sample", "copy_of": "s"}
+    assert staff_client.post(API, copy, "application/json").json()["gold_dataset"] is None
+
+
+def test_claims_need_their_sentences_and_so_do_their_checks(network, staff_client):
+    def refusal(dataset, **settings):
+        study = {"slug": "s", "dataset": dataset, "preset": "claim", **settings}
+        return staff_client.post(API, study, "application/json").json().get("detail", "")
+
+    load_practice_datasets()
+    claim = {"key": "k", "cause": "rain", "effect": "mud"}
+    bare = create_dataset("bare", [PairItem(**claim, relation="causes")])
+    assert PRESETS["claim"] not in presets_for(bare)
+    assert "needs each item's 'sentence'" in refusal("bare")
+    create_dataset("claims", [PairItem(**claim, sentence=SENTENCE)])
+    assert "Instead, import such a dataset" in refusal("claims", checks=1)
+    create_dataset("gold", [PairItem(**claim, sentence=SENTENCE, label="yes")])
+    assert "Instead, draw them from 'gold'." in refusal("claims", checks=1)
+    assert refusal("claims", checks=1, gold_dataset="gold") == ""
+
+
+def test_an_option_without_a_text_quotes_the_item_and_its_order_can_be_read(open_study, mud):
+    options = [{"value": "{first}"}, "not at all"]
+    study, ann = open_study(
+        dataset=mud, judges=1, questions=defined([QUESTIONS[0] | {"options": options}])
+    )
+    sheet = ann.next()
+    assert [choice["text"] for choice in sheet["choices"]] == ["rain", "not at all"]
+    ann.answer(sheet, "not at all")
+    assert rows_of(exports.long_table(study))[0]["order_shown"] == ["{first}", "not at all"]
 
 
 def test_settings_that_can_never_act_are_refused(open_study, staff_client):

@@ -18,6 +18,7 @@ from causalweb import __version__
 from causalweb.core.items import Kind
 from causalweb.core.stats.bootstrap import RESAMPLES
 from causalweb.datasets.models import Item
+from causalweb.datasets.queries import has_claims
 
 _REVEALED = {
     Reveal.BEFORE: "before each answer",
@@ -82,7 +83,7 @@ def _questions(study: Study, answered: QuerySet[Item], items: str) -> Iterator[s
 
 
 def _presentation(study: Study, items: QuerySet[Item]) -> Iterator[str]:
-    if study.dataset.kind == Kind.DIRECTION:
+    if study.dataset.kind == Kind.DIRECTION or has_claims(study.dataset):
         sentences = list(items.values_list("content__sentence", flat=True))
         shown = sum(map(bool, sentences)) if study.show_sentence else 0
         if shown in (0, len(sentences)):
