@@ -24,7 +24,8 @@ from annotate.findings.predictions import Scored, scored_by_system
 from annotate.findings.queries import JudgedStudy, Measure
 from annotate.questions import parts_quoted
 from causalweb.core import stats
-from causalweb.core.items import Kind
+from causalweb.core.claims import Relation
+from causalweb.core.items import Kind, PairItem
 from causalweb.core.stats.estimate import Floats
 from causalweb.core.stats.pairs import WELL_SHARED
 from causalweb.core.systems.prediction import TIE_TOLERANCE
@@ -56,7 +57,12 @@ def sections(judged: JudgedStudy) -> Iterator[FindingsSection]:
     if not judged.gives_answers:
         yield FindingsSection("Do scores follow the ratings?", [*_against_means(judged, found)])
         return
-    leanings = {title: _margins(judged, own) for title, own in found.items()}
+    apart = _of_preventing(judged)
+    leanings = {
+        title: {key: margin for key, margin in _margins(judged, own).items() if key not in apart}
+        for title, own in found.items()
+        if not apart.issuperset(own.keys)
+    }
     yes, no = judged.kind.answers
     ratings, seed = judged.ratings, judged.options.seed
     standings = {
@@ -98,6 +104,12 @@ def _verdicts(standings: Standings) -> Iterator[Piece]:
     )
 
 
+def _of_preventing(judged: JudgedStudy) -> set[str]:
+    """The items on which a yes says the opposite of a high score."""
+    pairs = (item for item in judged.items.values() if isinstance(item, PairItem))
+    return {item.key for item in pairs if item.relation == Relation.PREVENTS}
+
+
 def _source(judged: JudgedStudy) -> str:
     network = judged.sole_network
     return f"Scores come from the network {network}." if network else "Scores are as stored."
@@ -110,6 +122,9 @@ def _note(judged: JudgedStudy, found: Mapping[str, Scored]) -> Paragraph:
     )
     if judged.kind == Kind.PAIR and any(own.threshold is None for own in found.values()):
         note += " A system with no threshold of its own says yes as often as the judges did."
+    if apart := _of_preventing(judged):
+        claims = counted(len(apart), "claim")
+        note += f" Systems score causing, which leaves out {claims} of preventing."
     if not set(judged.kind.answers).issuperset(judged.ratings.labels):
         note += " A system can only choose a direction, so it differs from every other answer."
     if judged.not_blind:

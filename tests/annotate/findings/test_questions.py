@@ -12,7 +12,7 @@ from causalweb.core.items import DirectionItem, PairItem
 from causalweb.core.systems.answers import Answers
 from causalweb.datasets.models import Dataset
 from causalweb.systems.actions import add_answers
-from tests.annotate.findings.conftest import asked, own_study, pairs
+from tests.annotate.findings.conftest import asked, judged_study, own_study, pairs
 from tests.annotate.judges import choice
 
 TRICKY = "=1+1 <script>& 5%"
@@ -178,3 +178,17 @@ def test_a_blank_is_no_label_and_the_page_counts_who_was_asked(findings):
         assert sentence in methods
     Judgment.objects.filter(judge__number=2).update(blind=False)
     assert findings.text(question="fault").startswith("1 of the 4 judgments was not blind")
+
+
+def test_systems_are_not_set_against_claims_of_preventing(findings):
+    relations = ["causes", "needed", "prevents"]
+    items = [
+        PairItem(
+            key=each, cause="rain", effect="mud", relation=each, sentence=SENTENCE, tags=(each,)
+        )
+        for each in relations
+    ]
+    judged_study("yyn", "yny", items=items, question="claim", systems=["cs"])
+    assert [row["items"] for row in findings.rows("systems", "systems")] == [2]
+    assert "leaves out 1 claim of preventing" in findings.page("systems", tag="prevents")
+    assert "shown with their sentences" in findings.text("methods")
