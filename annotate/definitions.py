@@ -17,7 +17,7 @@ from rest_framework import serializers
 
 from annotate.builtin_questions import Fields
 from annotate.models import Question
-from annotate.questions import as_number, types
+from annotate.questions import as_number, parts_quoted, types
 from annotate.questions.scale import MAX_POINTS, Scale
 from annotate.questions.single import Single
 from causalweb.core import files
@@ -182,6 +182,8 @@ def _fields(settings: dict[str, Any]) -> Fields:
     for option in settings.get("options", ()):
         if not option.setdefault("value", option.get("text", "")):
             raise InputError("Each option needs a value or a text, and one has neither.")
+        if parts_quoted(option["value"]) and not option.get("text"):
+            option["text"] = option["value"]  # only a text is filled in
     _check_distinct(settings.get("options", ()))
     taken = {field.name for field in fields(scheme)} - set(() if scheme is Single else OF_A_SINGLE)
     if unknown := settings.keys() - taken:

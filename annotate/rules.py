@@ -105,8 +105,8 @@ def parts_used(questions: Iterable[Question], dataset: Dataset) -> set[str]:
     used = set()
     for question in questions:
         scheme = question.scheme
-        options = scheme.options if scheme.widget else ()  # labels from elsewhere quote nothing
-        for text in (question.prompt, *(text for option in options for text in option.texts)):
+        texts = (text for o in scheme.options for text in (o.text, o.cause, o.effect))
+        for text in (question.prompt, *texts):
             used.update(parts_quoted(text))
         if isinstance(scheme, Spans) and dataset.kind != Kind.CHOICE:
             used.add("sentence")

@@ -76,13 +76,8 @@ class AnswerOption:
 
     def about(self, parts: Mapping[str, Any]) -> Self:
         """The option, worded for the item that has these parts."""
-        text, cause, effect = (filled(each, parts) for each in self.texts)
+        text, cause, effect = (filled(each, parts) for each in (self.text, self.cause, self.effect))
         return replace(self, text=text or self.value, cause=cause, effect=effect)
-
-    @property
-    def texts(self) -> tuple[str, str, str]:
-        """What a judge reads of it. Without a text, that is its value."""
-        return self.text or self.value, self.cause, self.effect
 
 
 @dataclass(frozen=True, kw_only=True)
