@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from copy import copy
+from datetime import timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotate import pool, queries, rules, scores
 from annotate.builtin_questions import Fields
@@ -120,6 +122,8 @@ def set_state(study: Study, state: str) -> None:
     if state == StudyState.OPEN:
         _check_may_open(stored)
     pool.lock(study.pk)
+    if (stored.state, state) == (StudyState.PAUSED, StudyState.OPEN):
+        _renew_holds(stored)
     study.state = state
     study.save(update_fields=["state"])
 
@@ -169,6 +173,14 @@ def _lock(study: Study) -> Study:
     stored = _lock_settings(study)
     pool.lock(study.pk)
     return stored
+
+
+def _renew_holds(study: Study) -> None:
+    """Nobody could go on during the pause, so nobody loses their item or their share by it."""
+    now = timezone.now()
+    study.assignments.filter(status=Assignment.Status.LEASED).update(served_at=now)
+    until = now + timedelta(minutes=study.lease_minutes)
+    study.judges.exclude(held_until=None).update(held_until=until)
 
 
 def _check_may_change(study: Study, fixed: set[str], *, redraws: bool) -> None:

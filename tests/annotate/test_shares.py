@@ -2,12 +2,14 @@
 
 import random
 from collections import Counter
+from datetime import timedelta
 from itertools import combinations
 
 import pytest
+from django.utils import timezone
 
 from annotate import queries
-from annotate.actions import judges, judging
+from annotate.actions import judges, judging, studies
 from annotate.models import Judge, Judgment
 from tests.annotate.judges import Script
 
@@ -190,3 +192,18 @@ def test_places_add_up_whatever_happens(crowd_of, seed, settings):
                 following = judging.submit(judge, served.pk, "1", with_next=True).following
                 seen = [following] if following else []
         assert_places_add_up(crowd.study)
+
+
+def test_a_long_pause_costs_nobody_their_share(crowd_of):
+    crowd = crowd_of(2, per_item=1, cap=2)
+    first = crowd.join(0)
+    answer(first, 1)
+    first.next()
+    studies.set_state(crowd.study, "paused")
+    long_ago = timezone.now() - timedelta(days=1)
+    crowd.study.judges.update(held_until=long_ago)
+    crowd.study.assignments.update(served_at=long_ago)
+    studies.set_state(crowd.study, "open")
+    assert crowd.join(1) is None
+    answer(first, 1)
+    assert first.standing() == ("finished", "C0DE")
