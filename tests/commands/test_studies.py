@@ -57,9 +57,7 @@ class Site:
             self.acknowledged.append((judge["pseudonym"], sheet["item"]["premise"], answer))
 
 
-def test_fifty_judges_lose_nothing_to_a_killed_server_nor_to_a_move(
-    python, python_in_new_home, tmp_path
-):
+def test_fifty_judges_lose_nothing_to_a_killed_server_nor_to_an_archive(python, tmp_path):
     site = Site(python)
     options = [
         "--dataset",
@@ -92,6 +90,6 @@ def test_fifty_judges_lose_nothing_to_a_killed_server_nor_to_a_move(
     assert {row["comment"] for row in rows} == {"", COMMENT}
 
     command(python, "export_study", "crowd", archive := tmp_path / "crowd.zip", **NOT_UTF_8)
-    command(python_in_new_home, "import_study", archive)
-    command(python_in_new_home, "export_study", "crowd", there := tmp_path / "there.csv")
+    command(python, "import_study", archive, "--name", "moved")
+    command(python, "export_study", "moved", there := tmp_path / "there.csv")
     assert there.read_bytes() == here.read_bytes()
