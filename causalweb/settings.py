@@ -76,6 +76,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "causalweb.web.refusals.RefusalMiddleware",
+    "causalweb.web.repeats.RepeatMiddleware",
     "annotate.middleware.BlindnessMiddleware",
 ]
 
@@ -95,6 +97,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
+                "causalweb.web.refusals.form_context",
             ],
         },
     }

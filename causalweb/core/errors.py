@@ -6,17 +6,26 @@ from pathlib import Path
 
 
 class CausalwebError(Exception):
-    """An expected failure. Its message gives the bad value, the likely cause and the fix."""
+    """An expected failure. Its message gives the bad value, the likely cause and the fix.
+
+    `field` is the name of the parameter at fault, beside which a page shows the message.
+    """
+
+    def __init__(self, *args: object, field: str = "") -> None:
+        super().__init__(*args)
+        self.field = field
 
 
 class InputError(CausalwebError):
     """A file or value that cannot be used."""
 
-    def __init__(self, problem: str, *, path: Path | None = None, line: int | None = None) -> None:
+    def __init__(
+        self, problem: str, *, path: Path | None = None, line: int | None = None, field: str = ""
+    ) -> None:
         place = [str(path)] if path else []
         if line:
             place.append(f"line {line}")
-        super().__init__(f"{', '.join(place)}: {problem}" if place else problem)
+        super().__init__(f"{', '.join(place)}: {problem}" if place else problem, field=field)
 
 
 class Unclear(InputError):
@@ -48,6 +57,16 @@ def located(path: Path, line: int | None = None) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(str(error), path=path, line=line) from None
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Names the parameter at fault, which the code that raises the error does not know."""
+    try:
+        yield
+    except CausalwebError as error:
+        error.field = field
+        raise
 
 
 def quoted(value: object, *, longest: int = 60) -> str:

@@ -30,12 +30,12 @@ class ErrorMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return _failure(request, 400, "The address holds a NUL character.")
+            return failure(request, 400, "The address holds a NUL character.")
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, CausalwebError):
-            return _failure(request, _status(error), str(error))
+            return failure(request, status_of(error), str(error))
         if response := _outage(request, error):
             logger.error("A request failed: %s", str(error).partition("\n")[0])
         return response
@@ -43,7 +43,7 @@ class ErrorMiddleware(MiddlewareMixin):
 
 def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, CausalwebError):
-        return Response({"detail": str(error)}, status=_status(error))
+        return Response({"detail": str(error)}, status=status_of(error))
     if isinstance(error, ValidationError):
         return Response({"detail": in_words(error.detail), "errors": error.detail}, status=400)
     return exception_handler(error, context)
@@ -56,19 +56,19 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         message = f"The request passes the limit of {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."
     else:
         message = "The request could not be read."
-    return _failure(request, 400, message)
+    return failure(request, 400, message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _failure(request, 403, str(exception) or "This page is for staff.")
+    return failure(request, 403, str(exception) or "This page is for staff.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _failure(request, 403, "The form has expired. Go back, reload the page and try again.")
+    return failure(request, 403, "The form has expired. Go back, reload the page and try again.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _failure(request, 404, "There is nothing at this address.")
+    return failure(request, 404, "There is nothing at this address.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -81,7 +81,7 @@ def plain_failure(request: HttpRequest, status: int, message: str) -> HttpRespon
     """A failure that does not name the user in its page, and so needs no database."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    page = render_to_string("web/error.html", _context(status, message))
+    page = render_to_string("web/error.html", _context(request, status, message))
     return HttpResponse(page, status=status)
 
 
@@ -95,17 +95,20 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
     return None
 
 
-def _status(error: CausalwebError) -> int:
+def status_of(error: CausalwebError) -> int:
     if isinstance(error, NewerDatabase):
         return 503
     return 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 400
 
 
-def _failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
+def failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if status >= 500 or request.path.startswith("/api/"):
         return plain_failure(request, status, message)
-    return render(request, "web/error.html", _context(status, message), status=status)
+    return render(request, "web/error.html", _context(request, status, message), status=status)
 
 
-def _context(status: int, message: str) -> dict[str, str]:
-    return {"title": HTTPStatus(status).phrase.capitalize(), "message": message}
+def _context(request: HttpRequest, status: int, message: str) -> dict[str, str]:
+    title = HTTPStatus(status).phrase.capitalize()
+    if status in (400, 409):
+        title = "That was not done" if request.method == "POST" else "That cannot be shown"
+    return {"title": title, "message": message}

@@ -13,6 +13,7 @@ class Lock(IntEnum):
     WORKER = 0x6377_0002
     RUN = 0x6377_0003
     CHAT = 0x6377_0004
+    FORM = 0x6377_0005
     STUDY = 0x6377_0010
 
 

@@ -11,5 +11,6 @@ def check_name(name: str) -> None:
     if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", name):
         raise InputError(
             f"{quoted(name)} cannot be a name. Use up to {MAX_NAME_LENGTH} letters, digits, "
-            "hyphens, dots and underscores, and start with a letter or a digit."
+            "hyphens, dots and underscores, and start with a letter or a digit.",
+            field="name",
         )

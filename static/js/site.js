@@ -13,20 +13,6 @@ document.addEventListener("formdata", ({ target, formData }) => {
   if (control) formData.set(control.name, control.value);
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-// A form with data-once is sent once, however often its button is clicked. Back makes it new.
-let sent = new WeakSet();
-addEventListener("pageshow", () => (sent = new WeakSet()));
-document.addEventListener("submit", (event) => {
-  if (!event.target.matches("[data-once]")) return;
-  if (sent.has(event.target)) event.preventDefault();
-  sent.add(event.target);
-});
-
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;

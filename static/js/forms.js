@@ -1,0 +1,125 @@
+// Sends each form that changes something, and leaves the page as it is if that is refused, so what
+// was typed, ticked and chosen stays. The server's side is causalweb/web/refusals.py.
+
+const TOKEN = "csrfmiddlewaretoken";
+const NO_REPLY = "The server did not answer. It is safe to send this again.";
+
+// On the window, so that a page's own script has had its say.
+addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented) return;
+  const question = submitter?.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+  if (!form.elements[TOKEN]) return;
+  event.preventDefault();
+  send(form, submitter);
+});
+
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("form[aria-busy]")) form.ariaBusy = null;
+});
+
+showRefusalsOfAddress();
+
+async function send(form, submitter) {
+  form.ariaBusy = "true";
+  let page;
+  try {
+    const reply = await post(form, submitter);
+    if (reply.status === 204) return go(reply.headers.get("Location"));
+    page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    if (reply.ok) return show(page);
+  } catch {
+    // There is no page to take a refusal from.
+  }
+  form.ariaBusy = null;
+  const refusals = [...(page?.querySelectorAll("[data-error], .notice.error") ?? [])];
+  if (!refusals.length) refusals.push(Object.assign(document.createElement("p"), { textContent: NO_REPLY }));
+  clearRefusals();
+  refusals.forEach((refusal) => place(refusal, form, submitter));
+  focusFirstRefusal();
+}
+
+function post(form, submitter) {
+  const data = new FormData(form, submitter);
+  const headers = { "Idempotency-Key": data.get(TOKEN) };
+  // Signing in again, in another tab, has replaced the token that the page was given.
+  data.set(TOKEN, document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? data.get(TOKEN));
+  const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
+  return fetch(action, { method: "POST", headers, body });
+}
+
+function go(address) {
+  const next = new URL(address, location.href);
+  const onlyScrolls = next.hash && next.pathname + next.search === location.pathname + location.search;
+  location.assign(next);
+  if (onlyScrolls) location.reload();
+}
+
+// A reply with no address of its own, such as a link that is shown once. A reload sends nothing.
+function show(page) {
+  const main = page.querySelector("main");
+  document.querySelector("main").replaceWith(main);
+  document.title = page.title;
+  htmx.process(main);
+  main.tabIndex = -1;
+  scrollTo(0, 0);
+  (main.querySelector("[autofocus]") ?? main).focus();
+}
+
+// The server has shown this page without what it refused in the address, which is put back here.
+function showRefusalsOfAddress() {
+  const refusals = document.querySelectorAll("main > [data-field]");
+  if (!refusals.length) return;
+  const asked = new URLSearchParams(location.search);
+  const forms = [...document.forms].filter(({ action }) => new URL(action).pathname === location.pathname);
+  for (const control of forms.flatMap((form) => (form.method === "get" ? [...form.elements] : []))) {
+    if (!asked.has(control.name) || control.matches("button, [type=hidden]")) continue;
+    const values = asked.getAll(control.name);
+    if (control.matches("[type=checkbox], [type=radio]")) control.checked = values.includes(control.value);
+    else if (!control.options || [...control.options].some(({ value }) => value === values.at(-1))) control.value = values.at(-1);
+  }
+  for (const refusal of refusals) {
+    const form = forms.find((each) => controlsFor(refusal, each).length);
+    if (form) place(refusal, form);
+  }
+  focusFirstRefusal();
+}
+
+function controlsFor(refusal, form) {
+  return [...form.elements].filter(({ name, type }) => name && name === refusal.dataset.field && !["hidden", "submit"].includes(type));
+}
+
+// Beside its field, or else beside the button that was pressed.
+function place(refusal, form, submitter) {
+  const controls = controlsFor(refusal, form);
+  const control = controls[0] ?? submitter ?? form.lastElementChild;
+  const group = controls.length > 1 && control.closest("fieldset, table");
+  Object.assign(refusal, { className: "refusal", role: "alert", tabIndex: -1 });
+  if (group) (group.closest(".scroll") ?? group).before(refusal);
+  else (control.closest(".controls > *, .actions > *") ?? control.closest("label") ?? control).after(refusal);
+  if (!controls.length) return;
+  refusal.querySelector("[data-label]")?.remove();
+  refusal.id = `refusal-${refusal.dataset.field}`;
+  for (const each of controls) {
+    each.ariaInvalid = "true";
+    each.setAttribute("aria-errormessage", refusal.id);
+  }
+}
+
+function clearRefusals() {
+  for (const old of document.querySelectorAll(".refusal, main > .notice.success")) old.remove();
+  for (const control of document.querySelectorAll("[aria-errormessage]")) {
+    control.ariaInvalid = null;
+    control.removeAttribute("aria-errormessage");
+  }
+}
+
+function focusFirstRefusal() {
+  for (const details of document.querySelectorAll("details:has(.refusal)")) details.open = true;
+  const first = document.querySelector(".refusal");
+  if (!first) return;
+  (document.querySelector(`[aria-errormessage="${CSS.escape(first.id)}"]`) ?? first).focus();
+  first.scrollIntoView({ block: "nearest" });
+}
