@@ -25,6 +25,7 @@ class VerbCount(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+        verbose_name = "count"
 
     def __str__(self) -> str:
         return self.name
@@ -75,6 +76,7 @@ class Training(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+        verbose_name = "classifier"
 
     def __str__(self) -> str:
         return self.dataset.name

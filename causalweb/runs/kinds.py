@@ -19,11 +19,15 @@ class RunKind:
     which then gives the result, in the transaction that ends the run.
 
     Long runs have a queue of their own, and short ones never wait behind them.
+
+    `form_url` is the address of the form that started a run, with a query that fills it in. A run
+    that has ended without a result links to it, unless it is empty.
     """
 
     name: str
     work: Callable[[Run, Progress], dict[str, Any] | LastStep]
     result_url: Callable[[Run], str]
+    form_url: Callable[[Run], str] | None = None
     is_long: bool = False
     is_resumable: bool = False
 

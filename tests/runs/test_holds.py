@@ -1,14 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
+from django.template.loader import render_to_string
 
 from causalweb.core.errors import Conflict
 from causalweb.networks.actions import store_network
 from causalweb.networks.models import Network
 from causalweb.runs import actions
 from causalweb.runs.execution import execute_now
-from causalweb.runs.holds import delete_unless_used, hold
+from causalweb.runs.holds import delete_unless_used, deletion_of, hold
 from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
 from tests.factories import network_of
@@ -72,10 +74,10 @@ def test_a_lost_run_and_a_run_of_something_else_keep_nothing(network, kind):
     assert Network.objects.get().name == "other"
 
 
-def test_a_refusal_names_a_few_users_and_counts_the_rest(network, kind):
+def test_a_refusal_names_every_user(network, kind):
     for title in "abcde":
         actions.enqueue(kind(), title, {}, uses=[network])
-    with pytest.raises(Conflict, match=r"the run 'c' and 2 more\.$"):
+    with pytest.raises(Conflict, match=r"the run 'c', the run 'd', the run 'e'\.$"):
         delete_unless_used(network)
 
 
@@ -111,3 +113,22 @@ def test_running_again_holds_the_same_things_if_they_are_there(network, kind, dr
     delete_unless_used(network)
     with pytest.raises(Conflict, match="A network that this run used has been deleted"):
         actions.run_again(first, user=staff)
+
+
+def test_a_deletion_takes_what_it_said_it_would(network):
+    said = deletion_of(network).takes
+    _, gone = network.delete()
+    del gone[Network._meta.label]
+    counted = [(count, apps.get_model(label)._meta) for label, count in gone.items()]
+    assert said
+    assert sorted(said) == sorted(
+        f"{count} {meta.verbose_name if count == 1 else meta.verbose_name_plural}"
+        for count, meta in counted
+    )
+
+
+def test_a_page_links_all_that_prevents_a_deletion_and_offers_no_button(network, kind):
+    runs = [actions.enqueue(kind(), f"<{n}>", {}, uses=[network]) for n in range(8)]
+    page = render_to_string("runs/_deletion.html", {"deletion": deletion_of(network)})
+    assert all(f'"{run.get_absolute_url()}">&lt;{n}&gt;' in page for n, run in enumerate(runs))
+    assert "<button" not in page
