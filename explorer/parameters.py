@@ -15,6 +15,7 @@ from causalweb.core.network.ranking import Figure, Lean
 from causalweb.core.network.strength import DEFAULT_WEIGHTS
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Stance
+from causalweb.web.parameters import Invalid
 from explorer import limits
 from explorer.maps.plan import MAX_CONCEPTS, MAX_PINS, MapPlan, OtherArrows, pins_in
 from explorer.maps.steps import Step
@@ -59,9 +60,11 @@ class WeightParameters(serializers.Serializer):
         return {
             **super().get_fields(),
             "lambda": serializers.FloatField(
-                default=DEFAULT_WEIGHTS.lambda_, help_text=mix, **share
+                label="λ", default=DEFAULT_WEIGHTS.lambda_, help_text=mix, **share
             ),
-            "alpha": serializers.FloatField(default=DEFAULT_WEIGHTS.alpha, help_text=hold, **share),
+            "alpha": serializers.FloatField(
+                label="α", default=DEFAULT_WEIGHTS.alpha, help_text=hold, **share
+            ),
         }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -73,13 +76,14 @@ class FloorParameters(serializers.Serializer):
     """Validation turns these into `floor`, which is None where one is to be fitted."""
 
     min_count = serializers.IntegerField(
+        label="Least count",
         required=False,
         min_value=0,
         max_value=2**62,
         help_text="The least count. Without this and `min_g2`, both are fitted to the evidence.",
     )
     min_g2 = serializers.FloatField(
-        required=False, min_value=0, help_text="The least G². 0 is chance."
+        label="Least G²", required=False, min_value=0, help_text="The least G². 0 is chance."
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -285,4 +289,10 @@ def item_of(asked: Mapping[str, Any]) -> TextItem:
         return ChoiceItem(key="-", asks_for=asked["asks_for"], **choice)
     if all(pair.values()) and not any(choice.values()):
         return PairItem(key="-", **pair)
-    raise InputError("Give both cause and effect, or else all of premise, first and second.")
+    if any(pair.values()) == any(choice.values()):
+        raise InputError("Give both cause and effect, or else all of premise, first and second.")
+    texts = pair if any(pair.values()) else choice
+    blank = [name for name, text in texts.items() if not text]
+    raise Invalid(
+        dict.fromkeys(blank, "Fill this in."), {name: name.capitalize() for name in blank}
+    )

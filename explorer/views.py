@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.core.claims.lists import is_a_people
+from causalweb.core.errors import InputError
 from causalweb.core.network import Role
 from causalweb.core.network.ranking import Figure
 from causalweb.core.network.search import find_term, look_up
@@ -28,6 +29,7 @@ from causalweb.systems import trials as slow
 from causalweb.systems.withholding import ScoresWithheld
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
+from causalweb.web.refusals import show_refusal
 from explorer import charts, parameters
 from explorer.limits import MAX_ROWS, MAX_ROWS_BESIDE
 from explorer.pages import Visit, claims_page, network_page
@@ -275,9 +277,12 @@ def try_text(visit: Visit) -> HttpResponse:
     context = {**asked, "is_choice": "premise" in visit.request.GET}
     weights, system = asked["weights"], asked["system"]
     if any(asked[name] for name in parameters.TEXTS):
-        item = parameters.item_of(asked)
         try:
+            item = parameters.item_of(asked)
             visit.withheld.check_item(network, item)
+        except InputError as error:  # without the text at fault, the rest would be refused too
+            show_refusal(visit.request, error)
+            return visit.render("try", context, status=400)
         except ScoresWithheld as withheld:
             return visit.render("try", {**context, "withheld": withheld}, status=403)
         trials = slow.trials(network, item, weights, with_runs=visit.request.user.is_staff)

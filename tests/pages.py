@@ -74,8 +74,12 @@ class _Parser(HTMLParser):
 def page_at(client, address, query=None, *, status=200):
     reply = client.get(address, query)
     assert reply.status_code == status, reply.text
+    return parsed(reply.text)
+
+
+def parsed(html):
     parser = _Parser()
-    parser.feed(reply.text)
+    parser.feed(html)
     return parser.open[0]
 
 

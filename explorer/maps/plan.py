@@ -93,7 +93,10 @@ def pins_in(text: str, concepts: Sequence[str]) -> frozenset[Pin]:
     pins = set()
     for part in filter(None, text.split(".")):
         if not (found := _PIN.fullmatch(part)):
-            raise InputError(f"pins: {quoted(part)} is not of the form 0c1. Was the address cut?")
+            raise InputError(
+                f"The address has {quoted(part)} for a link of the map. Was it cut short?",
+                field="pins",
+            )
         cause, effect = int(found[1]), int(found[3])
         if max(cause, effect) < len(concepts):
             pins.add(Pin(concepts[cause], _RELATIONS[found[2]], concepts[effect]))

@@ -161,7 +161,9 @@ def chains_between(
         raise InputError("Give both cause and effect: the terms that the chains start and end in.")
     cause, effect = get_terms(network, cause=cause, effect=effect)
     if cause == effect:
-        raise InputError(f"A chain cannot both start and end in {quoted(cause)}. Give two terms.")
+        raise InputError(
+            f"A chain cannot both start and end in {quoted(cause)}. Give two terms.", field="effect"
+        )
     counts, hidden = counts_of(network), hidden_edges(network)
     found = find_chains(counts, cause, effect, floor=floor, limit=limit, hidden=hidden)
     shown = [

@@ -133,7 +133,8 @@ def _causal_pairs(network: Network, dataset: Dataset) -> Integers:
     if dataset.kind == Kind.CHOICE:
         raise InputError(
             f"The items of {quoted(dataset.name)} are choices between sentences, not pairs of "
-            "terms. Choose a dataset of direction or pair items."
+            "terms. Choose a dataset of direction or pair items.",
+            field="dataset",
         )
     counts = counts_of(network)
     causal = core_items(dataset.items.filter(label__in=["1", "2", "yes"]))

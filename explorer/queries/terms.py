@@ -189,7 +189,9 @@ def compare(
 ) -> ComparedList:
     """The first `limit` neighbours in either network, with where each stands in both."""
     if networks[0] == networks[1]:
-        raise InputError(f"Cannot compare {networks[0]} with itself. Choose another network.")
+        raise InputError(
+            f"Cannot compare {networks[0]} with itself. Choose another network.", field="other"
+        )
     limit, asked["limit"] = asked["limit"], MAX_ROWS
     sides = [side_of(n, whole_term(counts_of(n), term), role, **asked) for n in networks]
 

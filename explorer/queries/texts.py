@@ -170,7 +170,9 @@ def explain(network: Network, item: TextItem, weights: Weights, system: str) -> 
     # Not any system: some are too slow for a page that is open to everyone.
     if system not in text_systems():
         names = ", ".join(text_systems())
-        raise InputError(f"{quoted(system)} is no system for free text. Choose from {names}.")
+        raise InputError(
+            f"{quoted(system)} is no system for free text. Choose from {names}.", field="system"
+        )
     chosen = create_system(system, resources_of(network), weights)
     if not isinstance(chosen, TermwiseSystem):
         return list(map(Reasons.of, chosen.explain(item.pairs())))

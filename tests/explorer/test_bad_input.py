@@ -9,6 +9,7 @@ import pytest
 
 from explorer.addresses import Addresses
 from tests.explorer.networks import counts_only
+from tests.pages import page_at
 
 MEGABYTE = "rain " * 200_000
 
@@ -16,33 +17,30 @@ MEGABYTE = "rain " * 200_000
 @pytest.mark.parametrize(
     ("page", "route", "query", "cause"),
     [
-        (
-            "terms/flood",
-            "terms/flood/causes",
-            {"lambda": "nan"},
-            "lambda: A valid number is required",
-        ),
-        ("terms/flood", "terms/flood/effects", {"limit": -1}, "limit: Ensure this value is"),
-        ("terms/flood", "terms/flood/causes", {"limit": 1001}, "less than or equal to 1000"),
-        ("terms/flood", "terms/flood/causes", {"sort": "size"}, "sort: "),
-        ("edges/rain/flood", "edges/rain/flood", {"alpha": 2}, "alpha: Ensure this value is"),
-        ("pairs", "pairs", {"min_g2": "inf"}, "min_g2: A valid number is required"),
-        ("pairs", "pairs", {"min_count": "9" * 30}, "min_count: "),
+        ("terms/flood", "terms/flood/causes", {"lambda": "nan"}, "λ: 'nan' is not a number"),
+        ("terms/flood", "terms/flood/effects", {"limit": -1}, "Limit: Give 1 or more"),
+        ("terms/flood", "terms/flood/causes", {"limit": 1001}, "Give 1,000 or less"),
+        ("terms/flood", "terms/flood/causes", {"sort": "size"}, "Sort: 'size' is not one of"),
+        ("edges/rain/flood", "edges/rain/flood", {"alpha": 2}, "α: Give 1 or less"),
+        ("pairs", "pairs", {"min_g2": "inf"}, "Least G²: 'inf' is not a number"),
+        ("pairs", "pairs", {"min_count": "9" * 30}, "Least count: Give"),
         ("chains", "chains", {"cause": "rain", "effect": "rains"}, "both start and end"),
         ("try", "scores", {"cause": MEGABYTE, "effect": "mud"}, "limit of 1,000 characters"),
-        ("try", "scores", {"cause": "rain"}, "Give both cause and effect"),
+        ("try", "scores", {"cause": "rain"}, "Effect: Fill this in"),
         ("try", "scores", {"cause": "rain", "effect": "mud", "premise": "sun"}, "or else all of"),
         ("try", "explanation", {"cause": "rain", "effect": "mud", "system": "x"}, "Choose from"),
         ("extract", "extract", {"text": MEGABYTE}, "limit of 5,000 characters"),
-        ("extract", "extract", {"text": "Rain.", "cues": "mine.toml"}, "cues: "),
+        ("extract", "extract", {"text": "Rain.", "cues": "mine.toml"}, "Cues: 'mine.toml' is not one of"),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_a_bad_parameter_is_named(client, weather, page, route, query, cause):
-    for address in (f"/explore/weather/{page}/", f"/api/v1/networks/weather/{route}/"):
-        response = client.get(address, query)
-        assert response.status_code == 400
-        assert cause in response.text
+    shown = page_at(client, f"/explore/weather/{page}/", query, status=400)
+    assert cause in shown.find(".error").text
+    assert shown.find_all("form")
+    reply = client.get(f"/api/v1/networks/weather/{route}/", query)
+    assert reply.status_code == 400
+    assert cause.rpartition(": ")[2] in reply.json()["detail"]
 
 
 @pytest.mark.parametrize("body", [{"text": MEGABYTE}, ["rain"], "{"], ids=["long", "list", "cut"])
