@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "causalweb.experiments",
     "explorer",
     "annotate",
+    "causalweb.home",
     "causalweb.server",
 ]
 
@@ -111,7 +112,12 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
 LOGIN_URL = "accounts:signin"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
 ALLOWED_HOSTS = [str(urlsplit(PUBLIC_URL).hostname), "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "causalweb.web.errors.csrf_failure"

@@ -1,11 +1,14 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from annotate.findings import published as published_findings
-from causalweb.accounts.views import signin
+from causalweb.accounts.signin import sign_out_of_admin
 from causalweb.evaluation.views import published as published_boards
+from causalweb.home import views as home
 from causalweb.web.views import SchemaView, healthz, plotly_js
+from explorer import urls as explorer
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="web/api.html")
 
@@ -13,6 +16,9 @@ web = [
     path("healthz", healthz, name="healthz"),
     path("assets/plotly-<version>.min.js", plotly_js, name="plotly"),
 ]
+
+# For a visitor the first page is the explorer, so it has a name among the explorer's pages.
+first_and_explorer = [path("", home.index, name="index"), *explorer.urlpatterns]
 
 published = [
     path("", published_findings.index, name="index"),
@@ -36,7 +42,8 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", include((web, "web"))),
-    path("", include("explorer.urls")),
+    path("", include((first_and_explorer, explorer.app_name))),
+    path("under-way/", home.under_way, name="under_way"),
     path("account/", include("causalweb.accounts.urls")),
     path("runs/", include("causalweb.runs.urls")),
     path("datasets/", include("causalweb.datasets.urls")),
@@ -47,7 +54,10 @@ urlpatterns = [
     path("experiments/", include("causalweb.experiments.urls")),
     path("published/", include((published, "published"))),
     path("api/v1/", include((api, "api"))),
-    path("admin/login/", signin),  # nobody has a password
+    # The Django admin's own would go round the limit on tries and the warning at signing out.
+    path("admin/login/", RedirectView.as_view(pattern_name="accounts:signin", query_string=True)),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:password")),
+    path("admin/logout/", sign_out_of_admin),
     path("admin/", admin.site.urls),
 ]
 

@@ -25,6 +25,6 @@ in_network: list[URLPattern | URLResolver] = [
 
 app_name = "explorer"
 urlpatterns = [
-    path("", views.index, name="index"),
+    path("explore/", views.explore, name="explore"),
     path("explore/<str:network>/", include(in_network)),
 ]

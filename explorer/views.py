@@ -22,7 +22,7 @@ from causalweb.networks.bulk import NOTABLE_EDGES
 from causalweb.networks.claims import UnknownConcept
 from causalweb.networks.corrections.queries import about_concept, about_edge, about_link
 from causalweb.networks.counts import counts_of
-from causalweb.networks.models import STARTER
+from causalweb.networks.models import STARTER, Network
 from causalweb.networks.queries import network_for, visible_to
 from causalweb.runs.queries import worker_is_up
 from causalweb.systems import trials as slow
@@ -54,12 +54,24 @@ class ShownList:
     has_more: bool
 
 
+def first_network(request: HttpRequest) -> Network | None:
+    """The one that the explorer opens with."""
+    networks = visible_to(request.user)
+    return networks.filter(name=STARTER).first() or networks.first()
+
+
 @open_to_explorers
 def index(request: HttpRequest) -> HttpResponseBase:
-    names = list(visible_to(request.user).values_list("name", flat=True))
-    if not names:
+    if not (network := first_network(request)):
         return render(request, "explorer/no_network.html")
-    return start(request, STARTER if STARTER in names else names[0])
+    return start(request, network.name)
+
+
+@open_to_explorers
+def explore(request: HttpRequest) -> HttpResponseBase:
+    """The way in for staff, whose first page is another."""
+    network = first_network(request)
+    return redirect("explorer:network", network.name) if network else index(request)
 
 
 @network_page

@@ -1,1 +1,1 @@
-"""Staff users, their sign-in links and their API tokens."""
+"""Staff users, with their passwords, sign-in links and API tokens."""

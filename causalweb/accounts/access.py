@@ -59,6 +59,8 @@ def _guarded(view: View, admits: Callable[[HttpRequest], bool]) -> View:
             return view(request, *args, **kwargs)
         if request.user.is_authenticated:
             raise PermissionDenied
-        return redirect_to_login(request.get_full_path())
+        # A form's own address may be no page, so they come back to the page that had the form.
+        form_page = request.method == "POST" and request.headers.get("Referer")
+        return redirect_to_login(form_page or request.get_full_path())
 
     return guard

@@ -13,6 +13,7 @@ from causalweb.accounts.models import User
 from causalweb.accounts.serializers import (
     NewStaffSerializer,
     StaffInvitationSerializer,
+    StaffRoleSerializer,
     StaffSerializer,
 )
 from causalweb.web.parameters import parse
@@ -32,7 +33,7 @@ class StaffViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
 
     @extend_schema(request=NewStaffSerializer, responses={201: StaffInvitationSerializer})
     def create(self, request: Request) -> Response:
-        """Invite someone. Send them the link yourself: causalweb sends no email."""
+        """Invite someone, as an admin. Send them the link yourself: causalweb sends no email."""
         new = parse(NewStaffSerializer, request.data)
         invitation = actions.invite(**new, by=cast(User, request.user))
         return Response(StaffInvitationSerializer(invitation).data, status=201)
@@ -40,13 +41,21 @@ class StaffViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     @extend_schema(parameters=[_NAME], request=None, responses=StaffInvitationSerializer)
     @action(detail=True, methods=["post"])
     def link(self, request: Request, name: str) -> Response:
-        """Make a new sign-in link."""
+        """Make a new sign-in link: for yourself, or as an admin for anyone."""
         invitation = actions.invite_again(queries.staff_user(name), by=cast(User, request.user))
         return Response(StaffInvitationSerializer(invitation).data)
 
+    @extend_schema(parameters=[_NAME], request=StaffRoleSerializer)
+    @action(detail=True, methods=["post"])
+    def role(self, request: Request, name: str) -> Response:
+        """Make someone an admin, or a researcher again. Only an admin may."""
+        user, role = queries.staff_user(name), parse(StaffRoleSerializer, request.data)
+        actions.set_role(user, **role, by=cast(User, request.user))
+        return Response(StaffSerializer(user).data)
+
     @extend_schema(parameters=[_NAME])
     def destroy(self, request: Request, name: str) -> Response:
-        """Remove someone, and end their links, tokens and sessions."""
+        """Remove someone, and end their password, tokens, sessions and the links that they made."""
         actions.remove(queries.staff_user(name), by=cast(User, request.user))
         return Response(status=204)
 

@@ -1,13 +1,22 @@
 from rest_framework import serializers
 
+NAME_PATTERN = r"^\w[\w.@+-]*\Z"
+NAME_RULE = "Use letters, digits and . @ + - _, with no spaces."
+
 
 class NewStaffSerializer(serializers.Serializer):
     name = serializers.RegexField(
-        r"^\w[\w.@+-]*\Z",
-        max_length=150,
-        error_messages={"invalid": "Use letters, digits and . @ + - _, with no spaces."},
+        NAME_PATTERN, max_length=150, error_messages={"invalid": NAME_RULE}
     )
     is_admin = serializers.BooleanField(default=False)
+
+
+class StaffRoleSerializer(serializers.Serializer):
+    is_admin = serializers.BooleanField()
+
+
+class NewTokenSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=80)
 
 
 class StaffSerializer(serializers.Serializer):

@@ -12,7 +12,8 @@ from django.db.models import Model
 from causalweb.backups.archive import StoredTable
 
 # A session's key signs its holder in, so it stays out of a file that gets copied around.
-LEFT_OUT = {"django_session"}
+# Tries of a password count for minutes, and only under this home's secret key.
+LEFT_OUT = {"django_session", "accounts_passwordtry"}
 
 
 def applied_migrations(connection: BaseDatabaseWrapper) -> list[tuple[str, str]]:

@@ -4,10 +4,11 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from causalweb.accounts.models import User
 from causalweb.core.errors import CausalwebError
-from causalweb.datasets.models import Dataset
+from causalweb.datasets.models import Dataset, Split
 from causalweb.evaluation.actions import start_evaluation
 from causalweb.evaluation.serializers import parse_plan
 
@@ -21,9 +22,11 @@ class DatasetAdmin(admin.ModelAdmin):
 
     @admin.action(description="Evaluate the systems on the selected datasets")
     def evaluate(self, request: HttpRequest, datasets: QuerySet[Dataset]) -> HttpResponse | None:
+        asked = {"datasets": [dataset.name for dataset in datasets]}
+        if datasets.filter(split=Split.TEST).exists():  # a use of one takes a decision, not a click
+            return redirect(reverse("evaluation:start", query=asked))
         try:
-            plan = parse_plan({"datasets": [dataset.name for dataset in datasets]})
-            return redirect(start_evaluation(plan, user=cast(User, request.user)))
+            return redirect(start_evaluation(parse_plan(asked), user=cast(User, request.user)))
         except CausalwebError as error:
             self.message_user(request, str(error), messages.ERROR)
             return None

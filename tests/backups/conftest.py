@@ -19,7 +19,7 @@ def empty(django_db_blocker, settings, tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def template(django_db_blocker):
     def fill():
-        User.objects.create(username="researcher", is_staff=True, first_name=AWKWARD)
+        User.objects.create_user("researcher", password=AWKWARD, is_staff=True, first_name=AWKWARD)
         User.objects.create(username="deleted").delete()
         claims, report = random_claims(0), {"note": AWKWARD, "share": 0.1 + 0.2}
         store_network(network_with(claims), "weather", report=report, said=claims)

@@ -40,6 +40,12 @@ def test_a_backup_is_private_and_overwrites_nothing(backup):
         back_up(backup)
 
 
+def test_a_backup_holds_hashes_of_passwords_and_no_sessions_or_tries(backup):
+    with ZipFile(backup) as archive:
+        assert b"pbkdf2_sha256$" in archive.read("tables/accounts_user.tsv")
+        assert not [name for name in archive.namelist() if "session" in name or "try" in name]
+
+
 def test_a_backup_is_of_one_moment(filled, tmp_path):
     def write_meanwhile(step, done=0, total=None):
         User.objects.create(username=f"late {done}")

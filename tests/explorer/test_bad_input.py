@@ -30,7 +30,12 @@ MEGABYTE = "rain " * 200_000
         ("try", "scores", {"cause": "rain", "effect": "mud", "premise": "sun"}, "or else all of"),
         ("try", "explanation", {"cause": "rain", "effect": "mud", "system": "x"}, "Choose from"),
         ("extract", "extract", {"text": MEGABYTE}, "limit of 5,000 characters"),
-        ("extract", "extract", {"text": "Rain.", "cues": "mine.toml"}, "Cues: 'mine.toml' is not one of"),
+        (
+            "extract",
+            "extract",
+            {"text": "Rain.", "cues": "mine.toml"},
+            "Cues: 'mine.toml' is not one of",
+        ),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -8,7 +8,7 @@ from causalweb.web import commands
 
 
 class Command(commands.Command):
-    help = "Take someone off the staff, and end their links, tokens and sessions."
+    help = "Take someone off the staff, and end their password, links, tokens and sessions."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="Their user name.")

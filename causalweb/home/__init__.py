@@ -1,0 +1,1 @@
+"""A signed-in researcher's first page, which reads from every other app."""
