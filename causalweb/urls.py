@@ -18,7 +18,10 @@ web = [
 ]
 
 # For a visitor the first page is the explorer, so it has a name among the explorer's pages.
-first_and_explorer = [path("", home.index, name="index"), *explorer.urlpatterns]
+first_and_explorer: list[URLPattern | URLResolver] = [
+    path("", home.index, name="index"),
+    *explorer.urlpatterns,
+]
 
 published = [
     path("", published_findings.index, name="index"),

@@ -24,7 +24,7 @@ in_network: list[URLPattern | URLResolver] = [
 ]
 
 app_name = "explorer"
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path("explore/", views.explore, name="explore"),
     path("explore/<str:network>/", include(in_network)),
 ]

@@ -23,8 +23,8 @@ class UserAdmin(admin.ModelAdmin):
     """It only renames. Every other change has rules, which `actions` keeps."""
 
     form = RenameForm
-    fields = ["username", "is_active", "is_superuser", "other_changes"]
-    readonly_fields = fields[1:]
+    readonly_fields = ["is_active", "is_superuser", "other_changes"]
+    fields = ["username", *readonly_fields]
     list_display = ["username", "is_active", "is_superuser", "last_login"]
 
     def other_changes(self, user: User) -> str:

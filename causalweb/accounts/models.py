@@ -28,7 +28,7 @@ class User(auth.AbstractUser):
 
     objects: ClassVar[UserManager] = UserManager()
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.name_key = name_key(self.username)
         super().save(**options)
 

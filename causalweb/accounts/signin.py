@@ -131,7 +131,7 @@ class PasswordView(auth_views.PasswordChangeView):
     success_url = reverse_lazy("accounts:index")
     extra_context = {"reset_minutes": RESET_MINUTES}
 
-    def get_form_class(self) -> type[NewPasswordForm]:
+    def get_form_class(self) -> type[Any]:
         asks_for_old = self.request.user.has_password and not _may_reset(self.request)
         return ChangedPasswordForm if asks_for_old else NewPasswordForm
 

@@ -1,6 +1,5 @@
 """The staff of release 0.1.0, through an upgrade and through a backup."""
 
-
 import pytest
 from django.core.management import call_command
 from django.db import transaction
