@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
-from django.urls import reverse_lazy
+from django.urls import reverse
 from django.utils.html import format_html
 
 from causalweb.accounts.models import User
@@ -23,12 +23,12 @@ class UserAdmin(admin.ModelAdmin):
     """It only renames. Every other change has rules, which `actions` keeps."""
 
     form = RenameForm
-    readonly_fields = ["is_active", "is_superuser", "other_changes"]
-    fields = ["username", *readonly_fields]
+    fields = ["username", "other_changes"]
+    readonly_fields = ["other_changes"]
     list_display = ["username", "is_active", "is_superuser", "last_login"]
 
     def other_changes(self, user: User) -> str:
-        return format_html('On the <a href="{}">staff page</a>', reverse_lazy("accounts:staff"))
+        return format_html('On the <a href="{}">staff page</a>', reverse("accounts:staff"))
 
     def save_model(self, request: HttpRequest, user: User, form: Any, change: bool) -> None:
         user.save(update_fields=["username", "name_key"])  # so as to undo no removal meanwhile

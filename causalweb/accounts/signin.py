@@ -9,18 +9,20 @@ from django.contrib import messages
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.encoding import iri_to_uri
 from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
-from django.views.generic import TemplateView
+from django.views.generic import View
 
 from causalweb.accounts import actions, queries
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import SignInLink, User
+from causalweb.core.errors import NotFound
 from causalweb.web.parameters import Invalid
 
 RESET_MINUTES = 15
@@ -96,14 +98,22 @@ class SignInView(auth_views.LoginView):
 
 
 @method_decorator(never_cache, name="dispatch")
-class LinkView(auth_views.RedirectURLMixin, TemplateView):
+class LinkView(auth_views.RedirectURLMixin, View):
     """Only a POST uses the link up, so that a chat program's preview of it does not."""
 
-    template_name = "accounts/link.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        link = queries.get_signin_link(self.kwargs["token"])
-        return {"owner": link.user, "switches": self._switches(link)}
+    def get(self, request: HttpRequest, token: str) -> HttpResponse:
+        try:
+            link = queries.get_signin_link(token)
+        except NotFound:
+            if not request.user.is_staff:
+                raise
+            # As after Back, or a second click on the link.
+            messages.info(
+                request, f"That link no longer works. You are signed in as {request.user}."
+            )
+            return redirect(settings.LOGIN_REDIRECT_URL)
+        context = {"owner": link.user, "switches": self._switches(link)}
+        return render(request, "accounts/link.html", context)
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
         link = queries.get_signin_link(token)
@@ -180,7 +190,10 @@ def _arrived(response: HttpResponse) -> HttpResponse:
 
 
 def _refusal(form: forms.Form) -> Invalid:
-    errors = {
-        name.removeprefix("__all__"): " ".join(map(str, e)) for name, e in form.errors.items()
-    }
-    return Invalid(errors)
+    """Only a wrong password is a fault of a form as a whole."""
+    return Invalid(
+        {
+            "password" if name == NON_FIELD_ERRORS else name: " ".join(map(str, errors))
+            for name, errors in form.errors.items()
+        }
+    )

@@ -17,7 +17,7 @@ def test_a_link_works_once_and_a_preview_does_not_use_it_up(client, staff, comma
     assert client.get(link).status_code == 200
     assert not is_staff(client)
     client.post(link)
-    assert is_staff(client)
+    assert "That link no longer works. You are signed in" in client.get(link, follow=True).text
 
     client.post("/account/signout/")
     assert "has been used" in client.post(link).text
@@ -104,10 +104,10 @@ def test_anothers_link_asks_before_switching(staff_client):
     link = actions.invite("colleague").link
 
     page = staff_client.get(link).text
-    assert "Switch to colleague?" in page
+    assert "Switch to colleague" in page
     assert "You have no password" in page
     assert "data-submit-on-load" not in page
-    assert "Switch to colleague?" in staff_client.post(link, follow=True).text
+    assert "Switch to colleague" in staff_client.post(link, follow=True).text
     assert SignInLink.objects.exists()
 
     staff_client.post(link, {"switch": ""})
