@@ -100,7 +100,9 @@ def sample_dataset(dataset: Dataset, *, name: str, size: int, seed: int, **filte
     pool = queries.select_items(dataset, **filters)
     keys = dict(pool.values_list("key", "pk"))
     if not 0 < size <= len(keys):
-        raise InputError(f"A sample of {size:,} cannot be drawn from {len(keys):,} items.")
+        raise InputError(
+            f"A sample of {size:,} cannot be drawn from {len(keys):,} items.", field="size"
+        )
     drawn = heapq.nsmallest(size, keys, lambda k: hashlib.sha256(f"{seed}:{k}".encode()).digest())
     among = ", ".join(f"{field} {quoted(value)}" for field, value in filters.items() if value)
     return create_dataset(
@@ -140,7 +142,8 @@ def _claim(name: str, content: str) -> Dataset | None:
     if stored and stored.digest != content:
         raise Conflict(
             f"The name {quoted(name)} is taken by a dataset with other items, and a dataset "
-            "never changes. Choose another name, or delete that dataset first."
+            "never changes. Choose another name, or delete that dataset first.",
+            field="name",
         )
     hold(stored)
     return stored

@@ -8,15 +8,16 @@ from django.db import transaction
 from django.urls import reverse
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, NotFound
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account, Choices
 from causalweb.datasets import actions, catalog
 from causalweb.datasets.models import Details
+from causalweb.datasets.queries import find_dataset
 from causalweb.runs import kinds
-from causalweb.runs.actions import enqueue
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once
 from causalweb.web import uploads
 from causalweb.web.names import check_name
 
@@ -89,7 +90,7 @@ def start_benchmark(key: str, *, name: str = "", user: User) -> Imported | Run:
     check_name(name or key)
     if all(map(catalog.local_copy, benchmark.files)):
         return import_benchmark(key, name=name)
-    return enqueue(IMPORT, f"Import {benchmark.title}", {"key": key, "name": name}, user=user)
+    return enqueue_once(IMPORT, f"Import {benchmark.title}", {"key": key, "name": name}, user=user)
 
 
 def start_upload(upload: str, *, name: str, user: User, **options: Any) -> Imported | Run:
@@ -98,7 +99,7 @@ def start_upload(upload: str, *, name: str, user: User, **options: Any) -> Impor
     if is_quick(uploads.paths(upload)):
         return _import_upload(upload, name=name, **options)
     arguments = {"upload": upload, "name": name, **options}
-    return enqueue(IMPORT, f"Import the dataset {name}", arguments, user=user)
+    return enqueue_once(IMPORT, f"Import the dataset {name}", arguments, user=user)
 
 
 def options_of(choices: Choices) -> dict[str, Any]:
@@ -130,7 +131,7 @@ def _import_upload(upload: str, *, name: str, **options: Any) -> Imported:
     try:
         imported = import_files(name, uploads.paths(upload), **options)
     except InputError as error:
-        raise InputError(uploads.without_folders(str(error))) from error
+        raise InputError(uploads.without_folders(str(error)), field=error.field) from error
     uploads.discard(upload)
     return imported
 
@@ -141,8 +142,23 @@ def _work(run: Run, progress: Progress) -> dict[str, Any]:
     return dict(import_benchmark(**run.arguments, progress=progress))
 
 
-IMPORT = kinds.RunKind(
-    name="import_items",
-    work=_work,
-    result_url=lambda run: reverse("datasets:detail", args=[(run.result or {})["name"]]),
-)
+def _result_url(run: Run) -> str:
+    dataset = find_dataset((run.result or {})["name"])
+    return dataset.get_absolute_url() if dataset else ""
+
+
+def _form_url(run: Run) -> str:
+    """An upload's preview, while its files are kept. A benchmark has nothing to fill in."""
+    fields = dict(run.arguments)
+    try:
+        uploads.paths(key := fields.pop("upload", ""))
+    except NotFound:
+        return ""
+    columns, shape = fields.pop("columns", None) or {}, fields.pop("kind", None)
+    query = {
+        name: value for name, value in fields.items() if value is not None and value is not False
+    }
+    return reverse("datasets:preview", args=[key], query={**query, **columns, "shape": shape or ""})
+
+
+IMPORT = kinds.RunKind(name="import_items", work=_work, result_url=_result_url, form_url=_form_url)

@@ -1,13 +1,15 @@
 from collections.abc import Iterator
+from itertools import chain, count
 from typing import NamedTuple
 
-from django.db.models import PROTECT, Count, F, Func, Model, Q, QuerySet, TextField
+from django.db.models import Count, F, Func, Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 
 from causalweb.core.errors import NotFound, quoted
 from causalweb.core.items import AnyItem, Kind
 from causalweb.datasets.catalog import BENCHMARKS, Benchmark
 from causalweb.datasets.models import Dataset, Item
+from causalweb.web.names import MAX_NAME_LENGTH
 
 _SEARCHED = ("premise", "first", "second", "sentence", "cause", "effect")
 _WEIGHED = {
@@ -73,11 +75,11 @@ def label_counts(dataset: Dataset) -> dict[str | None, int]:
     return dict(dataset.items.values_list("label").annotate(n=Count("pk")).order_by("label"))
 
 
-def users_of(dataset: Dataset) -> list[Model]:
-    """Some of the studies, evaluations and the like that keep the dataset from being deleted."""
-    fields = (each.field for each in Dataset._meta.related_objects if each.on_delete is PROTECT)
-    users = (field.model._default_manager.filter(**{field.name: dataset}) for field in fields)
-    return [user for found in users for user in found[:5]]
+def free_name(wanted: str) -> str:
+    """A name to suggest for a new dataset: this one, with a number if it is taken."""
+    wanted = wanted[: MAX_NAME_LENGTH - len("-999")]
+    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+    return next(name for name in names if not find_dataset(name))
 
 
 class Listing(NamedTuple):

@@ -25,7 +25,7 @@ class FilterSerializer(serializers.Serializer):
 
 class SampleSerializer(FilterSerializer):
     name = serializers.CharField()
-    size = serializers.IntegerField(min_value=1)
+    size = serializers.IntegerField(min_value=1, label="Items")
     seed = serializers.IntegerField(default=0)
 
 

@@ -10,14 +10,16 @@ from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import User
-from causalweb.core.errors import CausalwebError
+from causalweb.core.errors import listed
 from causalweb.core.items import digest, read_items
 from causalweb.core.items.formats import match_table
 from causalweb.core.items.tabular import SHAPES
+from causalweb.core.systems import system_classes
 from causalweb.core.tables import Choices, Match
 from causalweb.datasets import actions, catalog, imports, queries, serializers
 from causalweb.datasets.downloads import items_download
 from causalweb.datasets.models import Dataset, Split
+from causalweb.runs.holds import deletion_of
 from causalweb.runs.models import Run
 from causalweb.web import uploads
 from causalweb.web.pagination import page_of
@@ -47,7 +49,9 @@ def detail(request: StaffRequest, name: str) -> HttpResponse:
         "labels": queries.label_counts(dataset),
         "tags": list(queries.tag_counts(dataset).items())[:_LISTED_TAGS],
         "downloads": [("csv", "CSV"), ("xlsx", "XLSX"), ("jsonl", "JSON Lines")],
-        "users": queries.users_of(dataset),
+        "sample_name": queries.free_name(f"{dataset}-sample"),
+        "deletion": deletion_of(dataset),
+        "note": _what_else_follows(dataset),
     }
     return render(request, "datasets/detail.html", context)
 
@@ -59,40 +63,42 @@ def download(request: StaffRequest, name: str, ending: str) -> FileResponse:
     return items_download(dataset, items, ending)
 
 
-@require_POST
 @staff_only
 def sample(request: StaffRequest, name: str) -> HttpResponse:
+    if request.method != "POST":
+        return detail(request, name)
     dataset = queries.get_dataset(name)
-    try:
-        drawn = actions.sample_dataset(dataset, **parse(serializers.SampleSerializer, request.POST))
-    except CausalwebError as error:
-        messages.error(request, str(error))
-        return redirect(f"{dataset.get_absolute_url()}?{request.GET.urlencode()}")
+    drawn = actions.sample_dataset(dataset, **parse(serializers.SampleSerializer, request.POST))
+    messages.success(request, f"The sample is saved as the dataset {drawn}.")
     return redirect(drawn)
 
 
 @require_POST
 @staff_only
 def delete(request: StaffRequest, name: str) -> HttpResponse:
-    actions.delete_dataset(queries.get_dataset(name))
-    messages.success(request, f"Deleted {name}.")
+    said = f"There is no dataset {name} any more."
+    if dataset := queries.find_dataset(name):
+        takes, note = deletion_of(dataset).takes_in_words, _what_else_follows(dataset)
+        actions.delete_dataset(dataset)
+        said = f"Deleted {name}, with {takes}. {note}"
+    messages.success(request, said)
     return redirect("datasets:index")
 
 
 @require_POST
 @staff_only
 def import_benchmark(request: StaffRequest, key: str) -> HttpResponse:
+    if stored := queries.with_digest(catalog.get_benchmark(key).digest):
+        messages.info(request, f"It has been imported already, as {stored}.")
+        return redirect(stored)
     return _onward(request, imports.start_benchmark(key, user=request.user))
 
 
-@require_POST
 @staff_only
 def upload(request: StaffRequest) -> HttpResponse:
-    try:
-        files = parse(serializers.FilesSerializer, request.FILES)["files"]
-    except CausalwebError:
-        messages.error(request, "The file is empty or missing. Choose one that holds items.")
-        return redirect("datasets:index")
+    if request.method != "POST":
+        return index(request)
+    files = parse(serializers.FilesSerializer, request.FILES)["files"]
     return redirect("datasets:preview", uploads.keep(files))
 
 
@@ -103,7 +109,8 @@ class ItemsPreview(PreviewPage):
 
     def context(self) -> dict[str, Any]:
         words = re.findall("[a-z0-9]+", self.paths[0].name.lower().partition(".")[0])
-        return {"splits": Split.values, "known": {}, "name": "-".join(words)[:60]}
+        sent = self.form if "name" in self.form else {}
+        return {"splits": Split.values, "known": {}, "sent": sent, "name": "-".join(words)[:60]}
 
     def match(self, choices: Choices) -> Match | None:
         matches = (match_table(path, choices) for path in self.paths)
@@ -133,6 +140,24 @@ class ItemsPreview(PreviewPage):
         user, options = cast(User, self.request.user), imports.options_of(choices)
         started = imports.start_upload(self.key, user=user, **details, **options)
         return _onward(self.request, started)
+
+
+def _what_else_follows(dataset: Dataset) -> str:
+    """What deleting it does to things that no key ties to it."""
+    names = {dataset.name, *dataset.aliases}
+    sentences = [
+        f"The system “{each.title}” is built from it, and cannot run without it."
+        for each in system_classes().values()
+        if each.learns_from in names
+    ]
+    if answers := dataset.uploads.filter(is_removed=False).order_by("name"):
+        sentences.append(
+            f"The uploaded answers {listed(answers, last='and')} go too, unless another dataset "
+            "or a study can use them."
+        )
+    if dataset.split == Split.TEST:
+        sentences.append("The count of its runs stays, and holds if it is imported again.")
+    return " ".join(sentences)
 
 
 def _onward(request: HttpRequest, started: imports.Imported | Run) -> HttpResponse:

@@ -17,43 +17,68 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, select_items
 from causalweb.evaluation.models import Result
 from causalweb.evaluation.plans import Plan, no_such_subset
+from causalweb.evaluation.publishing import withdraw_empty
 from causalweb.evaluation.runs import EVALUATE, EVALUATE_BENCHMARK, EVALUATE_SLOW
 from causalweb.networks.models import STARTER
 from causalweb.networks.queries import get_network
-from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
+from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once, under_way
 from causalweb.systems import actions as systems
 from causalweb.systems.models import ChatModel, System
 from causalweb.systems.queries import any_slow
 from causalweb.web import uploads
 
+# The same plan takes fewer calls with each reply that its run stores.
+_CHANGING = ["most_calls"]
+
 
 def start_evaluation(plan: Plan, *, user: User | None = None, watch: Progress | None = None) -> Run:
-    """Queue the plan for the worker. Given a `watch`, as by a command, run it here and now."""
+    """Queue the plan, unless it is under way. Given a `watch`, as by a command, run it here."""
     plan = plan.checked()
     plan = dataclasses.replace(plan, most_calls=sum(plan.calls().values()))
-    kind = EVALUATE_SLOW if any_slow(plan.systems) else EVALUATE
+    kind = _kind_for(plan)
     what = plan.systems[0] if len(plan.systems) == 1 else f"{len(plan.systems)} systems"
     title = f"Evaluate {what} on {', '.join(map(str, plan.datasets))}"
     if plan.most_calls:
         title += f", in up to {plan.most_calls:,} calls"
     if watch:
         return execute_now(kind, title, plan.to_json(), uses=plan.uses(), progress=watch)
-    return enqueue(kind, title, plan.to_json(), uses=plan.uses(), user=user)
+    return enqueue_once(
+        kind, title, plan.to_json(), uses=plan.uses(), user=user, ignoring=_CHANGING
+    )
+
+
+def evaluation_under_way(plan: Plan) -> Run | None:
+    """The queued or running run of this plan, which must have been `checked`."""
+    return under_way(_kind_for(plan), plan.to_json(), ignoring=_CHANGING)
+
+
+def _kind_for(plan: Plan) -> RunKind:
+    return EVALUATE_SLOW if any_slow(plan.systems) else EVALUATE
 
 
 def start_benchmark(key: str, *, user: User) -> Run:
     """Import a benchmark of the catalog, and evaluate the systems on it with `starter`."""
     title = f"Get and evaluate {get_benchmark(key).title}"
-    return enqueue(EVALUATE_BENCHMARK, title, {"key": key}, user=user)
+    return enqueue_once(EVALUATE_BENCHMARK, title, {"key": key}, user=user)
 
 
 @transaction.atomic
 def delete_results(results: QuerySet[Result]) -> None:
     used = list(System.objects.filter(results__in=results).distinct())
     results.delete()
+    withdraw_empty()
     systems.forget(used)
+
+
+@transaction.atomic
+def delete_reproduction(run: Run) -> None:
+    """Delete its report and its results. The run stays, as the record of a use of its test set."""
+    delete_results(run.results.all())
+    run.result = {}
+    run.save(update_fields=["result"])
 
 
 @transaction.atomic
@@ -86,7 +111,7 @@ def add_upload(
     try:
         added = add_answers(dataset, uploads.paths(key)[0], choices, subset=subset, **details)
     except InputError as error:
-        raise InputError(uploads.without_folders(str(error))) from error
+        raise InputError(uploads.without_folders(str(error)), field=error.field) from error
     if dataset.labelled:
         networks, names = [get_network(STARTER)], [added.system.name]
         plan = Plan(datasets=[dataset], networks=networks, systems=names, subset=subset)

@@ -160,6 +160,7 @@ class PublishedBoard(models.Model):
     published_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        verbose_name = "published leaderboard"
         ordering = ["dataset__name", "subset"]
         constraints = [models.UniqueConstraint(name="published_once", fields=["dataset", "subset"])]
 

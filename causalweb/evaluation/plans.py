@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.db.models import Model, QuerySet
 
-from causalweb.core.errors import InputError, NotFound, quoted
+from causalweb.core.errors import InputError, NotFound, about, quoted
 from causalweb.core.items import Kind
 from causalweb.core.network import Weights
 from causalweb.core.systems import default_weights
@@ -63,25 +63,21 @@ class Plan:
 
     def checked(self) -> Self:
         """The plan with its systems named, or the reason why it cannot be run."""
-        suited = {}
-        for network in self.networks:
-            check_word_pairs(network)
-        for name in self.systems:
-            if not self.networks_for(name):
-                systems.check_network(name, self.networks[0])
+        with about("networks"):
+            for network in self.networks:
+                check_word_pairs(network)
+            for name in self.systems:
+                if not self.networks_for(name):
+                    systems.check_network(name, self.networks[0])
+        with about("alpha"):
+            Weights(alpha=self.alpha)
         for dataset in self.datasets:
-            self.weights(dataset)
+            with about("lambda"):
+                self.weights(dataset)
             self._check_items(dataset)
             self._check_tuning(dataset)
-            suited[dataset] = self.systems_for(dataset)
-        names = dict.fromkeys(name for own in suited.values() for name in own)
-        for name in self.systems:
-            if name not in names:
-                raise systems.refusal(name, self.datasets[0], subset=self.subset)
-        for dataset, own in suited.items():
-            if not own:
-                raise InputError(f"None of these systems can answer {dataset}. Add one that can.")
-        return replace(self, systems=list(names))
+        with about("systems"):
+            return replace(self, systems=self._named_systems())
 
     def systems_for(self, dataset: Dataset) -> list[str]:
         return [
@@ -126,11 +122,23 @@ class Plan:
         lambda_ = default_weights(dataset.kind).lambda_ if self.lambda_ is None else self.lambda_
         return Weights(lambda_=lambda_, alpha=self.alpha)
 
+    def _named_systems(self) -> list[str]:
+        suited = {dataset: self.systems_for(dataset) for dataset in self.datasets}
+        names = dict.fromkeys(name for own in suited.values() for name in own)
+        for name in self.systems:
+            if name not in names:
+                raise systems.refusal(name, self.datasets[0], subset=self.subset)
+        for dataset, own in suited.items():
+            if not own:
+                raise InputError(f"None of these systems can answer {dataset}. Add one that can.")
+        return list(names)
+
     def _check_items(self, dataset: Dataset) -> None:
         if not dataset.labelled:
             raise InputError(
                 f"{dataset} has no gold labels to hold a system against. Have judges answer it "
-                "first, or import a copy with labels."
+                "first, or import a copy with labels.",
+                field="datasets",
             )
         if not self.items(dataset).exists():
             raise no_such_subset(dataset, self.subset)
@@ -148,9 +156,15 @@ class Plan:
             problem = "it has no gold labels"
         else:
             return
-        raise InputError(f"Nothing can be tuned on {other}: {problem}. Choose a development set.")
+        raise InputError(
+            f"Nothing can be tuned on {other}: {problem}. Choose a development set.",
+            field="tune_on",
+        )
 
 
 def no_such_subset(dataset: Dataset, tag: str) -> InputError:
     tags = ", ".join(list(tag_counts(dataset))[:20]) or "none"
-    return InputError(f"No labelled item of {dataset} has the tag {quoted(tag)}. Its tags: {tags}.")
+    return InputError(
+        f"No labelled item of {dataset} has the tag {quoted(tag)}. Its tags: {tags}.",
+        field="subset",
+    )

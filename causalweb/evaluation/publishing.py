@@ -18,7 +18,7 @@ from causalweb.core.evaluation.people import Labels
 from causalweb.datasets.models import Dataset
 from causalweb.evaluation.models import PublishedBoard, PublishedRow
 from causalweb.evaluation.queries import Leaderboard
-from causalweb.evaluation.rows import BoardRow, BoardTable, ranked
+from causalweb.evaluation.rows import BoardRow, BoardTable, item_digests, ranked
 from causalweb.runs.holds import hold
 
 # A figure about fewer items, or two figures whose items differ in fewer, can tell one item's label.
@@ -87,8 +87,8 @@ def draft(board: Leaderboard) -> BoardDraft:
     if _nearly_among(whole.gold, scored, within=scored[0]):
         raise Conflict(
             f"{board.title} cannot be published: it differs in fewer than {FEWEST_ITEMS} items "
-            "from the whole dataset, or from what is published of it, and the two together could "
-            "give the labels of those away."
+            "from the whole dataset, or from another published leaderboard, and the two together "
+            "could give the labels of those away."
         )
     own, rows = [set(whole.gold)], [_copy(row, 0) for row in whole.rows if _is_final(row)]
     left_out = [
@@ -141,6 +141,11 @@ def withdraw_people(study_id: int) -> None:
     """Take a study's rows off every published leaderboard, and off one that is being published."""
     _take_turn()
     PublishedRow.objects.filter(study_id=study_id).delete()
+    withdraw_empty()
+
+
+def withdraw_empty() -> None:
+    PublishedBoard.objects.filter(rows=None).delete()
 
 
 def _take_turn() -> None:
@@ -166,11 +171,18 @@ def _copy(row: BoardRow, table: int) -> PublishedRow:
 
 
 def _scored_elsewhere(board: Leaderboard) -> list[set[str]]:
-    """All the dataset's labelled items, and those of each table on its other published pages."""
-    others = published_boards().filter(dataset=board.dataset).exclude(subset=board.subset)
-    labelled = board.dataset.items.exclude(label=None).values_list("key", flat=True)
-    tables = (keys for own in others.values_list("item_sets", flat=True) for keys in own)
-    return [set(labelled), *map(set, tables)]
+    """All the dataset's labelled items, and those of each table on any other published page.
+
+    Another dataset's item has its key here if this dataset has it too, and otherwise its digest.
+    """
+    dataset = board.dataset
+    found = [set(dataset.items.exclude(label=None).values_list("key", flat=True))]
+    own = {digest: key for key, digest in item_digests(dataset).items()}
+    others = published_boards().defer(None).filter(dataset__kind=dataset.kind)
+    for other in others.exclude(dataset=dataset, subset=board.subset):
+        digests = item_digests(other.dataset)
+        found += [{own.get(digests[k], digests[k]) for k in keys} for keys in other.item_sets]
+    return found
 
 
 def _nearly_among(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -33,7 +34,10 @@ class Leaderboard:
     blind: bool = False
 
     def get_absolute_url(self) -> str:
-        query = {"subset": self.subset} if self.subset else None
+        return self.url_with()
+
+    def url_with(self, **query: Any) -> str:
+        query = {"subset": self.subset, **query} if self.subset else query
         return reverse("evaluation:leaderboard", args=[self.dataset.name], query=query)
 
     @property
@@ -120,6 +124,14 @@ def standings(datasets: Sequence[Dataset]) -> list[tuple[Dataset, Leaderboard | 
     found = results().filter(dataset__in=datasets).defer("by_tag", "sweep", "seen")
     boards = {board.dataset: board for board in reversed(leaderboards(found))}
     return [(dataset, boards.get(dataset)) for dataset in datasets]
+
+
+def successors(going: QuerySet[Result]) -> list[Result]:
+    """The earlier results that would come back to a leaderboard if these were deleted."""
+    found = results().filter(dataset__in=going.values("dataset")).defer("by_tag", "sweep", "seen")
+    standing = {result for board in leaderboards(found) for result in board.results}
+    after = leaderboards(found.exclude(pk__in=going))
+    return [result for board in after for result in board.results if result not in standing]
 
 
 def benchmarks_to_get() -> list[Benchmark]:

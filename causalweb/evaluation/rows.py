@@ -188,7 +188,7 @@ def _on_fewer(results: Sequence[Result], dataset: Dataset, gold: Labels) -> Iter
     """The results on these items alone. No system is asked anything."""
     if not results:
         return
-    all_digests = _digests(dataset)
+    all_digests = item_digests(dataset)
     digests, labels = [all_digests[key] for key in gold], list(gold.values())
     for result in results:
         known = stored(result.system, digests)
@@ -198,6 +198,7 @@ def _on_fewer(results: Sequence[Result], dataset: Dataset, gold: Labels) -> Iter
 
 
 @kept()
-def _digests(dataset: Dataset) -> dict[str, str]:
+def item_digests(dataset: Dataset) -> dict[str, str]:
+    """By the items' keys."""
     items = dataset.items.values_list("key", "content")
     return {key: item_digest(key, content) for key, content in items}

@@ -212,7 +212,30 @@ def _result_url(run: Run) -> str:
     return reverse("evaluation:run", args=[run.pk])
 
 
-EVALUATE = RunKind(name="evaluate", work=_work, result_url=_result_url, is_resumable=True)
+def _form_url(run: Run) -> str:
+    """The form leaves out what has been deleted since."""
+    asked = run.arguments
+    named = {
+        field: list(model.objects.filter(pk__in=ids).values_list("name", flat=True))
+        for field, model, ids in (
+            ("datasets", Dataset, asked["datasets"]),
+            ("networks", Network, asked["networks"]),
+            ("tune_on", Dataset, [asked["tune_on"]]),
+        )
+    }
+    query = {field: asked[field] for field in ("systems", "subset", "drop_shared", "seed")}
+    query = {field: value for field, value in query.items() if value} | {"alpha": asked["alpha"]}
+    if asked["lambda_"] is not None:
+        query["lambda"] = asked["lambda_"]
+    return reverse("evaluation:start", query=named | query)
+
+
+EVALUATE = RunKind(
+    name="evaluate", work=_work, result_url=_result_url, form_url=_form_url, is_resumable=True
+)
 # With a slow system, a run waits among the long ones, so that it holds no quick one up.
 EVALUATE_SLOW = replace(EVALUATE, name="evaluate_slow", is_long=True)
-EVALUATE_BENCHMARK = replace(EVALUATE, name="evaluate_benchmark", work=_work_on_benchmark)
+# Its form is one button, so there is nothing to change before running it again.
+EVALUATE_BENCHMARK = replace(
+    EVALUATE, name="evaluate_benchmark", work=_work_on_benchmark, form_url=None
+)

@@ -1,6 +1,6 @@
 """Datasets that are worth a judge's time: chosen items, disagreements, and samples of a network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from causalweb.accounts.models import User
 from causalweb.core.claims import ClaimStance
-from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.errors import Conflict, InputError, about, quoted
 from causalweb.core.evaluation import evaluate
 from causalweb.core.evaluation.samples import Strata, picks, sample_directions, sample_edges
 from causalweb.core.items import PairItem
@@ -27,9 +27,9 @@ from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Claim, Document, Network
 from causalweb.networks.origins import provenance
 from causalweb.networks.queries import check_word_pairs, get_network
-from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import LastStep, RunKind
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once
 from causalweb.systems.predictions import load, predictions
 from causalweb.systems.queries import any_slow, chosen_by_name, offered, refusal, system_for
 from causalweb.web.names import check_name
@@ -54,20 +54,23 @@ def start_disagreements(
 ) -> Run:
     """Gather the items that these systems answer differently. They need no gold label."""
     _check_free(name)
-    _check_systems(dataset, systems)
-    check_word_pairs(network)
+    with about("systems"):
+        _check_systems(dataset, systems)
+    _check_word_pairs(network)
     arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
     kind = DISAGREEMENTS_SLOW if any_slow(systems) else DISAGREEMENTS
     uses = [dataset, network, *chosen_by_name([dataset], systems)]
-    return enqueue(kind, f"Find disagreements in {dataset}", arguments, uses=uses, user=user)
+    return enqueue_once(kind, f"Find disagreements in {dataset}", arguments, uses=uses, user=user)
 
 
 def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
     """The options are those of `sample_edges`."""
     _check_free(name)
-    check_word_pairs(network)
+    _check_word_pairs(network)
     arguments = {"network": network.name, "name": name, **options}
-    return enqueue(EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user)
+    return enqueue_once(
+        EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user
+    )
 
 
 def start_claim_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
@@ -76,11 +79,12 @@ def start_claim_sample(*, network: Network, name: str, user: User, **options: An
     if not network.claim_sentences:
         raise InputError(
             f"The network {network} keeps no claim with its sentence, so there is nothing to "
-            "check. Harvest a corpus, and sample the network that it gives."
+            "check. Harvest a corpus, and sample the network that it gives.",
+            field="network",
         )
     arguments = {"network": network.name, "name": name, **options}
     title = f"Sample claims of {network}"
-    return enqueue(CLAIM_SAMPLE, title, arguments, uses=[network], user=user)
+    return enqueue_once(CLAIM_SAMPLE, title, arguments, uses=[network], user=user)
 
 
 def direction_sample(
@@ -88,13 +92,20 @@ def direction_sample(
 ) -> Dataset:
     """The items of the paper's Table 6, as `sample_directions` draws them with the options."""
     if dataset.kind != "direction":
-        raise InputError(f"{dataset} has {dataset.kind} items. Choose direction items.")
+        raise InputError(
+            f"{dataset} has {dataset.kind} items. Choose direction items.", field="dataset"
+        )
     if not (items := list(core_items(select_items(dataset, tag=subset)))):
         raise no_such_subset(dataset, subset)
+    _check_word_pairs(network)
     scored = evaluate(load(system_for(DEFAULT_SYSTEM, dataset, network)), items)
+    with about("size"):
+        sample_directions(scored, **options | {"controls": 0})
+    with about("controls"):
+        drawn = sample_directions(scored, **options)
     return create_dataset(
         name,
-        sample_directions(scored, **options),
+        drawn,
         description=(
             "{size:,} pairs of {dataset} whose direction the network {network} gets right, "
             "{size:,} that it gets wrong and {controls:,} reversed, drawn with seed {seed}."
@@ -108,7 +119,14 @@ def direction_sample(
 def _check_free(name: str) -> None:
     check_name(name)
     if find_dataset(name):
-        raise Conflict(f"There is already a dataset called {quoted(name)}. Choose another name.")
+        raise Conflict(
+            f"There is already a dataset called {quoted(name)}. Choose another name.", field="name"
+        )
+
+
+def _check_word_pairs(network: Network) -> None:
+    with about("network"):
+        check_word_pairs(network)
 
 
 def _check_systems(dataset: Dataset, names: Sequence[str]) -> None:
@@ -210,18 +228,28 @@ def _source_of(document: Document) -> str:
 def _new_study_url(run: Run) -> str:
     """These datasets are made for judges, who should see the scores that chose the items."""
     asked = run.arguments
+    if not find_dataset(asked["name"]):
+        return ""
     preset = "claim" if run.kind == CLAIM_SAMPLE.name else "necessity"
-    shown = {"system": asked["systems"]} if "systems" in asked else {"preset": preset}
-    query = {"dataset": asked["name"], "network": asked["network"], **shown}
-    return reverse("annotate:create", query=query)
+    query = {"system": asked["systems"]} if "systems" in asked else {"preset": preset}
+    if Network.objects.filter(name=asked["network"]).exists():
+        query["network"] = asked["network"]
+    return reverse("annotate:create", query={"dataset": asked["name"], **query})
 
 
-DISAGREEMENTS = RunKind(
-    name="find_disagreements",
-    work=_find_disagreements,
-    result_url=_new_study_url,
-    is_resumable=True,
+def _kind(name: str, work: Callable[[Run, Progress], Any], form: str) -> RunKind:
+    """Its arguments are its form's fields."""
+    return RunKind(
+        name=name,
+        work=work,
+        result_url=_new_study_url,
+        form_url=lambda run: reverse(f"evaluation:{form}", query=run.arguments),
+    )
+
+
+DISAGREEMENTS = replace(
+    _kind("find_disagreements", _find_disagreements, "disagreements"), is_resumable=True
 )
 DISAGREEMENTS_SLOW = replace(DISAGREEMENTS, name="find_disagreements_slow", is_long=True)
-EDGE_SAMPLE = RunKind(name="sample_edges", work=_sample_edges, result_url=_new_study_url)
-CLAIM_SAMPLE = RunKind(name="sample_claims", work=_sample_claims, result_url=_new_study_url)
+EDGE_SAMPLE = _kind("sample_edges", _sample_edges, "sample_edges")
+CLAIM_SAMPLE = _kind("sample_claims", _sample_claims, "sample_claims")

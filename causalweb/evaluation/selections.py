@@ -89,10 +89,12 @@ class Selection:
 
     def __post_init__(self) -> None:
         if len({(result.dataset_id, result.subset) for result in self.results}) > 1:
-            raise InputError("Only results on the same items can be compared.")
+            raise InputError("Only results on the same items can be compared.", field="results")
         if self.show not in self._masks:
             shows = ", ".join(self._masks)
-            raise InputError(f"{quoted(self.show)} does not apply here. Show one of: {shows}.")
+            raise InputError(
+                f"{quoted(self.show)} does not apply here. Show one of: {shows}.", field="show"
+            )
 
     @property
     def dataset(self) -> Dataset:

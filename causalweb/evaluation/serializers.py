@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from causalweb.core.claims import Relation
+from causalweb.core.errors import about
 from causalweb.core.evaluation.samples import Strata
 from causalweb.core.network import Weights
 from causalweb.core.stats import reasons
@@ -30,7 +31,8 @@ class DatasetField(serializers.CharField):
 
     def run_validation(self, data: object = serializers.empty) -> Dataset | None:
         name = super().run_validation(data)
-        return name and get_dataset(name)
+        with about(str(self.field_name)):
+            return name and get_dataset(name)
 
 
 def seed_field() -> serializers.IntegerField:
@@ -58,12 +60,12 @@ class PlanSerializer(serializers.Serializer):
 
 def parse_plan(data: Any) -> Plan:
     asked = parse(PlanSerializer, data)
-    rows: dict[str, Any] = {
-        "datasets": list(dict.fromkeys(map(get_dataset, asked["datasets"]))),
-        "networks": list(dict.fromkeys(map(get_network, asked["networks"]))),
-        "tune_on": get_dataset(asked["tune_on"]) if asked["tune_on"] else None,
-    }
-    return Plan(**asked | rows)
+    for field, get in (("datasets", get_dataset), ("networks", get_network)):
+        with about(field):
+            asked[field] = list(dict.fromkeys(map(get, asked[field])))
+    with about("tune_on"):
+        asked["tune_on"] = get_dataset(asked["tune_on"]) if asked["tune_on"] else None
+    return Plan(**asked)
 
 
 class SelectionSerializer(serializers.Serializer):
@@ -77,13 +79,33 @@ class SelectionSerializer(serializers.Serializer):
     tag = serializers.CharField(default="", allow_blank=True)
 
 
-class SaveSelectionSerializer(SelectionSerializer):
+class TicksSerializer(serializers.Serializer):
+    """The results that are ticked on a leaderboard, to be compared."""
+
+    results = serializers.ListField(
+        child=serializers.IntegerField(), default=[], label="To compare"
+    )
+
+    def validate_results(self, ticked: list[int]) -> list[int]:
+        if not 2 <= len(ticked := list(dict.fromkeys(ticked))) <= MAX_COMPARED:
+            raise serializers.ValidationError(
+                f"Tick 2 to {MAX_COMPARED} systems. You have ticked {len(ticked) or 'none'}."
+            )
+        return ticked
+
+
+class NewNameSerializer(serializers.Serializer):
     name = serializers.CharField(help_text="The new dataset's.")
+
+
+class SaveSelectionSerializer(SelectionSerializer, NewNameSerializer):
+    pass
 
 
 def parse_selection(data: Any) -> Selection:
     asked = parse(SelectionSerializer, data)
-    results = [get_result(result_id) for result_id in dict.fromkeys(asked["results"])]
+    with about("results"):
+        results = [get_result(result_id) for result_id in dict.fromkeys(asked["results"])]
     return Selection(results, asked["show"], asked["tag"])
 
 
@@ -112,29 +134,34 @@ class AnswerDetailsSerializer(serializers.Serializer):
     )
 
 
-class AnswersSerializer(AnswerDetailsSerializer, ColumnsSerializer, CountingSerializer):
+class AnswerFileSerializer(serializers.Serializer):
     file = serializers.FileField()
+
+
+class AnswersSerializer(
+    AnswerDetailsSerializer, ColumnsSerializer, CountingSerializer, AnswerFileSerializer
+):
+    pass
 
 
 class OnNetworkSerializer(serializers.Serializer):
     network = serializers.CharField(default=STARTER)
 
     def validate_network(self, name: str) -> Network:
-        return get_network(name)
+        with about("network"):
+            return get_network(name)
 
 
-class _NewDatasetSerializer(OnNetworkSerializer):
-    name = serializers.CharField(help_text="The new dataset's.")
-
-
-class EdgeSampleSerializer(_NewDatasetSerializer):
+class EdgeSampleSerializer(OnNetworkSerializer, NewNameSerializer):
     by = serializers.ChoiceField([strata.value for strata in Strata], default="strength")
     size = serializers.IntegerField(default=150, min_value=1, max_value=100_000)
-    min_count = serializers.IntegerField(default=3, min_value=1, max_value=10**9)
+    min_count = serializers.IntegerField(
+        default=3, min_value=1, max_value=10**9, label="Least count"
+    )
     seed = seed_field()
 
 
-class ClaimSampleSerializer(_NewDatasetSerializer):
+class ClaimSampleSerializer(OnNetworkSerializer, NewNameSerializer):
     relation = serializers.ChoiceField(
         [each.value for each in Relation],
         default="",
@@ -145,12 +172,12 @@ class ClaimSampleSerializer(_NewDatasetSerializer):
     seed = seed_field()
 
 
-class DisagreementsSerializer(_NewDatasetSerializer):
+class DisagreementsSerializer(OnNetworkSerializer, NewNameSerializer):
     dataset = DatasetField()
     systems = _names(default=[])
 
 
-class DirectionSampleSerializer(_NewDatasetSerializer):
+class DirectionSampleSerializer(OnNetworkSerializer, NewNameSerializer):
     dataset = DatasetField()
     subset = serializers.CharField(default="", allow_blank=True, help_text="A tag.")
     size = serializers.IntegerField(default=20, min_value=1, help_text="Right, and as many wrong.")

@@ -44,6 +44,7 @@ urlpatterns = [
     path("items/<int:position>/", results.item, name="item"),
     path("paper/", paper.paper, name="paper"),
     path("paper/<int:run_id>/", paper.paper_report, name="reproduction"),
+    path("paper/<int:run_id>/delete/", paper.delete, name="delete_reproduction"),
     re_path(
         r"^paper/(?P<run>[0-9]+)/(?P<key>[\w-]+)\.(?P<ending>csv|tex)$",
         staff_only(downloads.section_file),

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.errors import Conflict, InputError, about, quoted
 from causalweb.core.items import Kind
 from causalweb.core.systems import system_classes
 from causalweb.core.systems.answers import Answers
@@ -43,7 +43,8 @@ def add_answers(
     if not _is_free(name, dataset, answers):
         advice = "" if _is_reserved(name) else ", or replace its answers"
         raise Conflict(
-            f"{dataset} has another system called {quoted(name)}. Choose another name{advice}."
+            f"{dataset} has another system called {quoted(name)}. Choose another name{advice}.",
+            field="name",
         )
     settings = {"file": file, "name": name, "dataset": dataset.pk}
     system = find_or_make(UPLOADED, "", settings, name=name, title=name, dataset=dataset)
@@ -83,7 +84,9 @@ def add_chat_model(name: str, *, by: User | None, **details: Any) -> ChatModel:
     added, _ = ChatModel.objects.get_or_create(name=name, defaults=described)
     is_same = all(getattr(added, field) == value for field, value in described.items())
     if not is_same or name in system_classes() or all_uploads().filter(name=name).exists():
-        raise Conflict(f"There is already a system called {quoted(name)}. Choose another name.")
+        raise Conflict(
+            f"There is already a system called {quoted(name)}. Choose another name.", field="name"
+        )
     return added
 
 
@@ -96,7 +99,10 @@ def edit_chat_model(added: ChatModel, *, by: User | None, **details: Any) -> Cha
     if (added.model, bool(added.endpoint)) != before:
         check_no_run_uses(added)
         if added.replies.exists():
-            raise Conflict(f"{added} has replies from {before[0]}. Add the other model beside it.")
+            raise Conflict(
+                f"{added} has replies from {before[0]}. Add the other model beside it.",
+                field="model" if added.model != before[0] else "endpoint",
+            )
     added.save(update_fields=_DESCRIPTION)
     return added
 
@@ -121,19 +127,26 @@ def _describe(
 ) -> ChatModel:
     """Without `by`, it is a command's doing, and whoever can run one is an admin."""
     if not (model := model.strip()):
-        raise InputError("Name the model, as its endpoint or Hugging Face calls it.")
-    endpoint = endpoint and checked_address(endpoint)
+        raise InputError("Name the model, as its endpoint or Hugging Face calls it.", field="model")
+    with about("endpoint"):
+        endpoint = endpoint and checked_address(endpoint)
     if key_variable:
-        check_key_variable(key_variable)
+        with about("key_variable"):
+            check_key_variable(key_variable)
     if key_variable and not endpoint:
-        raise InputError("A key is for an endpoint. Give one, or leave the key's variable out.")
+        raise InputError(
+            "A key is for an endpoint. Give one, or leave the key's variable out.", field="endpoint"
+        )
     known = ChatModel.objects.filter(endpoint=endpoint, key_variable=key_variable)
     if endpoint and by and not by.is_superuser and not known.exists():
-        raise InputError("Only an admin can set an endpoint or its key. Choose one that is set.")
-    own = {
-        kind: checked_prompt(text or DEFAULT_PROMPTS[kind], kind)
-        for kind, text in (prompts or {}).items()
-    }
+        raise InputError(
+            "Only an admin can set an endpoint or its key. Choose one that is set.",
+            field="endpoint",
+        )
+    own = {}
+    for kind, text in (prompts or {}).items():
+        with about(f"{kind}_prompt"):
+            own[kind] = checked_prompt(text or DEFAULT_PROMPTS[kind], kind)
     changed = {**added.prompts, **own}.items()
     added.prompts = {kind: text for kind, text in changed if text != DEFAULT_PROMPTS[Kind(kind)]}
     added.model, added.endpoint, added.key_variable = model, endpoint, key_variable

@@ -81,6 +81,9 @@ class Reply(models.Model):
     completion_tokens = models.IntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        verbose_name, verbose_name_plural = "stored reply", "stored replies"
+
     def __str__(self) -> str:
         return self.text
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from causalweb.core.errors import about
 from causalweb.core.items import Kind
 from causalweb.systems.queries import get_chat_model
 from causalweb.web.parameters import parse
@@ -35,7 +36,8 @@ def parse_chat_model(data: Any) -> dict[str, Any]:
     """As `add_chat_model` takes it."""
     details = parse(ChatModelSerializer, data)
     if name := details.pop("endpoint_of"):
-        other = get_chat_model(name)
+        with about("endpoint_of"):
+            other = get_chat_model(name)
         details |= {"endpoint": other.endpoint, "key_variable": other.key_variable}
     prompts = {Kind(kind): text for kind, text in details.pop("templates", {}).items()}
     return {**details, "prompts": prompts}

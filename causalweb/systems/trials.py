@@ -24,9 +24,10 @@ from causalweb.networks.term_spaces import is_prepared
 from causalweb.runs.actions import enqueue
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once
 from causalweb.systems import chats, predictions
 from causalweb.systems.models import ChatModel, System
-from causalweb.systems.queries import configure, configure_chat, get_chat_model
+from causalweb.systems.queries import configure, configure_chat, find_chat_model, get_chat_model
 
 TRIED_ITEMS = 3
 
@@ -80,7 +81,9 @@ def start_chat_trial(added: ChatModel, dataset: Dataset, *, user: User) -> Run:
         raise InputError(f"{dataset} is a test set, so no prompt may be tuned on it.")
     kind = TRY_CHAT if added.endpoint else TRY_LOCAL_CHAT
     arguments = {"model": added.name, "dataset": dataset.name}
-    return enqueue(kind, f"Try {added} on {dataset}", arguments, uses=[added, dataset], user=user)
+    return enqueue_once(
+        kind, f"Try {added} on {dataset}", arguments, uses=[added, dataset], user=user
+    )
 
 
 def _tried(dataset: Dataset) -> list[AnyItem]:
@@ -95,6 +98,9 @@ def _try_chat(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _chat_url(run: Run) -> str:
+    """The model's page has both its form and what it replied."""
+    if not find_chat_model(run.arguments["model"]):
+        return ""
     query = {"dataset": run.arguments["dataset"]}
     return reverse("evaluation:chat_model", args=[run.arguments["model"]], query=query)
 
@@ -132,13 +138,20 @@ def _work(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _page_url(run: Run) -> str:
+    """The page has both the form and the scores."""
+    if not (network := Network.objects.filter(pk=run.arguments["network"]).first()):
+        return ""
     query = {**item_from_json(run.arguments["item"]).content(), "system": run.arguments["system"]}
     query |= {name.rstrip("_"): value for name, value in run.arguments["weights"].items()}
-    return reverse("explorer:try", args=[(run.result or {})["network"]], query=query)
+    return reverse("explorer:try", args=[network.name], query=query)
 
 
-TRY = RunKind(name="try_text", work=_work, result_url=_page_url, is_resumable=True)
+TRY = RunKind(
+    name="try_text", work=_work, result_url=_page_url, form_url=_page_url, is_resumable=True
+)
 # A system's first text may have to fetch a model or prepare a network, which takes minutes.
 TRY_FIRST = replace(TRY, name="try_text_first", is_long=True)
-TRY_CHAT = RunKind(name="try_chat", work=_try_chat, result_url=_chat_url, is_resumable=True)
+TRY_CHAT = RunKind(
+    name="try_chat", work=_try_chat, result_url=_chat_url, form_url=_chat_url, is_resumable=True
+)
 TRY_LOCAL_CHAT = replace(TRY_CHAT, name="try_local_chat", is_long=True)

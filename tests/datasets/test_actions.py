@@ -110,7 +110,6 @@ def test_a_sample_follows_its_seed_and_keeps_its_parents_terms(pairs):
 
 def test_a_dataset_in_use_stays(pairs):
     study = Study.objects.create(slug="study", title="A study", dataset=pairs)
-    assert queries.users_of(pairs) == [study]
     with pytest.raises(Conflict, match="used by the study 'A study'"):
         actions.delete_dataset(pairs)
     study.delete()

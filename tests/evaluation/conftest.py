@@ -54,7 +54,7 @@ def evaluate(staff_client, drain):
 
     def run(*datasets, **form):
         reply = staff_client.post("/evaluations/start/", {"datasets": datasets, **form})
-        assert reply.status_code == 302, reply.context["refusal"]
+        assert reply.status_code == 302, reply.context["refusals"]
         done = drain()
         assert done.state == "done", done.error
         return {result.system.name: result for result in done.results.all()}

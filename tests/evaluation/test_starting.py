@@ -90,6 +90,9 @@ def test_a_system_that_has_seen_an_item_is_flagged(network, evaluate, staff_clie
         ({"systems": "magic"}, "No system is called"),
         ({"subset": "rare"}, "Its tags: asks-for-cause, asks-for-effect"),
         ({"lambda": "1.5"}, "from 0 to 1"),
+        ({"alpha": "2"}, "from 0 to 1"),
+        ({"seed": "x"}, "not a whole number"),
+        ({"networks": "nothing"}, "There is no network"),
         ({"tune_on": "held"}, "it is a test set"),
         ({"tune_on": "quiz"}, "the items that chose them"),
     ],
@@ -99,7 +102,8 @@ def test_a_bad_plan_is_refused_before_it_is_queued(quiz, staff_client, form, mes
     create_dataset("held", CHOICES[:2], split="test")
     reply = staff_client.post("/evaluations/start/", {"datasets": "quiz", **form})
     assert reply.status_code == 400
-    assert message in reply.context["refusal"]
+    [refusal] = reply.context["refusals"]
+    assert (refusal.field, message in refusal.message) == (*form, True)
     assert not Run.objects.exists()
 
 

@@ -8,21 +8,21 @@ from django.urls import reverse
 
 from causalweb import __version__
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError, NotFound
+from causalweb.core.errors import InputError, NotFound, about
 from causalweb.core.evaluation.commonsense import RIGHT
 from causalweb.core.items import Kind
 from causalweb.core.progress import Progress
 from causalweb.datasets.models import Dataset, Item
-from causalweb.datasets.queries import get_dataset
+from causalweb.datasets.queries import find_dataset, get_dataset
 from causalweb.evaluation.paper import conceptnet, copa, cues, semeval
 from causalweb.evaluation.paper.sections import FORMAT, PaperSection, Workbench
 from causalweb.evaluation.runs import store_results
 from causalweb.networks.models import Network
 from causalweb.networks.queries import check_word_pairs, get_network
-from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
 from causalweb.runs.kinds import LastStep, RunKind
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once
 
 _SECTIONS = (
     semeval.table_2,
@@ -47,13 +47,18 @@ def start_reproduction(
     watch: Progress | None = None,
 ) -> Run:
     """Queue it or, given a `watch`, run it here and now. `questions` stand in for COPA test."""
-    check_word_pairs(network)
+    with about("network"):
+        check_word_pairs(network)
     if questions and questions not in question_sets():
-        raise InputError(f"{questions} cannot stand in for COPA: it has no labelled choice items.")
+        raise InputError(
+            f"{questions} cannot stand in for COPA: it has no labelled choice items.",
+            field="questions",
+        )
     if judgments and judgments not in judged_samples():
         raise InputError(
             f"{judgments} holds no judgments for Table 6. It must be a study's consensus on a "
-            "sample of directions."
+            "sample of directions.",
+            field="judgments",
         )
     judgments = judgments or judged_samples().first()
     arguments = {
@@ -67,7 +72,7 @@ def start_reproduction(
     uses = [network, *window_networks().values(), questions, judgments]
     if watch:
         return execute_now(REPRODUCE, title, arguments, uses=uses, progress=watch)
-    return enqueue(REPRODUCE, title, arguments, uses=uses, user=user)
+    return enqueue_once(REPRODUCE, title, arguments, uses=uses, user=user)
 
 
 def question_sets() -> QuerySet[Dataset]:
@@ -88,17 +93,29 @@ def window_networks() -> dict[int, Network]:
 
 
 def reproductions() -> QuerySet[Run]:
-    return Run.objects.filter(kind=REPRODUCE.name, state=Run.State.DONE)
+    """Those that have finished, and whose report has not been deleted."""
+    return Run.objects.filter(kind=REPRODUCE.name, result__has_key="sections")
 
 
 def get_reproduction(run_id: int) -> Run:
     if run := reproductions().filter(pk=run_id).first():
         return run
-    raise NotFound(f"Run {run_id} is no finished reproduction of the paper.")
+    raise NotFound(f"Run {run_id} is no finished reproduction of the paper, or it was deleted.")
 
 
 def sections_of(run: Run) -> list[PaperSection]:
     return [PaperSection.from_json(stored) for stored in (run.result or {})["sections"]]
+
+
+def links_left(run: Run) -> set[str]:
+    """The addresses in its rows that still lead to what the figures came from."""
+    report, judged = run.result or {}, find_dataset(run.arguments["judgments"] or "")
+    left = {each.get_absolute_url() for each in (*run.results.only("pk"), judged) if each}
+    if Network.objects.filter(**report["network"]).exists():
+        elsewhere = reverse("evaluation:index"), reverse("datasets:index")
+        urls = (row.url for section in sections_of(run) for row in section.rows)
+        left |= {url for url in urls if url and not url.startswith(elsewhere)}
+    return left
 
 
 def _work(run: Run, progress: Progress) -> LastStep:
@@ -128,9 +145,20 @@ def _work(run: Run, progress: Progress) -> LastStep:
 
 
 def _result_url(run: Run) -> str:
-    return reverse("evaluation:reproduction", args=[run.pk])
+    return reverse("evaluation:reproduction", args=[run.pk]) if run.result else ""
+
+
+def _form_url(run: Run) -> str:
+    fields = ("network", "questions", "judgments", "seed")
+    query = {field: run.arguments[field] for field in fields if run.arguments[field]}
+    return reverse("evaluation:paper", query=query)
 
 
 REPRODUCE = RunKind(
-    name="reproduce_paper", work=_work, result_url=_result_url, is_long=True, is_resumable=True
+    name="reproduce_paper",
+    work=_work,
+    result_url=_result_url,
+    form_url=_form_url,
+    is_long=True,
+    is_resumable=True,
 )

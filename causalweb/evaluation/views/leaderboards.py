@@ -5,6 +5,7 @@ from typing import Any, cast
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, staff_only
@@ -15,14 +16,14 @@ from causalweb.core.systems.answer_columns import SHAPES, match_answers
 from causalweb.core.tables import Choices, Match
 from causalweb.datasets.models import Dataset, Split
 from causalweb.datasets.queries import core_items, get_dataset, tag_counts
-from causalweb.evaluation import actions, charts, publishing, queries, serializers
-from causalweb.evaluation.views import form_page
+from causalweb.evaluation import actions, charts, deletions, publishing, queries, serializers
 from causalweb.runs.models import Run
 from causalweb.systems import queries as systems
 from causalweb.web import uploads
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
 from causalweb.web.previews import SHOWN, PreviewPage
+from causalweb.web.refusals import show_refusal
 
 _LISTED_TAGS = 200
 
@@ -48,47 +49,57 @@ def run(request: StaffRequest, run_id: int) -> HttpResponse:
         (board, charts.leaderboard(board.rows, board.title, f"leaderboard-{number}"))
         for number, board in enumerate(boards, 1)
     ]
-    return render(request, "evaluation/run.html", {"run": shown, "boards": charted})
+    context = {"run": shown, "boards": charted, "removal": deletions.of_results(shown)}
+    return render(request, "evaluation/run.html", context)
 
 
 @require_POST
 @staff_only
 def delete_run_results(request: StaffRequest, run_id: int) -> HttpResponse:
-    actions.delete_results(queries.results().filter(run=run_id))
-    messages.success(request, "The run's results are deleted.")
+    ended = get_object_or_404(Run, pk=run_id)
+    note = deletions.of_results(ended).note
+    actions.delete_results(ended.results.all())
+    messages.success(request, f"The run's results are deleted. {note}")
     return redirect("evaluation:index")
 
 
 @staff_only
 def leaderboard(request: StaffRequest, name: str) -> HttpResponse:
-    """Its form takes a file of answers."""
+    """One of its forms takes a file of answers, and the other the results to compare."""
+    board, status = serializers.parse_board(name, request.GET), 200
+    if request.method == "POST":
+        file = parse(serializers.AnswerFileSerializer, request.FILES)["file"]
+        return redirect("evaluation:answers", board.dataset.name, uploads.keep([file]))
+    if "compare" in request.GET:
+        try:
+            ticked = parse(serializers.TicksSerializer, request.GET)
+            return redirect(reverse("evaluation:compare", query=ticked))
+        except InputError as error:  # if it rose, the page would come back without its ticks
+            show_refusal(request, error)
+            status = 400
 
-    def submit() -> HttpResponse:
-        file = request.FILES.get("file")
-        if not (file and file.size):
-            raise InputError("The file is empty or missing. Choose one that holds answers.")
-        return redirect("evaluation:answers", dataset.name, uploads.keep([file]))
-
-    board = serializers.parse_board(name, request.GET)
     dataset = board.dataset
     own = systems.all_uploads().filter(dataset=dataset)  # some of which answer only a subset
+    added = sorted({*systems.uploads(dataset), *own}, key=str)
     context = {
         "board": board,
         "figure": charts.leaderboard(board.tables[0].rows, board.title),
         "has_seen_scores": any(jury.not_blind for jury in board.juries),
         "published": publishing.published_board(dataset.name, board.subset),
         "subsets": queries.subsets(dataset),
-        "uploads": sorted({*systems.uploads(dataset), *own}, key=str),
+        "uploads": [(system, deletions.of_answers(system)) for system in added],
     }
-    return form_page(request, "leaderboard", context, submit)
+    return render(request, "evaluation/leaderboard.html", context, status=status)
 
 
 @require_POST
 @staff_only
 def remove_system(request: StaffRequest, name: str, system_id: int) -> HttpResponse:
-    if system := systems.all_uploads().filter(pk=system_id).first():  # or a first click did
+    note = ""
+    if system := systems.all_uploads().filter(pk=system_id).first():  # or someone else has
+        note = deletions.of_answers(system).note
         actions.remove_system(system)
-    messages.success(request, "The answers are removed, with their results.")
+    messages.success(request, f"The answers are removed, with their results. {note}")
     return redirect("evaluation:leaderboard", name)
 
 

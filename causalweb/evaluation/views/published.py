@@ -32,10 +32,15 @@ def publish(request: StaffRequest, name: str) -> HttpResponse:
     """Shows what the public would get. Its form publishes that, or withdraws what they have."""
     asked = parse(serializers.WholeBoardSerializer, request.GET)
     board = queries.leaderboard(get_dataset(name), **asked)
-    if "withdraw" in request.POST:
-        publishing.withdraw(board.dataset, subset=board.subset)
-        messages.success(request, "The leaderboard is withdrawn.")
+    if request.method == "POST":
+        if "withdraw" in request.POST:
+            publishing.withdraw(board.dataset, subset=board.subset)
+            messages.success(request, "The leaderboard is withdrawn.")
+        else:
+            publishing.publish(board)
+            messages.success(request, "The leaderboard is published.")
         return redirect(request.get_full_path())
+
     published = publishing.published_board(board.dataset.name, board.subset)
     context: dict[str, Any] = {
         "source": board,
@@ -43,16 +48,11 @@ def publish(request: StaffRequest, name: str) -> HttpResponse:
         "address": published and publishing.public_address(published),
     }
     try:
-        if request.method == "POST":
-            publishing.publish(board)
-            messages.success(request, "The leaderboard is published.")
-            return redirect(request.get_full_path())
         made = publishing.draft(board)
         context |= {"left_out": made.left_out, **_public(made.board, made.rows)}
-    except Conflict as error:
+    except Conflict as error:  # the page says why in place of the button
         context["refusal"] = str(error)
-    status = 409 if request.method == "POST" else 200
-    return render(request, "evaluation/publish.html", context, status=status)
+    return render(request, "evaluation/publish.html", context)
 
 
 def _public(published: PublishedBoard, rows: Iterable[PublishedRow]) -> dict[str, Any]:

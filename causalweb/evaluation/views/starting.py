@@ -1,13 +1,13 @@
 """The form that starts an evaluation, and a benchmark in one click."""
 
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.datasets.models import Dataset
-from causalweb.evaluation import actions, serializers
-from causalweb.evaluation.views import form_page
+from causalweb.datasets.models import Dataset, Split
+from causalweb.evaluation import actions, queries, serializers
 from causalweb.networks.models import Network
 from causalweb.systems import queries as systems
 
@@ -15,20 +15,25 @@ from causalweb.systems import queries as systems
 @staff_only
 def start(request: StaffRequest) -> HttpResponse:
     """A run that would call an endpoint starts only once its number of calls has been seen."""
-
-    def submit() -> HttpResponse:
+    calls: dict[str, int] = {}
+    if request.method == "POST":
         plan = serializers.parse_plan(request.POST).checked()
+        if run := actions.evaluation_under_way(plan):
+            messages.info(request, "This very run is under way already, so no other was started.")
+            return redirect(run)
         calls = plan.calls()
-        if calls and request.POST.get("calls") != str(total := sum(calls.values())):
-            return form_page(request, "start", {**context, "calls": calls.items(), "total": total})
-        return redirect(actions.start_evaluation(plan, user=request.user))
+        if not calls or request.POST.get("calls") == str(sum(calls.values())):
+            return redirect(actions.start_evaluation(plan, user=request.user))
 
+    labelled = Dataset.objects.filter(labelled__gt=0)
     context = {
-        "datasets": Dataset.objects.filter(labelled__gt=0),
+        "datasets": [(d, d.split == Split.TEST and queries.times_run(d)) for d in labelled],
         "networks": Network.objects.all(),
         "systems": systems.everywhere(),
+        "calls": calls.items(),
+        "total": sum(calls.values()),
     }
-    return form_page(request, "start", context, submit)
+    return render(request, "evaluation/start.html", context)
 
 
 @require_POST
