@@ -36,4 +36,4 @@ def test_a_table_goes_from_upload_to_a_sample(page, staff_page, assert_accessibl
 
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Delete").click()
-    expect(page.get_by_role("status")).to_have_text("Deleted weather-sample.")
+    expect(page.get_by_role("status")).to_have_text("Deleted weather-sample, with 1 item.")

@@ -1,4 +1,5 @@
 from pathlib import Path
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -47,6 +48,34 @@ def test_a_click_leads_from_a_run_to_an_edge(
     expect(page.get_by_role("progressbar")).to_be_visible()
     drain()
     expect(page.get_by_role("heading", name="copa-dev")).to_be_visible()
+
+
+def test_refusals_are_in_view_and_keep_the_ticks(page, staff_page, command, assert_accessible):
+    store_network(network_of(), "starter")
+    create_dataset("quiz", CHOICES)
+    create_dataset("taken", CHOICES[:1])
+    ids = [command("evaluate", "quiz", "--seed", seed)["id"] for seed in range(13)]
+    page.set_viewport_size({"width": 375, "height": 600})
+
+    page.goto(f"/evaluations/compare/?{urlencode({'results': ids}, doseq=True)}")
+    expect(page.get_by_role("alert")).to_have_text("Tick 2 to 12 systems. You have ticked 13.")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(13)
+    assert_accessible(page)
+    page.get_by_role("checkbox").last.uncheck()
+    page.get_by_role("button", name="Compare the ticked").click()
+    page.get_by_label("Name for these").fill("taken")
+    page.get_by_role("button", name="Send to a new study").click()
+    expect(page.locator(".controls .refusal")).to_be_in_viewport()
+    expect(page.get_by_label("Name for these")).to_be_focused()
+
+    page.goto("/evaluations/disagreements/")
+    page.get_by_label("Name", exact=True).fill("mine")
+    page.get_by_role("checkbox", name="Chance").first.check()
+    page.get_by_role("combobox", name="Dataset").select_option("taken")
+    page.wait_for_url("**/*dataset=taken*")
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(1)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("mine")
 
 
 def test_a_chat_model_is_added_tried_and_run(

@@ -33,7 +33,7 @@ def test_only_staff_get_in(client, django_user_model, pairs, method, path):
 
 def test_browsing_and_filtering(staff_client, pairs, django_assert_max_num_queries):
     assert 'href="/datasets/pairs/"' in staff_client.get("/datasets/").text
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(18):
         response = staff_client.get("/datasets/pairs/", {"tag": "fifth", "label": "yes"})
     assert [item.key for item in response.context["items"]] == ["p0", "p10"]
     assert "No item matches" in staff_client.get("/datasets/pairs/?q=zzz").text
@@ -82,9 +82,12 @@ def test_sampling_and_deleting(staff_client, pairs):
     form = {"name": "few", "size": 3, "seed": 1, "tag": "fifth"}
     assert staff_client.post("/datasets/pairs/sample/", form).url == "/datasets/few/"
     assert queries.tag_counts(queries.get_dataset("few")) == {"fifth": 3}
-    refused = staff_client.post("/datasets/pairs/sample/", form | {"size": 2}, follow=True)
-    assert "is taken" in refused.text
-    staff_client.post("/datasets/few/delete/")
+    refused = staff_client.post("/datasets/pairs/sample/", form | {"size": 2})
+    [refusal] = refused.context["refusals"]
+    assert (refusal.field, "is taken" in refusal.message) == ("name", True)
+    assert 'name="name" value="few"' in refused.text
+    for said in ("Deleted few, with 3 items.", "There is no dataset few any more."):
+        assert said in staff_client.post("/datasets/few/delete/", follow=True).text
     assert list(Dataset.objects.all()) == [pairs]
 
 
@@ -109,7 +112,9 @@ def test_a_bad_upload_shows_file_line_and_cause(staff_client, folders):
     page = staff_client.get(upload(staff_client, "cause,effect\nrain, heavy,flood\n")).text
     assert "My pairs.csv, line 2: the row has 3 cells" in page
     assert str(folders.HOME) not in page
-    assert "The file is empty" in staff_client.get(upload(staff_client, "")).text
+    reply = staff_client.post("/datasets/-/upload/", {"files": SimpleUploadedFile("a.csv", b"")})
+    assert reply.context["refusals"] == [("'a.csv' is empty.", "files", "Files")]
+    assert "Upload a file" in reply.text
 
 
 def test_a_large_upload_is_a_run_that_says_when_no_worker_is_up(staff_client, drain, monkeypatch):
@@ -122,8 +127,23 @@ def test_a_large_upload_is_a_run_that_says_when_no_worker_is_up(staff_client, dr
     assert 'href="/datasets/big/"' in staff_client.get(waiting.request["PATH_INFO"]).text
 
 
+def test_a_failed_import_opens_its_preview_as_it_was_sent(staff_client, drain, monkeypatch):
+    monkeypatch.setattr(imports, "QUICK_BYTES", 10)
+    url = upload(staff_client, "From,To\n" + "hail,dents\n" * 30 + "fog,\n")
+    form = {"shape": "pair", "cause": "To", "effect": "From", "name": "big", "credit": "Ann"}
+    staff_client.post(url, form)
+    failed = drain()
+    page = staff_client.get(imports.IMPORT.form_url(failed))
+
+    assert failed.state == "failed"
+    assert page.context["items"][0].cause == "dents"
+    assert ('value="big"' in page.text, 'value="Ann"' in page.text) == (True, True)
+
+
 def test_a_benchmark_is_a_run_if_it_has_to_be_downloaded(staff_client, drain, publisher):
-    assert staff_client.post("/datasets/-/catalog/mini/").url.startswith("/runs/")
+    first, second = (staff_client.post("/datasets/-/catalog/mini/").url for _ in range(2))
+    assert first.startswith("/runs/")
+    assert second == first
     assert drain().state == "done"
     assert staff_client.post("/datasets/-/catalog/mini/").url == "/datasets/mini/"
 

@@ -163,21 +163,40 @@ def test_a_prompt_is_edited_and_tried_on_three_items(lab, staff_client, drain, e
 
 
 @pytest.mark.parametrize(
-    ("change", "problem"),
+    ("change", "field", "problem"),
     [
-        ({"choice_prompt": "Which {one}?"}, "choice items lack"),
-        ({"model": "large"}, "has replies from tiny"),
-        ({"endpoint_of": "", "endpoint": "http://127.0.0.1:9/v1"}, "Only an admin"),
-        ({"dataset": "held-out", "try": 1}, "is a test set"),
+        ({"choice_prompt": "Which {one}?"}, "choice_prompt", "choice items lack"),
+        ({"model": "large"}, "model", "has replies from tiny"),
+        ({"endpoint_of": "", "endpoint": "http://127.0.0.1:9/v1"}, "endpoint", "Only an admin"),
+        ({"dataset": "held-out", "try": 1}, "dataset", "is a test set"),
     ],
 )
-def test_a_refused_edit_keeps_what_was_typed(lab, staff_client, command, change, problem):
+def test_a_refused_edit_keeps_what_was_typed(lab, staff_client, command, change, field, problem):
     command("evaluate", "quiz", "--system", "lab")
     create_dataset("held-out", CHOICES[:1], split="test")
     typed = f"Typed. {DEFAULT_PROMPTS[Kind.DIRECTION]}"
     reply = staff_client.post(PAGE, as_shown(lab, direction_prompt=typed, **change))
-    assert (reply.status_code, problem in reply.text, "Typed." in reply.text) == (400, True, True)
-    assert ChatModel.objects.values_list("model", "endpoint").get() == ("tiny", lab.endpoint)
+    [refusal] = reply.context["refusals"]
+    assert (refusal.field, problem in refusal.message, "Typed." in reply.text) == (field, True, True)
+    stored = ChatModel.objects.values_list("model", "endpoint", "prompts").get()
+    assert stored == ("tiny", lab.endpoint, {})
+
+
+def test_a_run_that_is_making_its_calls_is_not_started_again(lab, staff_client, command):
+    first = staff_client.post(START, PLAN | {"calls": 10}).url
+    command("evaluate", "quiz", "--system", "lab", "--subset", "asks-for-effect")
+    assert staff_client.post(START, PLAN).url == first
+    assert staff_client.post("/api/v1/evaluations/", PLAN).status_code == 202
+    assert Run.objects.filter(state="queued").count() == 1
+
+
+def test_removing_a_model_says_what_goes_with_it_or_prevents_it(lab, staff_client, drain):
+    run = staff_client.post(START, PLAN | {"calls": 10}).url
+    page = page_at(staff_client, PAGE)
+    assert page.link("Evaluate lab on quiz, in up to 10 calls") == run
+    assert "Remove this model" not in page.text
+    drain()
+    assert "With it: 10 stored replies and 1 result." in page_at(staff_client, PAGE).text
 
 
 def test_only_an_admin_sets_an_endpoint_or_its_key(lab, staff, staff_client):

@@ -100,7 +100,7 @@ def test_claims_are_sampled_with_their_sentences_and_sources(staff, staff_client
     form = {"network": "said", "name": "needs", "relation": "needed", "size": 1}
     assert "said" in staff_client.get("/evaluations/claim-sample/").text
     staff_client.post("/evaluations/claim-sample/", form)
-    assert result_url(drain()) == "/studies/-/new/?dataset=needs&network=said&preset=claim"
+    assert result_url(drain()) == "/studies/-/new/?dataset=needs&preset=claim&network=said"
     [item] = core_items(get_dataset("needs").items.all())
     assert (item.claim, item.tags) == ("oxygen is needed for fire", ("needed", "hedged"))
     assert (item.sentence, item.note) == ("Fire may need oxygen.", "Fire, https://example.org/Fire")

@@ -274,6 +274,16 @@ def test_a_subset_that_singles_items_out_is_refused(
     assert Client().get(BOARD, {"subset": subset}).status_code == 404
 
 
+@pytest.mark.parametrize(("size", "status"), [(29, 409), (20, 302), (30, 302)])
+def test_a_dataset_that_differs_in_a_few_items_from_a_published_one_is_refused(
+    results, evaluate, publish, staff_client, size, status
+):
+    publish(PUBLISH_BOARD)
+    create_dataset("part", ITEMS[:size])
+    evaluate("part", systems=["cs"])
+    assert staff_client.post("/evaluations/datasets/part/publish/").status_code == status
+
+
 def test_no_two_tables_of_systems_single_an_item_out(exam, evaluate, publish):
     evaluate("exam", systems=["cs"])
     for count in (29, 14, 13, 3):
