@@ -4,7 +4,7 @@ import re
 from typing import Any, cast
 
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
@@ -64,7 +64,8 @@ def download(request: StaffRequest, name: str, ending: str) -> FileResponse:
 
 
 @staff_only
-def sample(request: StaffRequest, name: str) -> HttpResponse:
+def sample(request: StaffRequest, name: str) -> HttpResponseBase:
+    """Like `upload`, it shows the page of its form, where a refusal then stands."""
     if request.method != "POST":
         return detail(request, name)
     dataset = queries.get_dataset(name)
@@ -95,7 +96,7 @@ def import_benchmark(request: StaffRequest, key: str) -> HttpResponse:
 
 
 @staff_only
-def upload(request: StaffRequest) -> HttpResponse:
+def upload(request: StaffRequest) -> HttpResponseBase:
     if request.method != "POST":
         return index(request)
     files = parse(serializers.FilesSerializer, request.FILES)["files"]

@@ -75,12 +75,12 @@ def _on_successors(going: QuerySet[Result]) -> str:
             return ""
         case [one]:
             return (
-                f"The earlier result of {one.label}, {one.headline} on {_day(one.run)}, takes the "
-                "place on the leaderboard."
+                f"An earlier result comes back to the leaderboard: {one.label}, with "
+                f"{one.headline}, from {_day(one.run)}."
             )
         case several:
             names = ", ".join(sorted({result.title for result in several}))
-            return f"{len(several):,} earlier results take the places on the leaderboard: {names}."
+            return f"Earlier results come back to the leaderboard: {names}."
 
 
 def _on_reproductions(going: QuerySet[Result]) -> str:

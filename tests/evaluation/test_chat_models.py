@@ -177,7 +177,11 @@ def test_a_refused_edit_keeps_what_was_typed(lab, staff_client, command, change,
     typed = f"Typed. {DEFAULT_PROMPTS[Kind.DIRECTION]}"
     reply = staff_client.post(PAGE, as_shown(lab, direction_prompt=typed, **change))
     [refusal] = reply.context["refusals"]
-    assert (refusal.field, problem in refusal.message, "Typed." in reply.text) == (field, True, True)
+    assert (refusal.field, problem in refusal.message, "Typed." in reply.text) == (
+        field,
+        True,
+        True,
+    )
     stored = ChatModel.objects.values_list("model", "endpoint", "prompts").get()
     assert stored == ("tiny", lab.endpoint, {})
 

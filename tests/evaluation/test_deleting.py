@@ -62,11 +62,12 @@ def dead_links(client):
 
 def test_an_earlier_result_is_announced_before_and_after(quiz, evaluate, staff_client):
     earlier, middle, latest = (evaluate("quiz", systems=["cs", "pmi"]) for _ in range(3))
-    assert "earlier" not in question_at(staff_client, earlier["cs"].get_absolute_url())
+    assert "back" not in question_at(staff_client, earlier["cs"].get_absolute_url())
 
     run = f"/evaluations/runs/{latest['cs'].run_id}/"
-    one = "The earlier result of Causal strength (starter, λ 0.9), 60.0% on "
-    for page, sentence in ((run, "2 earlier results take"), (middle["cs"].get_absolute_url(), one)):
+    several = "come back to the leaderboard: Causal strength, PMI."
+    one = "comes back to the leaderboard: Causal strength (starter, λ 0.9), with 60.0%, from "
+    for page, sentence in ((run, several), (middle["cs"].get_absolute_url(), one)):
         assert sentence in question_at(staff_client, page)
         assert sentence in staff_client.post(f"{page}delete/", follow=True).text
     assert "deleted already" in staff_client.post(f"{page}delete/", follow=True).text
@@ -75,7 +76,9 @@ def test_an_earlier_result_is_announced_before_and_after(quiz, evaluate, staff_c
 def test_no_deletion_lowers_or_hides_the_count_of_a_test_set(network, evaluate, staff_client):
     held = create_dataset("held", CHOICES, split="test")
     run = f"/evaluations/runs/{evaluate('held', systems='cs')['cs'].run_id}/"
-    assert "with 1 result? The count of runs on the test set stays" in question_at(staff_client, run)
+    assert "with 1 result? The count of runs on the test set stays" in question_at(
+        staff_client, run
+    )
     staff_client.post(f"{run}delete/")
     assert "has been run 1 time." in staff_client.get("/evaluations/datasets/held/").text
 
@@ -113,7 +116,9 @@ def test_answers_say_what_goes_with_them_and_a_study_keeps_them(network, add_ans
     staff_client.post(f"{board}publish/")
     study_of(exam, systems=["mine"])
 
-    assert "with 1 result and 1 published row? A study that shows" in question_at(staff_client, board)
+    assert "with 1 result and 1 published row? A study that shows" in question_at(
+        staff_client, board
+    )
     staff_client.post(f"{board}systems/{system.pk}/remove/")
     assert (Result.objects.count(), PublishedBoard.objects.count()) == (0, 0)
 
@@ -132,10 +137,16 @@ def test_no_page_links_to_what_has_been_deleted(
     judged = PairItem(key="1", cause="rain", effect="mud", label="yes", tags=("network-right",))
     create_dataset("judged", [judged])
     add_chat_model("lab", by=None, model="tiny", endpoint=endpoint.url)
-    post("/evaluations/models/lab/", {"name": "lab", "model": "tiny", "endpoint_of": "lab", "try": 1, "dataset": "quiz"})
+    post(
+        "/evaluations/models/lab/",
+        {"name": "lab", "model": "tiny", "endpoint_of": "lab", "try": 1, "dataset": "quiz"},
+    )
     post("/evaluations/start/", {"datasets": "quiz", "systems": "lab", "calls": 4})
     for name in ("edges", "kept"):
-        post("/evaluations/edge-sample/", {"network": "sunny", "name": name, "size": 5, "min_count": 1})
+        post(
+            "/evaluations/edge-sample/",
+            {"network": "sunny", "name": name, "size": 5, "min_count": 1},
+        )
     paper = post("/evaluations/paper/", {"network": "sunny", "questions": "quiz"})
     answers = add_answers(quiz)
     assert set(Run.objects.values_list("state", flat=True)) == {"done"}

@@ -16,20 +16,40 @@ from tests.pages import page_at
 
 BOARD = "/evaluations/datasets/quiz/"
 PLAN = {"datasets": ["quiz"], "networks": ["said"], "systems": ["cs", "pmi"], "tune_on": "dev"}
-PLAN |= {"lambda": "0.0", "alpha": "0.5", "subset": "asks-for-cause", "seed": "3", "drop_shared": "on"}
+PLAN |= {
+    "lambda": "0.0",
+    "alpha": "0.5",
+    "subset": "asks-for-cause",
+    "seed": "3",
+    "drop_shared": "on",
+}
 FORMS = {
     "start/": PLAN,
     "paper/": {"network": "said", "questions": "quiz", "seed": "3"},
     "disagreements/": {"dataset": "quiz", "systems": ["cs", "pmi"], "network": "said", "name": "x"},
-    "edge-sample/": {"by": "lean", "network": "said", "size": "9", "min_count": "2", "seed": "3", "name": "x"},
-    "claim-sample/": {"network": "said", "relation": "causes", "size": "9", "seed": "3", "name": "x"},
+    "edge-sample/": {
+        "by": "lean",
+        "network": "said",
+        "size": "9",
+        "min_count": "2",
+        "seed": "3",
+        "name": "x",
+    },
+    "claim-sample/": {
+        "network": "said",
+        "relation": "causes",
+        "size": "9",
+        "seed": "3",
+        "name": "x",
+    },
 }
 
 
 @pytest.fixture
 def said(quiz):
     create_dataset("dev", CHOICES[:2])
-    return store_network(network_with([claim("rain", "flood")], {("rain", "flood"): 2}), "said")
+    claims = [claim("rain", "flood")]
+    return store_network(network_with(claims), "said", said=claims)
 
 
 def filled_in(page):
