@@ -50,7 +50,9 @@ def test_a_click_leads_from_a_run_to_an_edge(
     expect(page.get_by_role("heading", name="copa-dev")).to_be_visible()
 
 
-def test_refusals_are_in_view_and_keep_the_ticks(page, staff_page, command, assert_accessible):
+def test_refusals_are_in_view_and_keep_the_ticks(
+    page, staff_page, page_errors, command, assert_accessible
+):
     store_network(network_of(), "starter")
     create_dataset("quiz", CHOICES)
     create_dataset("taken", CHOICES[:1])
@@ -68,6 +70,7 @@ def test_refusals_are_in_view_and_keep_the_ticks(page, staff_page, command, asse
     page.get_by_role("button", name="Send to a new study").click()
     expect(page.locator(".controls .refusal")).to_be_in_viewport()
     expect(page.get_by_label("Name for these")).to_be_focused()
+    assert ("409" in page_errors.pop(), "400" in page_errors.pop()) == (True, True)
 
     page.goto("/evaluations/disagreements/")
     page.get_by_label("Name", exact=True).fill("mine")
