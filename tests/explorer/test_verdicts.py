@@ -172,6 +172,15 @@ def test_a_verdict_and_its_reason(db, api, question, claims, expected):
     assert link[f"why_{question}"].startswith(expected[1])
 
 
+@pytest.mark.parametrize(("cue", "expected"), [("led to", "unclear"), ("causes", "yes")])
+def test_a_network_without_sentences_has_the_same_verdict(db, api, cue, expected):
+    claims = said(20, "mosquito", "malaria", cue=cue)
+    stored(claims)
+    publish(store_network(network_with(claims), "bare"))
+    links = [api(f"{name}/links/mosquito/malaria") for name in ("text", "bare")]
+    assert [link["necessary"] for link in links] == [expected, expected]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_row_has_its_links_verdicts_and_documents(db, seed):
     pick = random.Random(seed).choice

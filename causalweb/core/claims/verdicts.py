@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple, Self
 
 from causalweb.core.claims import words
@@ -97,8 +98,16 @@ class Tally:
         for claim in claims:
             by_kind[claim.relation, claim.stance].append(claim)
 
+        # Without sentences, only a few claims keep their cue. The others are taken to be like them.
+        cues = [c.cue for c in by_kind[Relation.CAUSES, ClaimStance.ASSERTED] if not c.hedged]
+        occasional = [bool(re.search(OCCASIONAL_CUE, cue)) for cue in cues if cue]
+        is_mostly_occasional = any(occasional) and fmean(occasional) >= 0.5
+
         def is_rule(claim: Testimony) -> bool:
-            return not claim.hedged and not re.search(OCCASIONAL_CUE, claim.cue)
+            is_occasional = (
+                re.search(OCCASIONAL_CUE, claim.cue) if claim.cue else is_mostly_occasional
+            )
+            return not (claim.hedged or is_occasional)
 
         def count(
             relation: Relation,
