@@ -1,9 +1,11 @@
 """Someone's own text: the systems' scores for it, and the statements that it would give."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -36,6 +38,9 @@ TextItem = ChoiceItem | PairItem
 # A summary calls a pair of terms evidence only above this floor, since common words pair by chance.
 _CLEAR = Floor(min_count=2, min_g2=SIGNIFICANT_G2)
 _PAIRS_ON_A_PAGE = 25
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|nor|neither|none|nothing|nobody|without|cannot|\w+n['’]t)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,19 @@ def scores_of(network: Network, item: TextItem, weights: Weights) -> list[System
 
 
 def summary(network: Network, item: TextItem, weights: Weights) -> Summary:
-    """What the network's text says of the item, by the default system."""
+    """What the network's text says of the item, by the default system.
+
+    A negation is a stop word, so evidence for "rain" must not be given as an answer on "no rain".
+    """
+    answer = _summary_of_terms(network, item, weights)
+    negation = _NEGATION.search(" ".join(chain.from_iterable(item.pairs())))
+    if not (answer.pair and negation):
+        return answer
+    reason = f"They leave out “{negation[0]}”, so their scores are for the texts without it."
+    return Summary("Word pairs cannot answer this.", reason)
+
+
+def _summary_of_terms(network: Network, item: TextItem, weights: Weights) -> Summary:
     found = [edges for _, _, edges in _edges_within(network, item, weights)]
     if isinstance(item, ChoiceItem):
         system = create_system(DEFAULT_SYSTEM, resources_of(network), weights)

@@ -112,6 +112,13 @@ def test_a_paragraph_shows_its_statements(client, weather):
         ({"premise": "make", "first": "rain", "second": "virus"}, "Too little evidence to choose."),
         ({"premise": "flood", "first": "rain", "second": "no heavy rain"}, "cannot tell"),
         ({"premise": "flood", "first": "virus", "second": "frost"}, "No evidence for either"),
+        ({"cause": "No rain", "effect": "flood"}, "cannot answer this. They leave out “No”,"),
+        ({"cause": "rain", "effect": "It didn’t flood."}, "They leave out “didn’t”,"),
+        (
+            {"premise": "A flood.", "first": "It never rained.", "second": "A virus."},
+            "cannot answer this. They leave out “never”,",
+        ),
+        ({"cause": "Another rain.", "effect": "A notable flood."}, "links two of their words"),
     ],
 )
 def test_the_page_and_the_route_answer_in_plain_words(client, api, db, texts, expected):
