@@ -2,7 +2,7 @@
 
 python benchmarks/claim_lists.py FILE.cwn [--part development|held-out]
 
-Both halves were written down before any list was read. The held-out one is for a frozen extractor.
+The concepts were chosen before any list was read. Tune the extractor on the development half only.
 """
 
 import argparse

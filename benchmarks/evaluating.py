@@ -15,7 +15,6 @@ import django
 from django.db import transaction
 
 SEED = 2**40  # which no run can have used, so the store has nothing
-TARGETS_S = {"score": 1, "sweep": 3}
 
 
 def seconds_to(work: str, name: str) -> float:
@@ -54,10 +53,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network")
     options = parser.parse_args()
-    for work, target in TARGETS_S.items():
+    for work in ("score", "sweep"):
         with multiprocessing.get_context("spawn").Pool(1) as process:
             seconds = process.apply(seconds_to, (work, options.network))
-        print(f"{seconds:.2f} s (target {target} s)")
+        print(f"{seconds:.2f} s")
     print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
 
 

@@ -1,4 +1,4 @@
-"""Every system on every benchmark, with `starter`: the tables of docs/systems.md.
+"""Every system on every benchmark, with `starter`: the tables of docs/systems.md and docs/paper.md.
 
 python benchmarks/systems.py table [--only BENCHMARK...] [--systems NAME...] [--sample N]
 python benchmarks/systems.py ablation | fit | time

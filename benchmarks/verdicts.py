@@ -2,8 +2,8 @@
 
 python benchmarks/verdicts.py NETWORK [--part development|held-out|second-held-out]
 
-The pairs are model-labelled, and were written down before their verdicts were seen. The held-out
-parts are for frozen rules. Where textbooks differ the label is "disputed", and no verdict is wrong.
+The pairs are model-labelled, and were written down before their verdicts were seen. Tune the rules
+on the development part only. A label is "disputed" where textbooks differ, and any verdict passes.
 """
 
 import argparse

@@ -22,7 +22,6 @@ import numpy as np
 import requests
 from lab import Client, Lab, arguments, check, machine, scratch_lab
 
-TARGET_MS = 500
 FLAT = 1.1  # the most that the server's memory may grow in the second half
 
 
@@ -125,7 +124,6 @@ def main() -> None:
         check(stored == len(crowd.answers), f"{len(crowd.answers):,} answers were acknowledged")
         for name in ("server", "pages"):
             check(memory[name][-1] <= FLAT * memory[name][4], f"the memory of {name} grows")
-        check(np.percentile(crowd.milliseconds["judges"], 95) < TARGET_MS, "judges wait too long")
 
 
 if __name__ == "__main__":

@@ -117,13 +117,11 @@ class LinkIndex:
         self._kinds = _kind_leans(list(self._ids), heads[causing[:, :2]])
 
     @classmethod
-    def of(cls, links: Links, among: NDArray[np.bool_] | bool = True) -> Self:
-        """The index of links in memory, or of those of their claims that are `among`."""
+    def of(cls, links: Links) -> Self:
+        """The index of links that are in memory."""
         names, keys = links.concepts.to_pylist(), links.documents["key"].to_pylist()
         lineages = list(map(lineage_of, names))
-        kept = np.flatnonzero(
-            among & (links.column("stance") == STANCES.index(ClaimStance.ASSERTED))
-        )
+        kept = np.flatnonzero(links.column("stance") == STANCES.index(ClaimStance.ASSERTED))
         wanted = ("relation", "document", "cause", "effect")
         columns = (links.column(name)[kept].tolist() for name in wanted)
         claims = (

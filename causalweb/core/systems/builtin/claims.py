@@ -12,7 +12,7 @@ from causalweb.core.network.counts import Floats
 from causalweb.core.systems.protocol import Explanation, System, TextPair
 from causalweb.core.text.peoples import names_a_people
 
-# Chosen on development data, with `python benchmarks/attempts.py`.
+# Chosen on development data.
 LINK_WEIGHT, KIND_WEIGHT = 2.5, 0.3
 
 NO_CLAIMS = "This network has no claims, only word pairs."

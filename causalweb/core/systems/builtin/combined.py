@@ -20,7 +20,7 @@ class Part(NamedTuple):
     usual: float
 
 
-# From `python benchmarks/systems.py fit`.
+# From `python benchmarks/systems.py fit`, with a network of 2.8 million edges: see docs/systems.md.
 SIMILARITY, NETWORK, LM, STRENGTH = PARTS = (
     Part("similarity", 3.18, 0.412),
     Part("generalised edges and roles", 2.65, 0.0824),

@@ -92,7 +92,7 @@ class Generalised(PretrainedSystem):
         vectors = load_encoder(self.resources.models.encoder).encode(texts)
         terms = [self.resources.lexicon.terms(text) for text in texts]
         name = self.resources.counts.vocabulary.__getitem__
-        for k, (ids, shares) in enumerate(mixes(self.resources, terms, vectors)):
+        for k, (ids, shares) in enumerate(_mixes(self.resources, terms, vectors)):
             mix = dict(zip(map(name, ids.tolist()), shares.tolist(), strict=True))
             bag = index.read_mix(texts[k], mix) if index else None
             yield _Text(terms[k], vectors[k], ids, shares, bag)
@@ -129,7 +129,7 @@ class Generalised(PretrainedSystem):
         return float(text.shares @ np.log(odds))
 
 
-def mixes(
+def _mixes(
     resources: Resources, terms: Sequence[Sequence[str]], vectors: Floats
 ) -> list[tuple[Integers, Floats]]:
     """Given each text's terms and vector, the terms that it is taken for, and their shares."""
