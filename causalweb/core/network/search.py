@@ -13,6 +13,7 @@ from rapidfuzz.distance import OSA
 
 from causalweb.core.network.counts import Counts
 from causalweb.core.text import Lexicon, Status, Word
+from causalweb.core.text.peoples import names_a_people
 
 _LAST_CHARACTER = "\U0010ffff"
 _ARTICLES = ("a", "an", "the")
@@ -166,7 +167,8 @@ def near_spellings(network: Counts, word: str, *, limit: int) -> list[str]:
         word, network.vocabulary.terms, scorer=OSA.distance, score_cutoff=slips, limit=None
     )
     found.sort(key=lambda match: (match[1], -total_count(network, match[0])))
-    return [term for term, _, _ in found[:limit]]
+    # A loose match would offer "hmong → cancer" for "smokng → cancer".
+    return [term for term, far, _ in found if far < 2 or not names_a_people(term)][:limit]
 
 
 def sister_forms(network: Counts, term: str) -> list[str]:

@@ -176,6 +176,12 @@ def test_near_spellings_are_the_nearest_and_then_the_commonest(counts, typed):
     assert near_spellings(network_with(counts), typed, limit=3) == expected[:3]
 
 
+def test_a_people_is_offered_only_as_a_close_spelling():
+    network = network_with({"smoking": 1, "hmong": 1})
+    assert near_spellings(network, "smokng", limit=3) == ["smoking"]
+    assert near_spellings(network, "hmnog", limit=3) == ["hmong"]
+
+
 @pytest.mark.parametrize(
     ("verb", "noun"), [("flood", "flooding"), ("hope", "hoping"), ("hop", "hopping")]
 )
