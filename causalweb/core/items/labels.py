@@ -59,7 +59,7 @@ def read_label(label: str, spellings: Spellings, alternatives: Sequence[str] = (
     texts = [answer for answer, text in enumerate(alternatives, 1) if _plain(text) == _plain(label)]
     if len(texts) == 1:
         return str(texts[0])
-    if _plain(label) in ("na", "nan"):  # how R and pandas write a gap
+    if _plain(label) in ("na", "n/a", "#n/a", "<na>", "nan", "null"):  # how programs write a gap
         return None
     first = int(spellings is _FROM_ONE)
     wanted = f"{first} for the first or {first + 1} for the second"

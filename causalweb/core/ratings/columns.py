@@ -137,15 +137,13 @@ def _repeats(table: Table, columns: Sequence[int]) -> bool:
 
 
 def _with_gaps(match: Match, chosen: str) -> Match:
-    """Settle or ask whether "NA" is a label. A long table has no gaps unless it has every row."""
+    """Settle or ask whether "NA" is a label. A tool's export leaves a missing answer blank."""
     table = match.table
     columns = [c for role in ("label", "judges", "items") for c in match.found.get(role, ())]
     if not (gaps := possible_gaps({cell for column in columns for cell in table.cells(column)})):
         return match
-    if not (chosen or match.doubts) and match.shape is LONG and as_number(gaps[0]) is None:
-        items, judges = (table.cells(match.columns[role]) for role in ("item", "judge"))
-        is_full = _distinct(items, judges) == _distinct(items) * _distinct(judges)
-        chosen = "" if is_full and table.format == "table" else "label"
+    if match.shape is LONG and table.format != "table" and as_number(gaps[0]) is None:
+        chosen = chosen or "label"
     if chosen:
         return match.setting("na", chosen)
     question = f"{quoted(min(gaps))} may be a label, or stand for no answer. Choose which."

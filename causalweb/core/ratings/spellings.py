@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from causalweb.core.errors import InputError, listed
-from causalweb.core.stats.ratings import NO_ANSWER, as_number
+from causalweb.core.stats.ratings import FEW_LABELS, NO_ANSWER, as_number
 from causalweb.core.tables.values import ERROR, SCIENTIFIC, YES_OR_NO, as_ids, whole
 
 # A comma before three digits may mark thousands, so such a label stays text.
@@ -32,9 +32,16 @@ def is_answer(label: str) -> bool:
 
 
 def possible_gaps(labels: Collection[str]) -> list[str]:
-    """Cells that may be a label or a gap: "NA" among words, or -99 on a short scale."""
+    """Cells that may be a label or a gap: "NA" among words, -99 on a short scale, or a stray word.
+
+    One word among numbers makes all of them mere names, between which there is no distance.
+    """
     if "None" in labels and _numbers(set(labels) - {"None"}):  # Python's, or the word
         return ["None"]
+    answers = _plain_answers(labels)
+    words = [label for label, plain in answers.items() if as_number(plain) is None]
+    if 0 < len(words) <= FEW_LABELS < len(answers) - len(words):
+        return words
     if not (numbers := _numbers(labels)):
         return [label for label in labels if label.casefold() in NO_ANSWER and label[0] != "#"]
     codes = [label for label in numbers if re.fullmatch(r"-9+|99+", numbers[label])]
@@ -45,8 +52,9 @@ def possible_gaps(labels: Collection[str]) -> list[str]:
 def label_spellings(labels: Counter[str], *, na_is_missing: bool) -> dict[str, str]:
     """The commonest spelling of each label, or "" if it is no answer."""
     gaps, spellings = possible_gaps(labels), dict.fromkeys(labels, "")
-    kept = {*filter(is_answer, labels), *gaps} - set(gaps if na_is_missing else ())
-    if numbers := _numbers(labels):
+    missing = set(gaps if na_is_missing else ())
+    kept = {*filter(is_answer, labels), *gaps} - missing
+    if numbers := _numbers(labels.keys() - missing):
         _check_codes(numbers)
         return spellings | {label: numbers[label] for label in kept & numbers.keys()}
     plain = {label: plain_label(label) for label in kept}
@@ -82,10 +90,15 @@ def name_spellings(uses: Iterable[tuple[str, str]]) -> tuple[dict[str, str], lis
 
 
 def _numbers(labels: Collection[str]) -> dict[str, str]:
-    """Each answer as a plain number, if all are numbers. Among those, a mere mark is a gap."""
-    answers = (label for label in labels if is_answer(label) and not _MARK.fullmatch(label))
-    plain = {label: plain_label(label) for label in answers}
+    """Each answer as a plain number, if all are numbers."""
+    plain = _plain_answers(labels)
     return plain if all(as_number(number) is not None for number in plain.values()) else {}
+
+
+def _plain_answers(labels: Collection[str]) -> dict[str, str]:
+    """Without mere marks, which are gaps among numbers."""
+    answers = (label for label in labels if is_answer(label) and not _MARK.fullmatch(label))
+    return {label: plain_label(label) for label in answers}
 
 
 def _check_codes(labels: Collection[str]) -> None:

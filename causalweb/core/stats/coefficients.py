@@ -5,11 +5,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from causalweb.core.errors import quoted
 from causalweb.core.stats.bootstrap import FEW_ITEMS, Bootstrap, label_marks, made_up_labels
 from causalweb.core.stats.estimate import Estimate, Floats, Z
 from causalweb.core.stats.pairs import beyond_chance
-from causalweb.core.stats.ratings import NO_ANSWER, Ratings
+from causalweb.core.stats.ratings import Ratings
 
 NO_SHARED_ITEMS = "no shared items"
 ONE_LABEL = "every answer is the same, so chance alone explains the agreement"
@@ -162,10 +161,6 @@ def _warnings(ratings: Ratings, level: Level) -> tuple[str, ...]:
         warnings.append(
             f"Repeated answers set aside: {ratings.repeats:,}. "
             "Where a judge answered an item more than once, the last answer counts."
-        )
-    if gaps := [label for label in ratings.labels if label.casefold() in NO_ANSWER]:
-        warnings.append(
-            f"{quoted(gaps[0])} counts as a label. If it means no answer, empty those cells."
         )
     if change := _kappa_correction(ratings):
         warnings.append(

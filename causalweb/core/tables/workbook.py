@@ -3,7 +3,7 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime, time
 from itertools import islice
@@ -26,9 +26,18 @@ def escape(text: str) -> str:
 
 
 def workbook_rows(path: Path, sheet: str) -> Iterator[Row]:
-    """Every row of the sheet. A formula gives its saved value."""
-    with _opened(path) as workbook:
-        yield from _rows(workbook[sheet])
+    """Every row of the sheet. A formula gives its saved value, or else its own text.
+
+    Scripts save no values, and take any text that starts with "=" for a formula.
+    """
+    with _opened(path) as workbook, closing(_with_formulas(path, sheet)) as formulas:
+        for number, cells in enumerate(_cells(workbook[sheet]), 1):
+            values = [cell.value for cell in cells]
+            if any(map(_is_unfilled, cells)):
+                written = next(row for at, row in formulas if at == number)
+                pairs = zip(cells, written, strict=True)
+                values = [(own if _is_unfilled(cell) else cell).value for cell, own in pairs]
+            yield _row(number, values)
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -47,7 +56,8 @@ def find_sheet(path: Path, chosen: str) -> str:
             problem = f"no sheet is called {quoted(chosen)}. The sheets are {listed(names)}."
         else:
             filled = {
-                s.title: [sum(map(bool, r.cells)) for r in islice(_rows(s), 100)] for s in sheets
+                s.title: [sum(bool(_text(c.value)) for c in row) for row in islice(_cells(s), 100)]
+                for s in sheets
             }
             found = [name for name in names if sum(n > 1 for n in filled[name]) > 1]
             found = found or [name for name in names if any(filled[name])] or [names[0]]
@@ -58,7 +68,7 @@ def find_sheet(path: Path, chosen: str) -> str:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(path: Path, *, formulas: bool = False) -> Iterator[Any]:
     from openpyxl import load_workbook  # slow to import
 
     with open_bytes(path) as stream, warnings.catch_warnings():
@@ -69,7 +79,7 @@ def _opened(path: Path) -> Iterator[Any]:
             if size > MAX_UNPACKED_BYTES:
                 problem = f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB. Save it as CSV."
                 raise InputError(problem, path=path)
-            with closing(load_workbook(stream, read_only=True, data_only=True)) as workbook:
+            with closing(load_workbook(stream, read_only=True, data_only=not formulas)) as workbook:
                 yield workbook
         except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError) as e:
             problem = (
@@ -82,13 +92,27 @@ def _visible(workbook: Any) -> list[Any]:
     return [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _cells(sheet: Any) -> Iterator[Sequence[Any]]:
     sheet.reset_dimensions()  # some programs state a wrong size
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = [_text(value) for value in values]
-        while cells and not cells[-1]:
-            cells.pop()
-        yield Row(number, tuple(cells))
+    return sheet.iter_rows()
+
+
+def _row(number: int, values: Sequence[object]) -> Row:
+    texts = list(map(_text, values))
+    while texts and not texts[-1]:
+        texts.pop()
+    return Row(number, tuple(texts))
+
+
+def _is_unfilled(cell: Any) -> bool:
+    """Whether the file has this cell, but no value for it, not even an empty text."""
+    return cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
+
+
+def _with_formulas(path: Path, sheet: str) -> Generator[tuple[int, Sequence[Any]], None, None]:
+    """The numbered rows once more, since openpyxl gives either values or formulas."""
+    with _opened(path, formulas=True) as workbook:
+        yield from enumerate(_cells(workbook[sheet]), 1)
 
 
 def _text(value: object) -> str:

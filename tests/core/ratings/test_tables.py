@@ -63,10 +63,24 @@ def test_case_makes_no_new_label(read):
     assert read("item,ann,bo/a,Yes,yes/b,Yes,NO").labels == ("NO", "Yes")
 
 
-def test_among_words_na_is_a_label_with_a_warning(read):
-    ratings = read("item,judge,label/007,NA,null/007,None,NA/7,NA,yes")
+def test_among_words_na_is_a_label_or_a_gap_as_the_user_says(read):
+    text = "item,judge,label/007,NA,null/007,None,NA/7,NA,yes"
+    with pytest.raises(Unclear, match="'NA' may be a label"):
+        read(text)
+    ratings = read(text, na="label")
     assert ratings.rows() == [("007", "NA", "null"), ("007", "None", "NA"), ("7", "NA", "yes")]
-    assert "'NA' counts as a label" in agreement(ratings).warnings[1]
+    assert not any("NA" in warning for warning in agreement(ratings).warnings)
+    assert read(text, na="missing").rows() == [("7", "NA", "yes")]
+
+
+@pytest.mark.parametrize("stray", ["about 5", "inf", "don't know"])
+def test_a_word_among_many_numbers_does_not_silently_make_them_names(read, stray):
+    text = f"item;ann;bo/0;{stray};0/" + "/".join(f"{n};{n},5;{n}" for n in range(1, 12))
+    with pytest.raises(Unclear, match=f"{stray}. may be a label"):
+        read(text)
+    ratings = read(text, na="missing")
+    assert (ratings.is_fine_scale, ratings.missing) == (True, 1)
+    assert stray in read(text, na="label").labels
 
 
 @pytest.mark.parametrize(

@@ -180,3 +180,8 @@ def test_limits(read, monkeypatch):
         read("a,b\n1,2\n3,4\n5,6\n")
     with pytest.raises(InputError, match="unpacks to over"):
         read(xlsx(a=[["a", "b"]]))
+
+
+def test_a_formula_without_a_saved_value_is_not_read_as_empty(read):
+    table = read(xlsx(a=[["id", "text"], [1, "=) thanks"], [2, None], [3, "=A4+1"]]), "table.xlsx")
+    assert table.cells(1) == ["=) thanks", "", "=A4+1"]
