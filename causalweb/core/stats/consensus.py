@@ -11,7 +11,10 @@ from causalweb.core.stats.estimate import Estimate, Floats, Ints
 from causalweb.core.stats.ratings import Ratings
 
 MAX_FITTED_LABELS = 20
-MAX_ROUNDS = 300
+# EM creeps where judges agree little. A round costs judgments times labels, and a fit has this much
+# work, within these numbers of rounds.
+MAX_WORK = 500_000_000
+MIN_ROUNDS, MAX_ROUNDS = 300, 20_000
 TOLERANCE = 1e-4
 # Keeps the logarithm of an error that a judge never made finite.
 PSEUDOCOUNT = 1e-6
@@ -118,7 +121,10 @@ def dawid_skene(ratings: Ratings) -> DawidSkene:
     if reason := _obstacle(ratings):
         return DawidSkene((), {}, {}, {}, converged=False, reason=reason)
     judgments, labels = np.hstack([ratings.earlier, ratings.current]), ratings.labels
-    truth, rates, converged = _fit(judgments, len(ratings.judges), len(labels))
+    if not (fit := _fit(judgments, len(ratings.judges), len(labels))):
+        reason = "the judges agree too little for the estimates to settle"
+        return DawidSkene((), {}, {}, {}, converged=False, reason=reason)
+    truth, rates = fit
     item, judge, label = judgments
     answers, right = np.bincount(judge).tolist(), np.bincount(judge, truth[label, item]).tolist()
     tied = (truth > truth.max(axis=0) - 1e-9).sum(axis=0) > 1
@@ -136,7 +142,7 @@ def dawid_skene(ratings: Ratings) -> DawidSkene:
             name: dict(zip(cells, rates[:, j].ravel().tolist(), strict=True))
             for j, name in enumerate(ratings.judges)
         },
-        converged=converged,
+        converged=True,
     )
 
 
@@ -156,8 +162,11 @@ def _obstacle(ratings: Ratings) -> str | None:
     return None
 
 
-def _fit(judgments: Ints, judges: int, labels: int) -> tuple[Floats, Floats, bool]:
-    """Chances by (true label, item), and error rates by (true label, judge, given label)."""
+def _fit(judgments: Ints, judges: int, labels: int) -> tuple[Floats, Floats] | None:
+    """Chances by (true label, item), and error rates by (true label, judge, given label).
+
+    None if they have not settled when the rounds run out.
+    """
     from scipy.sparse import csr_array  # slow to import, and needed here alone
 
     item, judge, label = judgments
@@ -165,7 +174,7 @@ def _fit(judgments: Ints, judges: int, labels: int) -> tuple[Floats, Floats, boo
     given = csr_array((np.ones(len(item)), (judge * labels + label, item)), shape=shape)
     received = given.T.tocsr()
     truth = np.stack([np.bincount(item, label == k) for k in range(labels)]) / np.bincount(item)
-    for _ in range(MAX_ROUNDS):
+    for _ in range(np.clip(MAX_WORK // (len(item) * labels), MIN_ROUNDS, MAX_ROUNDS)):
         rates = np.stack([given @ row for row in truth]).reshape(labels, judges, labels)
         rates += PSEUDOCOUNT
         rates /= rates.sum(axis=2, keepdims=True)
@@ -174,5 +183,5 @@ def _fit(judgments: Ints, judges: int, labels: int) -> tuple[Floats, Floats, boo
         previous, truth = truth, np.exp(evidence - evidence.max(axis=0))
         truth /= truth.sum(axis=0)
         if abs(truth - previous).max() < TOLERANCE:
-            return truth, rates, True
-    return truth, rates, False
+            return truth, rates
+    return None

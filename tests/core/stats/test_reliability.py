@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from causalweb.core.stats import Ratings, dawid_skene, majority
+from causalweb.core.stats import Ratings, consensus, dawid_skene, majority
 from causalweb.core.tables import read_table
 from tests.core.stats.tables import by_judge
 
@@ -55,3 +55,21 @@ def test_a_model_that_cannot_be_fitted_says_why(answers, reason):
     fit = dawid_skene(by_judge(*answers))
     assert fit.reason.startswith(reason)
     assert not fit.items
+
+
+def weak_judges():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=200)
+    answers = np.where(rng.random((3, 200)) < 0.6, truth, 1 - truth)
+    return by_judge(*("".join(map(str, row)) for row in answers))
+
+
+def test_it_settles_for_judges_who_agree_little():
+    assert dawid_skene(weak_judges()).converged
+
+
+def test_estimates_that_have_not_settled_are_not_given(monkeypatch):
+    monkeypatch.setattr(consensus, "MAX_WORK", 0)
+    fit = dawid_skene(weak_judges())
+    assert (fit.items, fit.converged) == ((), False)
+    assert "settle" in fit.reason
