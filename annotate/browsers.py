@@ -60,7 +60,10 @@ class Browser:
     def note_scores_of(self, judge: Judge) -> None:
         """It can see the scores of the judge's study, so there is no more to ask on their part."""
         self.judges = [pk for pk in self.judges if pk != judge.pk]
-        if (seen := _with(self.seen, blindness.dataset_ids(judge.study))) != self.seen:
+        self.note_scores(blindness.dataset_ids(judge.study))
+
+    def note_scores(self, dataset_ids: Iterable[int]) -> None:
+        if (seen := _with(self.seen, dataset_ids)) != self.seen:
             self.seen, self.unseen = seen, []
 
     def _has_seen(self, dataset_id: int) -> bool:

@@ -14,6 +14,7 @@ from annotate import blindness, queries
 from annotate.actions.blindness import unblind
 from annotate.browsers import COOKIE, Browser
 from annotate.models import Judge
+from causalweb.evaluation.queries import results
 from causalweb.networks.queries import visible_to
 from causalweb.web.errors import plain_failure
 
@@ -23,6 +24,10 @@ _ASK_ON_A_PAGE = (
     "This browser is judging a study, whose answers are meant to be given without the explorer's "
     "scores. To go on all the same, open the site's start page, which asks you."
 )
+_PAGES_OF_RESULTS = {
+    f"evaluation:{name}" for name in ("result", "compare", "item", "download_items")
+}
+_FINDINGS_WITH_SCORES = {"lean", "table-6"}
 
 
 def browser_of(request: HttpRequest) -> Browser:
@@ -53,9 +58,25 @@ class BlindnessMiddleware(MiddlewareMixin):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        if response.status_code == 200 and (datasets := _datasets_scored_on(request)):
+            browser_of(request).note_scores(datasets)
         if (browser := vars(request).get("browser")) and browser != Browser.sent_with(request):
             browser.keep_in(response)
         return response
+
+
+def _datasets_scored_on(request: HttpRequest) -> list[int]:
+    """Those whose items this page shows to staff, each with a system's score."""
+    if not (match := request.resolver_match):
+        return []
+    if match.view_name in _PAGES_OF_RESULTS:
+        asked = match.kwargs.get("result_id") or request.GET.get("results", "")
+        # Results are compared on the same items, so any one of them will do.
+        found = results().filter(pk=asked) if str(asked).isdecimal() else []
+        return [result.dataset_id for result in found]
+    if match.view_name == "findings:part" and match.kwargs["part"] in _FINDINGS_WITH_SCORES:
+        return [queries.get_study(match.kwargs["slug"]).dataset_id]
+    return []
 
 
 def _blind_judges(request: HttpRequest) -> list[Judge]:

@@ -63,7 +63,7 @@ class Withheld:
         return bool(self.datasets)
 
     def check_item(self, network: Network, item: AnyItem) -> None:
-        """Refuse an item if one of its pairs is much like one that is withheld."""
+        """Refuse an item if one of its pairs is much like a withheld one, or has its only edge."""
         if not self:
             return
         counts, readings = counts_of(network), [_Reading()]
@@ -73,6 +73,11 @@ class Withheld:
             index = _index(dataset, network, reading)
             sides = [reading.terms(counts, text) for text in texts]
             if index.resembles(*sides) or index.resembles(*reversed(sides)):
+                raise ScoresWithheld
+        # However long the texts are, their explanation gives the score of each pair of terms.
+        for texts in item.pairs():
+            causes, effects = np.meshgrid(*(_term_ids(counts, text) for text in texts))
+            if self._among(network, causes.ravel(), effects.ravel()).any():
                 raise ScoresWithheld
 
     def check_edge(self, network: Network, cause: str, effect: str) -> None:
@@ -182,6 +187,10 @@ class _Index:
 @kept(size=lambda index: index.bytes)
 def _index(dataset: Dataset, network: Network, reading: _Reading) -> _Index:
     return _Index(counts_of(network), text_pairs(dataset), reading)
+
+
+def _term_ids(counts: StoredCounts, text: str) -> Integers:
+    return np.fromiter(map(counts.vocabulary.id, counts.lexicon.terms(text)), np.int64)
 
 
 def _keys(causes: Integers, effects: Integers) -> Integers:

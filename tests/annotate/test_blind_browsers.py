@@ -110,6 +110,21 @@ def test_scores_in_a_preview_count_but_checking_a_link_does_not(open_study, staf
     assert not is_blind(ann)
 
 
+@pytest.mark.parametrize("page", ["results/{}/", "items/1/?results={}", "items.csv?results={}"])
+def test_an_evaluations_items_count_but_its_leaderboard_does_not(
+    open_study, staff_client, drain, page
+):
+    study, ann = open_study(2, 1)
+    staff_client.post("/evaluations/start/", {"datasets": study.dataset.name, "systems": "cs"})
+    result = drain().results.first()
+    staff_client.get(f"/evaluations/datasets/{study.dataset.name}/")
+    begin(staff_client, ann)
+    assert is_blind(ann)
+    assert staff_client.get(f"/evaluations/{page.format(result.pk)}").status_code == 200
+    staff_client.get(ann.path)
+    assert not is_blind(ann)
+
+
 def test_a_blind_judge_is_asked_at_every_door_of_the_explorer(open_study):
     study, ann, bob = open_study(2, 2)
     browser = Client(enforce_csrf_checks=True)

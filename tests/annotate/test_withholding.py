@@ -113,6 +113,9 @@ def test_an_item_of_two_terms_is_withheld_as_an_edge_too(open_study, client, sta
     for part in ("statements", "nearest"):
         assert client.get(f"{API}/edges/rain/flood/{part}/").status_code == 403
     assert client.get(f"{API}/edges/rain/mud/").status_code == 200
+    padding = "sun, wind, spark, heat and drought"
+    assert is_withheld(client, pair(f"Rain, {padding}", "Flood, fire, mud and damage"))
+    assert not is_withheld(client, pair(padding, "Flood, fire, mud and damage"))
 
     for route in (
         "terms/rain/effects/?min_count=1",
