@@ -16,7 +16,7 @@ from annotate.actions import judges
 from annotate.actions.judges import JudgeInvitation
 from annotate.models import MAX_JUDGE_NAME_LENGTH, Judge, Outcome, Stage, Study, StudyState
 from causalweb.accounts.tokens import hashed
-from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.errors import Conflict, InputError, about, quoted
 
 MAX_PARTICIPANTS = 10_000
 # Of those who have answered nothing, this many may be held for, and this many more are remembered.
@@ -65,7 +65,8 @@ class Arrival:
         )
         if name:
             return cls(token, name, Judge.Origin.PLATFORM, study, session)
-        return cls(token, _checked(typed), Judge.Origin.TYPED, study, session, visit)
+        with about("participant"):
+            return cls(token, _checked(typed), Judge.Origin.TYPED, study, session, visit)
 
 
 @transaction.atomic
@@ -94,7 +95,7 @@ def join(study: Study, arrival: Arrival, *, consent: bool) -> tuple[JudgeInvitat
     if earlier := arrive(study, arrival):
         return earlier, False
     if not arrival.name:
-        raise InputError("Give your name, or your id, as `participant`.")
+        raise InputError("Give your name or your participant id.", field="participant")
     if study.consent and not consent:
         raise Stage.CONSENT.refusal()
     gone = _unstarted(study).filter(held_until=None, excluded=False).order_by("-number")
@@ -142,7 +143,7 @@ def _resume(judge: Judge, arrival: Arrival) -> JudgeInvitation:
     else:
         is_same = bool(arrival.visit) and hashed(token) == judge.second_token_hash
     if not (is_same and judge.origin == arrival.origin and judge.has_link):
-        raise judges.name_taken(arrival.name)
+        raise _name_taken(arrival)
     if judge.excluded:
         outcome = Outcome(standings.standing_of(judge).outcome)
         raise TurnedAway(str(Stage.STOPPED.refusal()), judge.study, outcome)
@@ -150,6 +151,16 @@ def _resume(judge: Judge, arrival: Arrival) -> JudgeInvitation:
         judge.second_token_hash = hashed(token)
         judge.save(update_fields=["second_token_hash"])
     return JudgeInvitation(judge, token)
+
+
+def _name_taken(arrival: Arrival) -> Conflict:
+    if arrival.origin == Judge.Origin.PLATFORM:
+        return judges.name_taken(arrival.name)
+    return Conflict(
+        f"{quoted(arrival.name)} has joined this study already. If that is you, open the link that "
+        "you were given then. If not, add something to your name, such as an initial.",
+        field="participant",
+    )
 
 
 def _second_token(judge: Judge, arrival: Arrival) -> str:

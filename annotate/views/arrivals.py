@@ -68,27 +68,34 @@ def join(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     """A GET leads someone who has joined back in. Only a POST stores anything about a newcomer."""
     study = queries.get_shared_study(slug, token)
     earlier = _remembered(request, study)
-    typed, visit = (request.POST.get(name, "") for name in ("participant", "visit"))
-    context: dict[str, object] = {"study": study, "earlier": earlier, "participant": typed}
+    context: dict[str, object] = {"study": study, "earlier": earlier}
     try:
-        arrival = joining.Arrival.of(token, request.GET, typed, visit)
-        if earlier and arrival.name and earlier.judge.name.casefold() == arrival.name.casefold():
-            return _enter(earlier)
-        if arrival.origin == Judge.Origin.PLATFORM:
-            context |= {"participant": arrival.name, "is_from_platform": True}
-        if request.method == "POST":
-            consent = parse(ParticipantSerializer, request.POST)["consent"]
-            return _enter(joining.join(study, arrival, consent=consent)[0])
-        if invitation := joining.arrive(study, arrival):
+        arrival = joining.Arrival.of(token, request.GET)
+        if arrival.name:
+            context["platform_id"] = arrival.name
+        if invitation := _let_in(request, study, arrival, earlier):
             return _enter(invitation)
-    except joining.TurnedAway as refusal:
-        context |= {"problem": str(refusal), "ending": refusal.ending}
     except CausalwebError as error:
-        context["problem"] = str(error)
-    # A refusal of the form keeps the form. One of the link itself leaves nothing to fill in.
-    if "problem" not in context or (request.method == "POST" and "ending" not in context):
-        context["visit"] = visit or secrets.token_hex(16)
+        if request.method == "POST" and not isinstance(error, joining.TurnedAway):
+            raise  # the form stays, and can be sent again
+        return render(request, "annotate/judging/turned_away.html", {**context, "problem": error})
+    context["visit"] = request.POST.get("visit") or secrets.token_hex(16)
     return render(request, "annotate/judging/join.html", context)
+
+
+def _let_in(
+    request: HttpRequest, study: Study, arrival: joining.Arrival, earlier: JudgeInvitation | None
+) -> JudgeInvitation | None:
+    """The way in for someone who has joined or is joining, or None if they need the form."""
+    sent = parse(ParticipantSerializer, request.POST) if request.method == "POST" else None
+    if sent:
+        visit = request.POST.get("visit", "")
+        arrival = joining.Arrival.of(arrival.token, request.GET, sent["participant"], visit)
+    if earlier and arrival.name and earlier.judge.name.casefold() == arrival.name.casefold():
+        return earlier
+    if sent:
+        return joining.join(study, arrival, consent=sent["consent"])[0]
+    return joining.arrive(study, arrival)
 
 
 def _remembered(request: HttpRequest, study: Study) -> JudgeInvitation | None:

@@ -22,6 +22,7 @@ from annotate.views.item_form import ItemForm
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
 from causalweb.web.pagination import page_of
+from causalweb.web.refusals import show_refusal
 
 Status = Assignment.Status
 
@@ -58,9 +59,13 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     if request.method == "POST":
         if "confirmed" not in request.POST:
             return redirect(f"{seat.path}review/?final")
-        judging.reveal_scores(judge)
-        return redirect(request.path)
-    if "final" in request.GET and judge.study.reveal == Reveal.END and not judge.saw_scores_at:
+        try:
+            judging.reveal_scores(judge)
+        except Conflict as error:  # the study has changed since they were asked
+            show_refusal(request, error)
+        else:
+            return redirect(request.path)
+    elif "final" in request.GET and judge.study.reveal == Reveal.END and not judge.saw_scores_at:
         return judge_page(request, seat, "final")
     served = queries.assignments_of(judge).exclude(task__role=TaskRole.TRAINING)
     sheets = sheets_of(judge, list(served))

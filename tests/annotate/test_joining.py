@@ -199,9 +199,30 @@ def test_a_second_click_on_join_leads_to_the_same_judge(crowd_of, client):
 def test_what_is_no_id_is_refused(crowd_of, client, query):
     crowd = crowd_of(1)
     assert "cannot go on" in client.get(f"{crowd.link}?{query}").text
-    assert client.post(f"{crowd.link}?{query}", {"participant": "p"}).status_code == 200
+    assert client.post(f"{crowd.link}?{query}", {"participant": "p"}).status_code == 400
     assert crowd.ask(query, participant="p").status_code == 400
     assert not Judge.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("  ", "Give your name"), ("ANN", "an initial"), ("[me]", "placeholder")]
+)
+def test_a_refused_name_stays_in_its_form(crowd_of, client, name, words):
+    crowd = crowd_of(3)
+    crowd.ask(participant="Ann")
+    reply = client.post(crowd.link, {"participant": name, "visit": "v1"})
+    assert reply.status_code in (400, 409)
+    assert re.search(f'data-field="participant">[^<]*{words}', reply.text)
+    assert f'name="participant" value="{name}"' in reply.text
+    assert Judge.objects.count() == 1
+
+
+def test_whoever_took_the_last_place_is_led_back_and_gets_no_other_code(crowd_of, client):
+    crowd = crowd_of(3, max_judges=1)
+    home = client.post(crowd.link, {"participant": "Ann"}).url
+    page = client.get(crowd.link).text
+    assert f'href="{home}">Go on as Ann' in page
+    assert "FU11" not in page
 
 
 def test_names_that_differ_in_case_are_one_name(open_study, staff_client):

@@ -128,3 +128,11 @@ def test_a_slow_system_scores_ahead_and_never_while_a_judge_waits(
     monkeypatch.delattr(PointwiseMutualInformation, "weigh")
     [ann] = map(Script, add_judges(study, ["Ann"]))
     assert [each["outcome"] for each in ann.next()["scores"]] == ["pick", "pick"]
+
+
+def test_asking_for_the_scores_too_early_is_refused_above_the_answers(open_study):
+    _, ann = open_study(2, 1)
+    ann.answer(ann.next())
+    page = ann.client.post(f"{ann.path}review/", {"confirmed": "on"}).text
+    assert "when you have no items left" in page.partition('id="desk"')[2]
+    assert "Go on judging" in page
