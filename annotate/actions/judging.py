@@ -223,7 +223,7 @@ def _revise(current: Judgment, judgment: Judgment, revision: int | None) -> None
     if current.revision >= MAX_REVISIONS:
         raise Conflict(
             f"An answer can have {MAX_REVISIONS} revisions, so this one cannot change again. "
-            f"It stays {quoted(current.answer)}."
+            "Your last answer counts."
         )
     current.is_current = False
     current.save(update_fields=["is_current"])

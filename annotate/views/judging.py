@@ -15,9 +15,9 @@ from annotate.actions import judging
 from annotate.actions.judges import JudgeInvitation
 from annotate.comparisons import side_by_side, tallies
 from annotate.entries import Edit, completed, note_entries, text_fields
-from annotate.models import Assignment, Reveal, Stage, TaskRole
+from annotate.models import Assignment, Judge, Reveal, Stage, TaskRole
 from annotate.sheets import may_answer, sheet_of, sheets_of
-from annotate.standings import has_lost_slot
+from annotate.standings import has_lost_slot, standing_of
 from annotate.views.item_form import ItemForm
 from annotate.views.seats import by_link, judge_page
 from causalweb.core.errors import CausalwebError, Conflict, NotFound
@@ -65,7 +65,7 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
             show_refusal(request, error)
         else:
             return redirect(request.path)
-    elif "final" in request.GET and judge.study.reveal == Reveal.END and not judge.saw_scores_at:
+    elif "final" in request.GET and _has_scores_waiting(judge):
         return judge_page(request, seat, "final")
     served = queries.assignments_of(judge).exclude(task__role=TaskRole.TRAINING)
     sheets = sheets_of(judge, list(served))
@@ -74,6 +74,11 @@ def review(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
     return judge_page(
         request, seat, "review", page=page, disputed=disputed, tallies=tallies(sheets)
     )
+
+
+def _has_scores_waiting(judge: Judge) -> bool:
+    is_hidden = judge.study.reveal == Reveal.END and not judge.saw_scores_at
+    return is_hidden and standing_of(judge).may_compare
 
 
 def _is_cut_short(served: Assignment) -> bool:

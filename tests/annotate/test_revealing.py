@@ -136,3 +136,4 @@ def test_asking_for_the_scores_too_early_is_refused_above_the_answers(open_study
     page = ann.client.post(f"{ann.path}review/", {"confirmed": "on"}).text
     assert "when you have no items left" in page.partition('id="desk"')[2]
     assert "Go on judging" in page
+    assert "Make your answers final?" not in ann.page("review/?final").text
