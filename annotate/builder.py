@@ -1,7 +1,8 @@
 """The form in which questions are built: a row of fields for each, which becomes a definition."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self, cast
@@ -14,7 +15,8 @@ from annotate.builtin_questions import Fields
 from annotate.definitions import (
     MAX_QUESTIONS,
     OF_A_SINGLE,
-    about,
+    UnsoundQuestion,
+    about_question,
     askable_types,
     defined,
     definition_of,
@@ -22,6 +24,7 @@ from annotate.definitions import (
 from annotate.models import Question
 from annotate.questions import decoded
 from causalweb.core.errors import InputError
+from causalweb.web.parameters import Invalid
 
 Values = dict[str, Any]
 
@@ -57,6 +60,7 @@ class QuestionForm(forms.Form):
     after_min, after_max = _number("If that is at least"), _number("And at most")
     kept = forms.CharField(widget=forms.HiddenInput)
     offered = forms.CharField(widget=forms.HiddenInput)
+    typed = forms.CharField(widget=forms.HiddenInput)  # builder.js sets it in a row that is edited
 
     def __init__(self, key: str, data: QueryDict | None = None, **arguments: Any) -> None:
         super().__init__(
@@ -99,13 +103,26 @@ class Builder:
         verb, _, key = wish.partition(" ")
         keys = list(self.values)
         if verb == "add" and self.has_room:
-            self.values[str(max(map(int, keys), default=0) + 1)] = dict(_BLANK)
+            self.values[self._free_key()] = dict(_BLANK)
         elif key in keys:
             position = keys.index(key)
             keys.remove(key)
             if verb != "remove":
                 keys.insert(max(position + (1 if verb == "down" else -1), 0), key)
             self.values = {each: self.values[each] for each in keys}
+
+    def take_typed(self, earlier: Self) -> None:
+        """Take the rows that were edited under another preset, each in place of its namesake."""
+        typed = {key: row for key, row in earlier.values.items() if row.get("typed")}
+        if typed:
+            self.values = {key: row for key, row in self.values.items() if row.get("prompt")}
+        by_name = {row["name"]: key for key, row in self.values.items() if row.get("name")}
+        keys = {key: by_name.pop(row.get("name"), "") for key, row in earlier.values.items()}
+        for key, row in typed.items():
+            keys[key] = keys[key] or self._free_key()
+            self.values[keys[key]] = row
+        for row in typed.values():
+            row["after"] = keys.get(row.get("after", ""), "")
 
     def first(self, count: int) -> Self:
         return replace(self, values=dict(islice(self.values.items(), count)))
@@ -120,13 +137,36 @@ class Builder:
             raise InputError("A study needs a question. Add one.")
         definitions = []
         for position, key in enumerate(self.values):
-            with about(position):
+            with about_question(position):
                 definitions.append(self._definition(key))
         return defined(definitions)
 
     @cached_property
     def rows(self) -> list[BuilderRow]:
         return [self._row(key) for key in self.values]
+
+    def refusal(self, error: UnsoundQuestion) -> Invalid:
+        """The error by the fields of the question's row. The prompt stands for the whole row."""
+        form = QuestionForm(list(self.values)[error.position])
+        messages, labels = {}, {}
+        for name, problem in error.problems.items():
+            name = "after" if name == "depends_on" else name
+            field = form[name if name in form.fields else "prompt"]
+            label = f", “{field.label}”" if name in form.fields else ""
+            messages[field.html_name] = problem
+            labels[field.html_name] = f"Question {error.position + 1}{label}"
+        return Invalid(messages, labels)
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Puts what is wrong with one of its questions beside the field at fault."""
+        try:
+            yield
+        except UnsoundQuestion as error:
+            raise self.refusal(error) from None
+
+    def _free_key(self) -> str:
+        return str(max(map(int, self.values), default=0) + 1)
 
     def _name(self, key: str) -> str:
         name = (self.values[key].get("name") or "").strip()
@@ -155,7 +195,11 @@ class Builder:
         flags = [] if is_first else ["on_request"]
         if kind in _WITH_OPTIONS:
             given["options"] = _options(values)
+            if not given["options"]:
+                raise InputError("Write its options, one a line.", field="options")
         if kind == "slider":
+            if blank := [end for end in ("min", "max") if values.get(end) in ("", None)]:
+                raise Invalid(dict.fromkeys(blank, "Give a number."))
             given |= {
                 name: values[name] for name in _OF_A_SLIDER if values.get(name) not in ("", None)
             }
@@ -178,7 +222,9 @@ class Builder:
         ticked = [value for value, _ in _choices(parent) if value in values.get("answers", ())]
         if _choices(parent) and not ticked:
             name = self._name(values["after"])
-            raise InputError(f"Tick the answers to {name} after which it is asked.")
+            raise InputError(
+                f"Tick the answers to {name} after which it is asked.", field="answers"
+            )
         return {"answers": ticked or None}
 
 

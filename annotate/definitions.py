@@ -3,6 +3,7 @@
 A definition is a question's name, type and prompt, with its settings beside them.
 """
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -21,8 +22,8 @@ from annotate.questions import as_number, parts_quoted, types
 from annotate.questions.scale import MAX_POINTS, Scale
 from annotate.questions.single import Single
 from causalweb.core import files
-from causalweb.core.errors import InputError, listed, located, quoted
-from causalweb.web.parameters import parse
+from causalweb.core.errors import InputError, about, listed, located, quoted
+from causalweb.web.parameters import Invalid, parse
 
 FORMAT, VERSION = "causalweb-questions", 1
 MAX_QUESTIONS = 30
@@ -31,11 +32,16 @@ MAX_FILE_LENGTH = 1_000_000
 # Settings of the findings that only a single choice can act on.
 OF_A_SINGLE = ("unknown", "disputes_gold", "expects_expert", "groups")
 
+_TOO_LONG = {"max_length": "This passes the limit of {max_length} characters."}
+
 
 class UnsoundQuestion(InputError):
-    def __init__(self, problem: str, position: int) -> None:
-        super().__init__(f"Question {position + 1}: {problem}")
+    """`problems` are by the key of the definition at fault, or "" where no one key is."""
+
+    def __init__(self, error: InputError, position: int) -> None:
+        super().__init__(f"Question {position + 1}: {error}")
         self.position = position
+        self.problems = error.messages if isinstance(error, Invalid) else {error.field: str(error)}
 
 
 class _Definition(serializers.Serializer):
@@ -53,13 +59,15 @@ class _Definition(serializers.Serializer):
 
 
 def _text(max_length: int) -> serializers.CharField:
-    return serializers.CharField(required=False, allow_blank=True, max_length=max_length)
+    return serializers.CharField(
+        required=False, allow_blank=True, max_length=max_length, error_messages=_TOO_LONG
+    )
 
 
 class AnswerOptionSerializer(_Definition):
     """An option. Text or a number in its place is both its value and its text."""
 
-    value = serializers.CharField(required=False, max_length=500)
+    value = serializers.CharField(required=False, max_length=500, error_messages=_TOO_LONG)
     text = _text(500)
     key = serializers.RegexField("^[adegjklmnopqtuvwxyz]$", required=False, help_text="A letter.")
     cause = _text(500)
@@ -100,7 +108,10 @@ class QuestionSerializer(_Definition):
     required = serializers.BooleanField(required=False)  # type: ignore[assignment]
     depends_on = ConditionSerializer(required=False)
     options = serializers.ListField(
-        child=AnswerOptionSerializer(), required=False, max_length=MAX_OPTIONS
+        child=AnswerOptionSerializer(),
+        required=False,
+        max_length=MAX_OPTIONS,
+        error_messages={"max_length": "Give at most {max_length} options."},
     )
     min = serializers.FloatField(required=False)
     max = serializers.FloatField(required=False)
@@ -130,6 +141,11 @@ def as_file(questions: Iterable[Question]) -> bytes:
     return json.dumps(document, ensure_ascii=False, indent=2).encode()
 
 
+def mark(questions: Iterable[Question]) -> str:
+    """Tells these questions from any others, so that a form can say which it set out from."""
+    return hashlib.sha256(as_file(questions)).hexdigest()
+
+
 def read_questions(path: Path) -> list[Fields]:
     """From a JSON list of definitions, or from what `as_file` wrote."""
     with files.open_text(path) as stream:
@@ -156,7 +172,7 @@ def defined(definitions: object) -> list[Fields]:
         raise InputError(f"Give a list of 1 to {MAX_QUESTIONS} questions, in [ and ].")
     found = []
     for position, definition in enumerate(definitions):
-        with about(position):
+        with about_question(position):
             if not isinstance(definition, dict):
                 raise InputError("It must be an object with a name, a type and a prompt.")
             found.append(_fields(parse(QuestionSerializer, definition)))
@@ -164,27 +180,28 @@ def defined(definitions: object) -> list[Fields]:
 
 
 @contextmanager
-def about(position: int) -> Iterator[None]:
+def about_question(position: int) -> Iterator[None]:
     """Says which question an error is about."""
     try:
         yield
     except InputError as error:
-        raise UnsoundQuestion(str(error), position) from None
+        raise UnsoundQuestion(error, position) from None
 
 
 def _fields(settings: dict[str, Any]) -> Fields:
     row = {name: settings.pop(name) for name in ("name", "type", "prompt")}
     row["prompt"] = row["prompt"].replace("\r\n", "\n")  # as a browser sends a new line
     scheme = types()[row["type"]]
-    if scheme is Scale:
-        ends = {name: settings.pop(name, None) for name in ("min", "max", "low", "high")}
-        settings["options"] = _points(settings.get("options", []), ends)
-    for option in settings.get("options", ()):
-        if not option.setdefault("value", option.get("text", "")):
-            raise InputError("Each option needs a value or a text, and one has neither.")
-        if parts_quoted(option["value"]) and not option.get("text"):
-            option["text"] = option["value"]  # only a text is filled in
-    _check_distinct(settings.get("options", ()))
+    with about("options"):
+        if scheme is Scale:
+            ends = {name: settings.pop(name, None) for name in ("min", "max", "low", "high")}
+            settings["options"] = _points(settings.get("options", []), ends)
+        for option in settings.get("options", ()):
+            if not option.setdefault("value", option.get("text", "")):
+                raise InputError("Each option needs a value or a text, and one has neither.")
+            if parts_quoted(option["value"]) and not option.get("text"):
+                option["text"] = option["value"]  # only a text is filled in
+        _check_distinct(settings.get("options", ()))
     taken = {field.name for field in fields(scheme)} - set(() if scheme is Single else OF_A_SINGLE)
     if unknown := settings.keys() - taken:
         raise InputError(f"A question of type {row['type']} takes no {min(unknown)}.")
@@ -192,7 +209,8 @@ def _fields(settings: dict[str, Any]) -> Fields:
         raise InputError(f"A question of type {row['type']} needs {' and '.join(lacking)}.")
     for holder in (settings, settings.get("depends_on", {})):
         for name in holder.keys() & {"min", "max", "step"}:
-            holder[name] = _plain(holder[name])
+            with about(name if holder is settings else "depends_on"):
+                holder[name] = _plain(holder[name])
     return row | {"settings": settings}
 
 

@@ -1,6 +1,7 @@
 """A study's settings as a form. `rules` checks that they are sound together."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, cast
 
@@ -8,10 +9,9 @@ from django import forms
 
 from annotate import queries, rules, scores
 from annotate.models import Study
-from causalweb.core.errors import InputError
 from causalweb.datasets.models import Dataset
 from causalweb.systems.queries import Offer, available
-from causalweb.web.parameters import in_words
+from causalweb.web.parameters import Invalid, in_words
 
 _GROUPS = {
     "Who judges what": ("per_item", "cap"),
@@ -51,10 +51,22 @@ _WORDS = {
     "seed": ("Seed", ""),
     "lease_minutes": ("Minutes that an item is held", "After that, it can go to another judge."),
 }
+_REFUSALS = {
+    "required": "Fill this in.",
+    "min_value": "Give %(limit_value)s or more.",
+    "max_value": "Give %(limit_value)s or less.",
+    "max_length": "This passes the limit of %(limit_value)s characters.",
+    "invalid_choice": "That is not on offer any more. Choose another.",
+}
+_NOT_AN_ADDRESS = "Give a whole address, which starts with https:// or http://."
 
 
 class StudyForm(forms.ModelForm):
-    """Its instance gives the questions and the initial values, and is never saved."""
+    """Its instance gives the questions and the initial values, and is never saved.
+
+    The form of a stored study carries the values that it was shown with, and only those that differ
+    from them are written. So a stale tab undoes nothing.
+    """
 
     systems = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
     optional_details = forms.MultipleChoiceField(
@@ -75,7 +87,10 @@ class StudyForm(forms.ModelForm):
         self.is_fixed = bool(study.pk) and queries.has_answers(study)
         for name, field in self.fields.items():
             field.label, field.help_text = _WORDS[name]
-            field.disabled = self.is_fixed and name not in rules.ALWAYS_EDITABLE
+            field.show_hidden_initial = bool(study.pk)
+            is_fixed = self.is_fixed and name not in rules.ALWAYS_EDITABLE
+            field.disabled = is_fixed and not self._was_offered(name)  # or it is dropped unsaid
+            _word_refusals(name, field)
         for name in _needless(study):
             del self.fields[name]
 
@@ -87,16 +102,29 @@ class StudyForm(forms.ModelForm):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The values of the fields that can be edited, with a browser's CRLF made a newline."""
+        """The values to write, with a browser's CRLF made a newline."""
         if not self.is_valid():
-            raise InputError(
-                in_words({_WORDS[name][0]: list(e) for name, e in self.errors.items()})
-            )
+            messages = {name: in_words(list(errors)) for name, errors in self.errors.items()}
+            raise Invalid(messages, {name: _WORDS[name][0] for name in messages})
         return {
             name: value.replace("\r\n", "\n") if isinstance(value, str) else value
             for name, value in self.cleaned_data.items()
             if not self.fields[name].disabled
+            and (name in self.changed_data or not self._was_offered(name))
         }
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Calls settings that are fixed by their labels, beside the first of them."""
+        try:
+            yield
+        except rules.Fixed as error:
+            labels = [f"“{_WORDS[name][0]}”" for name in error.names]
+            raise rules.Fixed(error.reason, labels, field=error.names[0]) from None
+
+    def _was_offered(self, name: str) -> bool:
+        """Whether the page sent the value that it had shown, as it does for an enabled field."""
+        return self.add_initial_prefix(name) in self.data
 
     def _offer_choices(self, study: Study) -> None:
         fields = cast(dict[str, Any], self.fields)
@@ -116,6 +144,18 @@ class StudyForm(forms.ModelForm):
         usual = "The study's own dataset" if study.dataset.labelled else "The practice items"
         fields["gold_dataset"].empty_label = usual
         fields["network"].empty_label = "None"
+
+
+def _word_refusals(name: str, field: forms.Field) -> None:
+    field.error_messages |= _REFUSALS
+    if name.endswith("_url"):
+        field.error_messages["invalid"] = _NOT_AN_ADDRESS
+    if isinstance(field, forms.IntegerField):
+        field.error_messages["invalid"] = "Give a whole number."
+        # The model's bounds are the narrower, and the form's would be named first.
+        field.validators = list(cast(Any, Study._meta.get_field(name)).validators)
+        for bound in field.validators:
+            field.widget.attrs[bound.code.removesuffix("_value")] = bound.limit_value
 
 
 def _needless(study: Study) -> Iterator[str]:

@@ -23,6 +23,7 @@ MAX_JUDGE_NAME_LENGTH = 100
 MAX_COMMENT_LENGTH = 5000
 
 _POSITIVE = [MinValueValidator(1)]
+_MARK_LENGTH = 12
 
 
 class StudyState(models.TextChoices):
@@ -174,6 +175,11 @@ class Study(models.Model):
         """Whether its network's pages are open to people without an account, as judges are."""
         return bool(self.network and self.network.published and not settings.PRIVATE)
 
+    @property
+    def lacks_network(self) -> bool:
+        """Whether it reveals scores from a network that its archive did not find here."""
+        return self.reveal != Reveal.NEVER and not self.network_id
+
     @cached_property
     def shown_systems(self) -> list["ShownSystem"]:
         """A preview shows those of its study."""
@@ -228,6 +234,11 @@ class Study(models.Model):
         """The items to hold for a participant: the cap, or else an even part, or else one."""
         even = self.size * (self.per_item or 0) // self.max_judges if self.max_judges else 0
         return min(self.cap or even or 1, self.size)
+
+    @property
+    def link_mark(self) -> str:
+        """Tells its shared link from any other, so that a form can say which one it is about."""
+        return self.shared_token_hash[:_MARK_LENGTH]
 
     @property
     def has_codes(self) -> bool:
@@ -384,6 +395,11 @@ class Judge(models.Model):
     @property
     def has_link(self) -> bool:
         return self.token_hash is not None
+
+    @property
+    def link_mark(self) -> str:
+        """As `Study.link_mark`, for their own link."""
+        return (self.token_hash or "")[:_MARK_LENGTH]
 
     @property
     def is_blind(self) -> bool:

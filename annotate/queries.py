@@ -30,6 +30,9 @@ from annotate.models import (
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
 from causalweb.datasets.models import Item
+from causalweb.runs.kinds import RunKind
+from causalweb.runs.models import Run
+from causalweb.runs.queries import lost_runs
 
 DEAD_LINK = "This link does not work. It may be cut short, expired or revoked: ask its sender."
 
@@ -72,11 +75,28 @@ def get_question(study: Study, name: str = "") -> Question:
     asked = {each.name: each for each in (study.question, *study.follow_ups)}
     if found := asked.get(name or study.question.name):
         return found
-    raise NotFound(f"The study has no question {quoted(name)}. It has {', '.join(asked)}.")
+    raise NotFound(
+        f"The study has no question {quoted(name)}. It has {', '.join(asked)}.", field="question"
+    )
+
+
+def all_judgments(study: Study) -> QuerySet[Judgment]:
+    """With earlier revisions, training and checks."""
+    return Judgment.objects.filter(judge__study=study)
 
 
 def has_answers(study: Study) -> bool:
-    return Judgment.objects.filter(judge__study=study).exists()
+    return all_judgments(study).exists()
+
+
+def active_runs(study: Study, kind: RunKind | None = None) -> QuerySet[Run]:
+    """Those that score its items, and that nobody has cancelled."""
+    found = Run.objects.filter(
+        state__in=[Run.State.QUEUED, Run.State.RUNNING],
+        cancel_requested=False,
+        arguments__study=study.slug,
+    ).exclude(pk__in=lost_runs())
+    return found.filter(kind=kind.name) if kind else found
 
 
 def get_judge(study: Study, number: int) -> Judge:

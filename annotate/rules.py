@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from django.template.defaultfilters import pluralize
 from django.utils.functional import SimpleLazyObject
 
-from annotate.definitions import about
+from annotate.definitions import about_question
 from annotate.models import Question, Reveal, Study, Task
 from annotate.questions import Condition, is_blank, parts_quoted, quotable_parts
 from annotate.questions.single import Single
 from annotate.questions.slider import Slider
 from annotate.questions.span import Spans
-from causalweb.core.errors import Conflict, InputError, listed, quoted
+from causalweb.core.errors import Conflict, InputError, about, listed, quoted
 from causalweb.core.items import Kind
 from causalweb.datasets.models import Dataset
 from causalweb.networks.queries import check_word_pairs
@@ -48,8 +48,20 @@ ALWAYS_EDITABLE = {
 OF_THE_DRAW = {"seed", "shuffle_items", "gold_dataset", "training", "checks"}
 
 
+class Fixed(Conflict):
+    """Settings that cannot change any more. A form says it again, with their labels as `names`."""
+
+    def __init__(self, reason: str, names: Sequence[str], *, field: str = "") -> None:
+        super().__init__(
+            f"{reason} these are fixed: {', '.join(names)}. Copy it to a new study to change them.",
+            field=field,
+        )
+        self.reason, self.names = reason, names
+
+
 def check_study(study: Study) -> None:
-    check_name(study.slug)
+    with about("slug"):
+        check_name(study.slug)
     try:
         study.clean_fields()
         for question in study.questions:
@@ -63,27 +75,36 @@ def check_study(study: Study) -> None:
 def check_effects(study: Study, changed: Iterable[str] = SETTINGS) -> None:
     """Refuse settings that can never act. A stored study may keep those that it has."""
     for names, problem in _without_effect(study):
-        if names.intersection(changed):
-            raise InputError(problem)
+        if set(names).intersection(changed):
+            raise InputError(problem, field=names[0])
 
 
 def check_questions(study: Study) -> None:
     names = [question.name.lower() for question in study.questions]
-    if not names or len(set(names)) < len(names):
-        raise InputError("A study needs a question, and each of its questions a name of its own.")
+    if not names:
+        raise InputError("A study needs a question.")
     for position, question in enumerate(study.questions):
-        with about(position):
+        with about_question(position):
+            if (first := names.index(names[position])) < position:
+                raise InputError(
+                    f"Question {first + 1} is called {quoted(question.name)} too. Give each a name "
+                    "of its own.",
+                    field="name",
+                )
             question.scheme.check()
             _check_place(question, study.questions[:position], Kind(study.dataset.kind))
     if len(set(still_offered(study))) < len(study.optional_details):
         offered = ", ".join(each.name for each in study.optional_questions) or "none"
-        raise InputError(f"This question's optional details are {offered}, each at most once.")
+        raise InputError(
+            f"This question's optional details are {offered}, each at most once.",
+            field="optional_details",
+        )
 
 
 def check_parts(study: Study) -> None:
     """Every item that a judge can get has all that the questions quote or mark."""
     for position, question in enumerate(study.questions):
-        with about(position):
+        with about_question(position):
             used = parts_used([question], study.dataset)
             if "sentence" in used and not study.show_sentence:
                 raise InputError("It needs the sentence, which the study's settings do not show.")
@@ -132,10 +153,14 @@ def check_systems(study: Study) -> None:
     if study.reveal == Reveal.NEVER:
         return
     if not (study.systems and study.network):
-        raise InputError("Choose a network and the systems to show, or never reveal scores.")
-    check_word_pairs(study.network)
+        raise InputError(
+            "Choose a network and the systems to show, or never reveal scores.",
+            field="systems" if study.network else "network",
+        )
+    with about("network"):
+        check_word_pairs(study.network)
     if len(set(study.systems)) < len(study.systems):
-        raise InputError("A system is named twice. Name each once.")
+        raise InputError("A system is named twice. Name each once.", field="systems")
 
 
 def check_can_be_judged(study: Study) -> None:
@@ -172,17 +197,22 @@ def _check_place(question: Question, earlier: Sequence[Question], kind: Kind) ->
     """What a question can be depends on where it stands."""
     scheme = question.scheme
     if not earlier and (scheme.depends_on or scheme.on_request or not scheme.required):
-        raise InputError("The first question is always asked, and required. Put another first.")
+        raise InputError(
+            "The first question is always asked, and required. Put another first.",
+            field="depends_on",
+        )
     if scheme.widget and (scheme.graded or scheme.shuffled):
         if earlier or not isinstance(scheme, Single):
             raise InputError("Only a first question of type single can be graded or shuffled.")
         if scheme.graded and not set(kind.answers) <= set(scheme.values):
             raise InputError(
                 f"Gold labels and systems answer {' or '.join(kind.answers)}, so those must be "
-                "among its values. If it asks something else, it is not graded."
+                "among its values. If it asks something else, it is not graded.",
+                field="graded",
             )
     if scheme.depends_on:
-        _check_condition(scheme.depends_on, earlier)
+        with about("depends_on"):
+            _check_condition(scheme.depends_on, earlier)
 
 
 def _check_condition(condition: Condition, earlier: Sequence[Question]) -> None:
@@ -204,11 +234,11 @@ def _check_condition(condition: Condition, earlier: Sequence[Question]) -> None:
         raise InputError(f"No answer to {name} lies in that range, so it would never be asked.")
 
 
-def _without_effect(study: Study) -> Iterator[tuple[set[str], str]]:
+def _without_effect(study: Study) -> Iterator[tuple[list[str], str]]:
     """Each problem, after the settings that have a part in it."""
     if study.stop_after and study.stop_after > study.checks:
         yield (
-            {"stop_after", "checks"},
+            ["stop_after", "checks"],
             (
                 f"A judge gets {study.checks} attention check{pluralize(study.checks)}, and so can "
                 f"never fail {study.stop_after}. Give more checks, or stop after fewer."
@@ -216,7 +246,7 @@ def _without_effect(study: Study) -> Iterator[tuple[set[str], str]]:
         )
     if study.gold_dataset and not study.training + study.checks:
         yield (
-            {"gold_dataset"},
+            ["gold_dataset"],
             (
                 f"Nothing would be drawn from {study.gold_dataset}. Ask for training items or "
                 "checks, or leave it out."
@@ -228,10 +258,12 @@ def _check_gold(study: Study) -> None:
     if not (wanted := study.training + study.checks):
         return
     source, kind = study.gold_dataset or study.dataset, study.dataset.kind
+    larger = "training" if study.training >= study.checks else "checks"
     if not study.question.scheme.graded:
         raise InputError(
             "The first question has no right answers, so it takes no training or checks. To have "
-            "them, put the items' own question first."
+            "them, put the items' own question first.",
+            field=larger,
         )
     spare = min(source.labelled, source.size - (source == study.dataset))
     if source.kind == kind and wanted <= spare:
@@ -240,11 +272,13 @@ def _check_gold(study: Study) -> None:
     if source.kind != kind:
         raise InputError(
             f"Training and checks need {kind} items with labels, but {source} holds {source.kind} "
-            f"items. Instead, {advice}."
+            f"items. Instead, {advice}.",
+            field="gold_dataset",
         )
     raise InputError(
         f"Training and checks need {wanted:,} labelled {kind} items, and {source} has too few to "
-        f"spare. {f'Ask for {spare:,} in all, or' if spare else 'Instead,'} {advice}."
+        f"spare. {f'Ask for {spare:,} in all, or' if spare else 'Instead,'} {advice}.",
+        field=larger,
     )
 
 

@@ -182,6 +182,17 @@ def _study_url(run: Run) -> str:
     return reverse("annotate:study", args=[run.arguments["study"]])
 
 
+def _settings_url(run: Run) -> str:
+    """Where its systems are chosen."""
+    study = queries.studies().filter(slug=run.arguments["study"]).first()
+    return reverse("annotate:settings", args=[study.slug]) if study else ""
+
+
 SCORING = RunKind(
-    name="score_study", work=_score_ahead, result_url=_study_url, is_long=True, is_resumable=True
+    name="score_study",
+    work=_score_ahead,
+    result_url=_study_url,
+    form_url=_settings_url,
+    is_long=True,
+    is_resumable=True,
 )

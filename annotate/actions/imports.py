@@ -27,7 +27,7 @@ from annotate.models import (
     TaskRole,
 )
 from annotate.presets import new_questions
-from causalweb.core.errors import Conflict, InputError
+from causalweb.core.errors import Conflict, InputError, about
 from causalweb.core.items import digest, item_from_json
 from causalweb.core.network import Weights
 from causalweb.core.systems import Prediction, default_weights, system_classes
@@ -47,7 +47,8 @@ M = TypeVar("M", bound=Model)
 Document = Mapping[str, Any]
 
 _NO_ARCHIVE = (
-    "This is not a study's archive, or it is cut off. `export_study SLUG FILE.zip` makes one."
+    "This is not a study's archive, or it is cut off. A study's Export tab gives one, and so "
+    "does `export_study SLUG FILE.zip`."
 )
 _DAMAGE = (
     AttributeError,
@@ -62,11 +63,13 @@ _DAMAGE = (
 
 def import_study(stream: IO[bytes], *, slug: str = "") -> Study:
     """A closed study, whose judges have neither names nor links."""
-    document = _read(stream)
+    with about("file"):
+        document = _read(stream)
     try:
         return _restore(document, slug)
     except _DAMAGE as error:
-        raise InputError(f"The archive is damaged ({error!r:.200}). Export it again.") from error
+        damaged = f"The archive is damaged ({error!r:.200}). Export it again."
+        raise InputError(damaged, field="file") from error
 
 
 def _read(stream: IO[bytes]) -> Document:

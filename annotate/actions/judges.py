@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotate import pool, queries, rules
+from annotate.actions.studies import lock_settings
 from annotate.models import (
     MAX_JUDGE_NAME_LENGTH,
     Assignment,
@@ -23,7 +24,7 @@ from annotate.models import (
     StudyState,
 )
 from causalweb.accounts.tokens import hashed, new_token
-from causalweb.core.errors import Conflict, InputError, quoted
+from causalweb.core.errors import Conflict, InputError, about, quoted
 
 MAX_JUDGES_AT_ONCE = 1000
 MAX_VISITORS = 500
@@ -54,10 +55,15 @@ def add_judges(
     """A judge for each name. An empty name gives a judge who goes by their pseudonym alone."""
     rules.check_can_be_judged(study)
     names = [" ".join(name.split()) for name in names]
-    _check_names(names)
+    with about("names"):
+        _check_names(names)
     pool.lock(study.pk)
     if taken := queries.namesake(study, names):
-        raise name_taken(taken.name)
+        raise Conflict(
+            f"{quoted(taken.name)} has joined this study already, as {taken.pseudonym}. Leave that "
+            "name out, and issue them a new link if theirs is lost.",
+            field="names",
+        )
     last = study.judges.aggregate(last=Max("number", default=0))["last"]
     tokens = [new_token() for _ in names]
     judges = Judge.objects.bulk_create(
@@ -113,18 +119,20 @@ def admit_visitor(study: Study) -> JudgeInvitation:
     return invitation
 
 
-def issue_link(judge: Judge) -> JudgeInvitation:
-    """A new link, which takes the place of the judge's last."""
+@transaction.atomic
+def issue_link(judge: Judge, *, shown: str | None = None) -> JudgeInvitation:
+    """A new link, which takes the place of the judge's last. For `shown`, see `_check_link`."""
     rules.check_can_be_judged(judge.study)
+    _check_link(_lock(judge), shown)
     token = new_token()
     Judge.objects.filter(pk=judge.pk).update(token_hash=hashed(token), second_token_hash=None)
     return JudgeInvitation(judge, token)
 
 
 @transaction.atomic
-def revoke_link(judge: Judge) -> None:
+def revoke_link(judge: Judge, *, shown: str | None = None) -> None:
     """Keep the judge out, and give up the share that is held for them."""
-    _lock(judge)
+    _check_link(_lock(judge), shown)
     Judge.objects.filter(pk=judge.pk).update(token_hash=None, second_token_hash=None)
     pool.release(judge)
 
@@ -136,25 +144,29 @@ def remove_judge(judge: Judge) -> None:
     Judge.objects.filter(pk=judge.pk).update(name="", platform_study="", platform_session="")
 
 
-def issue_shared_link(study: Study) -> str:
-    """One link by which anybody can join, in place of the last."""
+@transaction.atomic
+def issue_shared_link(study: Study, *, shown: str | None = None) -> str:
+    """One link by which anybody can join, in place of the last. For `shown`, see `_check_link`."""
     rules.check_can_be_judged(study)
+    _check_link(lock_settings(study), shown)
     token = new_token()
     Study.objects.filter(pk=study.pk).update(shared_token_hash=hashed(token))
     return settings.PUBLIC_URL + reverse("annotate:join", args=[study.slug, token])
 
 
-def revoke_shared_link(study: Study) -> None:
+@transaction.atomic
+def revoke_shared_link(study: Study, *, shown: str | None = None) -> None:
     """Those who have joined keep their own links."""
+    _check_link(lock_settings(study), shown)
     Study.objects.filter(pk=study.pk).update(shared_token_hash="")
 
 
 @transaction.atomic
 def mark_expert(judge: Judge, *, is_expert: bool) -> None:
     """A study has at most one expert, against whom the others' majority is measured."""
-    pool.lock(judge.study_id)
+    stored = _lock(judge)
     if is_expert:
-        if judge.is_model:
+        if stored.is_model:
             raise Conflict("A model cannot be the expert. Mark this judge as a person first.")
         judge.study.judges.filter(is_expert=True).update(is_expert=False)
     Judge.objects.filter(pk=judge.pk).update(is_expert=is_expert)
@@ -178,7 +190,9 @@ def mark_model(judge: Judge, *, is_model: bool) -> None:
 def exclude(judge: Judge, reason: str) -> None:
     """Stop the judge and reopen their places. Their judgments are kept."""
     if not reason.strip():
-        raise InputError("Give a reason for the exclusion: it is reported with the results.")
+        raise InputError(
+            "Give a reason for the exclusion: it is reported with the results.", field="reason"
+        )
     _set_excluded(judge, excluded=True, reason=reason.strip())
 
 
@@ -204,9 +218,21 @@ def delete_judges(study: Study, judges: Sequence[Judge]) -> None:
     pool.settle(study, tasks)
 
 
-def _lock(judge: Judge) -> None:
+def _check_link(owner: Study | Judge, shown: str | None) -> None:
+    """`shown` is the `link_mark` on the user's page. A later link may be in someone's hands."""
+    if shown is not None and owner.link_mark not in ("", shown):
+        link = f"A link for {owner}" if isinstance(owner, Judge) else "A shared link"
+        raise Conflict(
+            f"{link} has been made since this page was loaded, and it still works. To replace or "
+            "revoke that one, reload the page."
+        )
+
+
+def _lock(judge: Judge) -> Judge:
+    """Take the study's lock, and give the judge as they are stored."""
     pool.lock(judge.study_id)
     judge.study.refresh_from_db(fields=["per_item"])
+    return queries.get_judge(judge.study, judge.number)
 
 
 def _set_excluded(judge: Judge, *, excluded: bool, reason: str) -> None:
@@ -223,8 +249,10 @@ def _settle_items(judge: Judge) -> None:
 
 
 def _check_names(names: Sequence[str]) -> None:
-    if not 0 < len(names) <= MAX_JUDGES_AT_ONCE:
-        raise InputError(f"Give from 1 to {MAX_JUDGES_AT_ONCE:,} names, not {len(names):,}.")
+    if not names:
+        raise InputError("Give at least one name.")
+    if len(names) > MAX_JUDGES_AT_ONCE:
+        raise InputError(f"Give up to {MAX_JUDGES_AT_ONCE:,} names at once, not {len(names):,}.")
     counts = Counter(name.casefold() for name in names)
     for name in filter(None, names):
         if (times := counts[name.casefold()]) > 1:

@@ -51,7 +51,8 @@ def _item_ids(dataset: Dataset, rated: set[str]) -> list[int]:
     if unknown := rated - items.keys():
         raise InputError(
             f"{len(unknown):,} of the {len(rated):,} rated items are not in {dataset}, such as "
-            f"{quoted(min(unknown))}. The table must name items by their ids in the dataset."
+            f"{quoted(min(unknown))}. The table must name items by their ids in the dataset.",
+            field="dataset",
         )
     return list(items.values())
 

@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from annotate import pool, queries, rules, scores
 from annotate.builtin_questions import Fields
+from annotate.definitions import mark
 from annotate.draws import shuffled
 from annotate.findings import publishing
 from annotate.link_studies import link_study
 from annotate.models import (
     Assignment,
-    Judgment,
     Question,
     Reveal,
     ShownSystem,
@@ -24,12 +24,13 @@ from annotate.models import (
     TaskRole,
 )
 from annotate.presets import PRESETS, ask, new_study
-from causalweb.core.errors import Conflict, InputError, quoted
+from annotate.publications import publications_of, state_mark
+from causalweb.core.errors import Conflict, InputError, about, quoted
 from causalweb.core.items import Kind
 from causalweb.datasets.queries import find_dataset, get_dataset
 from causalweb.evaluation.publishing import withdraw_people
 from causalweb.networks.assessments import actions as assessments
-from causalweb.runs.actions import enqueue
+from causalweb.runs.actions import cancel, enqueue
 from causalweb.runs.holds import hold
 from causalweb.runs.models import Run
 from causalweb.systems.actions import forget
@@ -61,9 +62,16 @@ def score_ahead(study: Study) -> Run | None:
     if not (slow := scores.unscored(study)):
         return None
     title, uses = f"Score the items of {study.slug}", [shown.system for shown in slow]
-    study.scoring_run = enqueue(scores.SCORING, title, {"study": study.slug}, uses=uses)
+    study.scoring_run = enqueue(scores.SCORING, title, {"study": study.slug}, uses=[study, *uses])
     study.save(update_fields=["scoring_run"])
     return study.scoring_run
+
+
+@transaction.atomic
+def resume_scoring(study: Study) -> Run | None:
+    """As `score_ahead`, but a run that is under way is given in place of a second."""
+    lock_settings(study)
+    return queries.active_runs(study, scores.SCORING).first() or score_ahead(study)
 
 
 def hold_sources(study: Study) -> None:
@@ -78,7 +86,7 @@ def store_study(study: Study, items: dict[TaskRole, list[int]]) -> Study:
         study.save()
     except IntegrityError as error:
         taken = f"There is already a study called {quoted(study.slug)}. Choose another name."
-        raise Conflict(taken) from error
+        raise Conflict(taken, field="slug") from error
     _store_questions(study)
     _store_tasks(study, items)
     return study
@@ -117,15 +125,34 @@ def update_study(
 
 
 @transaction.atomic
-def set_state(study: Study, state: str) -> None:
+def replace_questions(study: Study, questions: Sequence[Fields], *, shown: str | None) -> None:
+    """`shown` is the `definitions.mark` of those that the user set out from."""
+    stored = lock_settings(study)
+    if shown not in (None, mark(stored.questions)) and ask(stored, questions):
+        raise Conflict(
+            "Someone has saved other questions since this page was loaded. Reload it: you can "
+            "then save yours, or discard them to see theirs."
+        )
+    update_study(study, questions=questions)
+
+
+@transaction.atomic
+def set_state(study: Study, state: str, *, shown: str | None = None) -> None:
     """A paused study still takes answers to what it has served. A closed one does not.
 
     Reopening one withdraws all that is published of it, which its judges could otherwise read.
+    `shown` is the `state_mark` on the user's page. A page that is out of date can only close it.
     """
     rules.check_can_be_judged(study)
     if state not in (StudyState.OPEN, StudyState.PAUSED, StudyState.CLOSED):
         raise InputError(f"A study can be open, paused or closed, but not {quoted(state)}.")
     stored = lock_settings(study)
+    if state not in (stored.state, StudyState.CLOSED) and shown not in (None, state_mark(stored)):
+        published = publications_of(stored)
+        raise Conflict(
+            f"The study has changed since this page was loaded: it is {stored.state}"
+            f"{published and f', and reopening it would withdraw {published}'}. Reload the page."
+        )
     if state == StudyState.OPEN:
         _check_may_open(stored)
     pool.lock(study.pk)
@@ -138,10 +165,19 @@ def set_state(study: Study, state: str) -> None:
 
 
 @transaction.atomic
-def delete_study(study: Study) -> None:
-    """Only a study that nobody is judging can go, and its judgments go with it."""
+def delete_study(study: Study, *, shown: int | None = None) -> None:
+    """Only a study that nobody is judging can go. Its judgments go with it, and its runs end.
+
+    `shown` is the number of judgments that the user was told would go.
+    """
     if _lock(study).state in (StudyState.OPEN, StudyState.PAUSED):
         raise Conflict("Close the study before you delete it.")
+    if shown is not None and queries.all_judgments(study).count() > shown:
+        raise Conflict(
+            "Judges have answered since this page was loaded. Reload it to see what would go."
+        )
+    for run in queries.active_runs(study):
+        cancel(run)
     withdraw_people(study.pk)
     _delete(study)
 
@@ -202,15 +238,12 @@ def _renew_holds(study: Study) -> None:
 
 def _check_may_change(study: Study, fixed: set[str], *, redraws: bool) -> None:
     if fixed and queries.has_answers(study):
-        raise Conflict(
-            f"The study has answers, so these are fixed: {', '.join(sorted(fixed))}. "
-            "Copy it to a new study to change them."
-        )
+        raise rules.Fixed("The study has answers, so", sorted(fixed))
     if redraws and queries.has_notes(study):
-        raise Conflict(
+        raise rules.Fixed(
             "Judges have skipped, flagged or commented on items, which drawing the items again "
-            f"would lose. So these are fixed: {', '.join(sorted(fixed & _REDRAWN_BY))}. "
-            "Copy it to a new study to change them."
+            "would lose. So",
+            sorted(fixed & _REDRAWN_BY),
         )
 
 
@@ -261,7 +294,8 @@ def _store_questions(study: Study) -> None:
 
 def _store_systems(study: Study) -> None:
     """Fix what the names of its systems stand for."""
-    chosen, earlier = list(scores.resolve_all(study)), study.shown_systems
+    with about("systems"):
+        chosen, earlier = list(scores.resolve_all(study)), study.shown_systems
     study.shownsystem_set.all().delete()
     for shown in chosen:
         hold(save(shown.system), shown.network)
@@ -271,7 +305,7 @@ def _store_systems(study: Study) -> None:
 
 
 def _check_may_open(study: Study) -> None:
-    if study.reveal != Reveal.NEVER and not study.network:
+    if study.lacks_network:
         raise Conflict("The study's network is not in this installation, so it cannot be opened.")
     if waited_for := [shown.name for shown in scores.unscored(study)]:
         raise Conflict(
@@ -292,7 +326,7 @@ def _delete(study: Study) -> None:
     for preview in Study.objects.filter(preview_of=study):
         _delete(preview)
     pool.lock(study.pk)
-    Judgment.objects.filter(judge__study=study).delete()
+    queries.all_judgments(study).delete()
     study.assignments.all().delete()
     systems = [shown.system for shown in study.shown_systems]
     study.delete()

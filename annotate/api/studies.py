@@ -74,7 +74,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     def score(self, request: Request, slug: str) -> Response:
         """Queue `scoring_run` again, if slow systems still have items to score."""
         study = self.get_object()
-        studies.score_ahead(study)
+        study.scoring_run = studies.resume_scoring(study) or study.scoring_run
         return self._reply(study)
 
     @extend_schema(responses=StudyProgressSerializer)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from django.db import transaction
 
 from annotate import pool
+from annotate.actions.studies import lock_settings
 from annotate.findings.disputes import rulings
 from annotate.findings.predictions import SCORING_JUDGED
 from annotate.findings.queries import JudgedStudy
 from annotate.models import Adjudication, Study, Task, TaskRole
-from annotate.queries import get_question
+from annotate.queries import active_runs, get_question
 from causalweb.accounts.models import User
-from causalweb.core.errors import Conflict, InputError, NotFound, quoted
+from causalweb.core.errors import Conflict, InputError, NotFound, about, quoted
 from causalweb.core.evaluation import commonsense
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
@@ -77,9 +78,13 @@ def _add(ruling: Adjudication, user: User, seen: int | None) -> Adjudication:
     return ruling
 
 
+@transaction.atomic
 def score_judged_items(study: Study, *, user: User) -> Run:
-    title = f"Score the judged items of {study.slug}"
-    return enqueue(SCORING_JUDGED, title, {"study": study.slug}, user=user)
+    """A run that is under way is given in place of a second."""
+    lock_settings(study)
+    title, arguments = f"Score the judged items of {study.slug}", {"study": study.slug}
+    under_way = active_runs(study, SCORING_JUDGED).first()
+    return under_way or enqueue(SCORING_JUDGED, title, arguments, uses=[study], user=user)
 
 
 def freeze(judged: JudgedStudy, name: str) -> Dataset:
@@ -96,23 +101,24 @@ def freeze(judged: JudgedStudy, name: str) -> Dataset:
     # These tags make a labelled dataset the source of Table 6, which reports one question only.
     dropped = set(commonsense.TAGS) - set(judged.scheme.groups)
     source = judged.study.dataset
-    return create_dataset(
-        name,
-        (
-            replace(
-                item,
-                label=labels.get(judged.consensus.get(key, "")),
-                votes=votes[key],
-                tags=tuple(tag for tag in item.tags if tag not in dropped),
-            )
-            for key, item in judged.items.items()
-        ),
-        description=_description(judged),
-        source=f"{source} ({source.digest[:12]}), judged in the study {judged.name}",
-        licence=source.licence,
-        credit=source.credit,
-        split=source.split,
-    )
+    with about("name"):
+        return create_dataset(
+            name,
+            (
+                replace(
+                    item,
+                    label=labels.get(judged.consensus.get(key, "")),
+                    votes=votes[key],
+                    tags=tuple(tag for tag in item.tags if tag not in dropped),
+                )
+                for key, item in judged.items.items()
+            ),
+            description=_description(judged),
+            source=f"{source} ({source.digest[:12]}), judged in the study {judged.name}",
+            licence=source.licence,
+            credit=source.credit,
+            split=source.split,
+        )
 
 
 def _description(judged: JudgedStudy) -> str:

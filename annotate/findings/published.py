@@ -44,9 +44,15 @@ def publish(request: StaffRequest, slug: str) -> HttpResponse:
     """Shows what the public would get. Its form publishes that, or withdraws what they have."""
     study = get_study(slug)
     options = FindingsOptions(**parse(PublishOptionsSerializer, request.GET))
-    if "withdraw" in request.POST:
-        publishing.withdraw(study)
-        messages.success(request, "The findings are withdrawn.")
+    if request.method == "POST":
+        if "withdraw" in request.POST:
+            publishing.withdraw(study)
+            messages.success(
+                request, "The findings are withdrawn. Nobody can open their public page."
+            )
+        else:
+            publishing.publish(study, options)
+            messages.success(request, "The findings are published.")
         return redirect(request.get_full_path())
     published = publishing.published_findings(slug)
     context: dict[str, Any] = {
@@ -55,12 +61,7 @@ def publish(request: StaffRequest, slug: str) -> HttpResponse:
         "address": published and public_address(published),
     }
     try:
-        if request.method == "POST":
-            publishing.publish(study, options)
-            messages.success(request, "The findings are published.")
-            return redirect(request.get_full_path())
         context["sections"] = publishing.sections_of(publishing.draft(study, options))
     except Conflict as error:
         context["refusal"] = str(error)
-    status = 409 if request.method == "POST" else 200
-    return render(request, "annotate/findings/publish.html", context, status=status)
+    return render(request, "annotate/findings/publish.html", context)

@@ -18,13 +18,13 @@ from annotate.findings.queries import (
 )
 from annotate.models import MAX_COMMENT_LENGTH, Adjudication
 from annotate.queries import get_study
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, about, quoted
 from causalweb.core.ratings import match_ratings, ratings_in
 from causalweb.core.ratings.columns import SHAPES
 from causalweb.core.stats import Estimate, Level
 from causalweb.web import uploads
 from causalweb.web.choices import AccountSerializer, SheetSerializer, choices_in
-from causalweb.web.parameters import parse
+from causalweb.web.parameters import Invalid, parse
 
 
 def _text(help_text: str, **more: Any) -> serializers.CharField:
@@ -98,7 +98,7 @@ class KeptRatingsSerializer(serializers.Serializer):
 
 
 class AttachSerializer(serializers.Serializer):
-    slug = serializers.CharField(help_text="The name of the new study.")
+    slug = serializers.CharField(label="Name", help_text="The name of the new study.")
     dataset = serializers.CharField(help_text="The dataset whose item ids the table uses.")
 
 
@@ -187,6 +187,29 @@ def ruling_in(
     ruling["question"] = ruling["question"] or parse(QuestionOptionSerializer, query)["question"]
     ruling["key"] = ruling.pop("item")
     return ruling
+
+
+def check_options(judged: Judged) -> None:
+    """Refuse what an address asks of these judgments in vain, so that a page does without it."""
+    if judged.level is not Level.NOMINAL:
+        with about("level"):
+            judged.ratings.label_values()
+    named = {"first": judged.options.first, "second": judged.options.second}
+    if absent := {k: name for k, name in named.items() if name not in ("", *judged.ratings.judges)}:
+        raise Invalid({key: _why_absent(judged, name) for key, name in absent.items()})
+
+
+def _why_absent(judged: Judged, name: str) -> str:
+    people = judged.people if isinstance(judged, JudgedStudy) else []
+    if not (judge := next((each for each in people if each.pseudonym == name), None)):
+        return f"No judge called {quoted(name)} has answers here, so others are compared."
+    if judge.excluded and not judged.options.excluded:
+        return (
+            f"{name} is excluded, so others are compared. Tick “Count excluded judges” for {name}."
+        )
+    if judge.is_expert:
+        return f"{name} is the expert, whom the Consensus tab sets against the others."
+    return f"No answer of {name} counts here, so others are compared."
 
 
 def judged_at(query: QueryDict, *, slug: str = "", key: str = "") -> Judged:

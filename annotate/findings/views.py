@@ -1,6 +1,7 @@
 """The pages of a study's findings, and those of an uploaded table of ratings."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -15,10 +16,11 @@ from annotate.findings import actions, disputes, parts, queries, serializers, wo
 from annotate.findings.document import AnswerList
 from annotate.findings.publishing import published_findings
 from annotate.findings.queries import Judged, JudgedStudy, Measure
-from annotate.findings.serializers import ruling_in, study_at, upload_at
+from annotate.findings.serializers import check_options, ruling_in, study_at, upload_at
 from annotate.queries import get_study
+from annotate.views.posting import posted_from
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError, Conflict, InputError
+from causalweb.core.errors import Conflict, InputError, about
 from causalweb.core.ratings import match_ratings, ratings_in
 from causalweb.core.ratings.columns import SHAPES
 from causalweb.core.tables import Choices, Match, in_words
@@ -26,7 +28,7 @@ from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.web import uploads
 from causalweb.web.pagination import page_of
-from causalweb.web.parameters import parse
+from causalweb.web.parameters import Invalid, parse
 from causalweb.web.previews import SHOWN, PreviewPage
 
 ITEMS_IN_A_PAGE = 20
@@ -37,6 +39,7 @@ def study_part(request: StaffRequest, slug: str, part: str = "agreement") -> Htt
     judged = study_at(request.GET, slug)
     if judged.options.question and part in parts.PARTS and not parts.PARTS[part].is_for(judged):
         return _back(request, "findings:index", slug)  # the reader came from another question
+    check_options(judged)
     sections = parts.write_page(judged, part)
     context = _study_frame(judged, part) | {"sections": sections}
     for table in (table for section in sections for table in section.tables):
@@ -45,8 +48,7 @@ def study_part(request: StaffRequest, slug: str, part: str = "agreement") -> Htt
     return render(request, "annotate/findings/study.html", context)
 
 
-@require_POST
-@staff_only
+@posted_from(partial(study_part, part="systems"))
 def score(request: StaffRequest, slug: str) -> HttpResponse:
     return redirect(actions.score_judged_items(get_study(slug), user=request.user))
 
@@ -103,15 +105,10 @@ def _queue(request: StaffRequest, judged: JudgedStudy) -> dict[str, Any]:
     }
 
 
-@require_POST
-@staff_only
+@posted_from(partial(study_part, part="consensus"))
 def freeze(request: StaffRequest, slug: str) -> HttpResponse:
     judged = study_at(request.GET, slug)
-    try:
-        dataset = actions.freeze(judged, **parse(serializers.FreezeSerializer, request.POST))
-    except CausalwebError as error:
-        messages.error(request, str(error))
-        return _back(request, "findings:part", slug, "consensus")
+    dataset = actions.freeze(judged, **parse(serializers.FreezeSerializer, request.POST))
     messages.success(request, f"Froze {dataset.size:,} items, {dataset.labelled:,} with a label.")
     return redirect(dataset)
 
@@ -119,10 +116,8 @@ def freeze(request: StaffRequest, slug: str) -> HttpResponse:
 @staff_only
 def upload(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
-        with suppress(InputError):
-            file = parse(serializers.RatingsFileSerializer, request.FILES)["file"]
-            return redirect("findings:preview", uploads.keep([file]))
-        messages.error(request, "The file is empty or missing. Choose one that holds ratings.")
+        file = parse(serializers.RatingsFileSerializer, request.FILES)["file"]
+        return redirect("findings:preview", uploads.keep([file]))
     return render(request, "annotate/findings/upload.html", {"days": uploads.KEPT_DAYS})
 
 
@@ -143,28 +138,26 @@ def ratings_part(request: StaffRequest, key: str, part: str = "agreement") -> Ht
     }
     try:
         judged = upload_at(request.GET, key)
-    except InputError:
+    except Invalid:
+        raise
+    except InputError:  # only other columns can help
         return _back(request, "findings:preview", key)
+    check_options(judged)
     context |= _frame(judged, part) | {"sentences": in_words(judged.read.account)}
-    try:
-        context["sections"] = parts.write(judged, part)
-    except InputError as error:
-        context["problem"] = str(error)
+    context["sections"] = parts.write(judged, part)
     return render(request, "annotate/findings/ratings.html", context)
 
 
-@require_POST
-@staff_only
+@posted_from(ratings_part)
 def attach(request: StaffRequest, key: str) -> HttpResponse:
     query = request.GET.copy()
     if "level" in request.POST:  # the menu may be ahead of the address
         query["level"] = request.POST["level"]
-    try:
-        judged, to = upload_at(query, key), parse(serializers.AttachSerializer, request.POST)
-        study = attach_ratings(to["slug"], get_dataset(to["dataset"]), judged.ratings, judged.level)
-    except CausalwebError as error:
-        messages.error(request, str(error))
-        return _back(request, "findings:ratings", key)
+    judged, to = upload_at(query, key), parse(serializers.AttachSerializer, request.POST)
+    with about("dataset"):
+        dataset = get_dataset(to["dataset"])
+    study = attach_ratings(to["slug"], dataset, judged.ratings, judged.level)
+    messages.success(request, f"The ratings are kept as the closed study {study.slug}.")
     return redirect("findings:index", study.slug)
 
 

@@ -25,7 +25,7 @@ class Multiple(Scheme):
     def check(self) -> None:
         super().check()
         if not self.options:
-            raise InputError("Give it an option or more.")
+            raise InputError("Give it an option or more.", field="options")
 
     def posted(self, form: QueryDict, field: str) -> object:
         return form.getlist(field)

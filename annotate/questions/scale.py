@@ -32,12 +32,16 @@ class Scale(Scheme):
     def check(self) -> None:
         super().check()
         if not 2 <= len(self.options) <= MAX_POINTS:
-            raise InputError(f"A scale has 2 to {MAX_POINTS} points. For more, use a slider.")
+            raise InputError(
+                f"A scale has 2 to {MAX_POINTS} points. For more, use a slider.", field="options"
+            )
         if not all(value.removeprefix("-").isdecimal() for value in self.values):
-            raise InputError("The values of a scale's points must be whole numbers.")
+            raise InputError(
+                "The values of a scale's points must be whole numbers.", field="options"
+            )
         numbers = sorted({int(value) for value in self.values})
         if list(map(str, numbers)) != self.values:
-            raise InputError("The points of a scale must rise, as in 1, 2, 3.")
+            raise InputError("The points of a scale must rise, as in 1, 2, 3.", field="options")
 
     def cell(self, answer: str) -> int:
         return int(answer)

@@ -13,7 +13,7 @@ class Single(Scheme):
     def check(self) -> None:
         super().check()
         if len(self.options) < 2:
-            raise InputError("Give it two options or more.")
+            raise InputError("Give it two options or more.", field="options")
         if self.unknown not in (None, *self.values):
             raise InputError(f"Its unknown must be one of its values: {self.offered}.")
 

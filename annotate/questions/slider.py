@@ -41,10 +41,13 @@ class Slider(Scheme):
         super().check()
         low, high, step = self._exact
         if low >= high:
-            raise InputError(f"Its min is {low:f}, which must be less than its max, {high:f}.")
+            raise InputError(
+                f"It starts at {low:f}, which must be less than its end, {high:f}.", field="min"
+            )
         if step <= 0 or (high - low) / step > MAX_STEPS or (high - low) % step:
             raise InputError(
-                f"Steps of {step:f} must lead from {low:f} to {high:f}, in {MAX_STEPS:,} or fewer."
+                f"Steps of {step:f} must lead from {low:f} to {high:f}, in {MAX_STEPS:,} or fewer.",
+                field="step",
             )
 
     def cell(self, answer: str) -> float:

@@ -13,7 +13,7 @@ class JudgeNamesSerializer(serializers.Serializer):
 
 
 class ExclusionSerializer(serializers.Serializer):
-    reason = serializers.CharField(max_length=500)
+    reason = serializers.CharField(max_length=500, allow_blank=True)  # `exclude` says why not
 
 
 class ExpertSerializer(serializers.Serializer):

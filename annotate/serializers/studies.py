@@ -54,8 +54,12 @@ class StateChangeSerializer(serializers.Serializer):
     )
 
 
+class DeletionSerializer(serializers.Serializer):
+    shown = serializers.IntegerField(default=None, help_text="The judgments that a page counted.")
+
+
 class ArchiveSerializer(serializers.Serializer):
-    file = serializers.FileField()
+    file = serializers.FileField(label="Archive")
     slug = serializers.CharField(default="", allow_blank=True, help_text="A new name for it.")
 
 

@@ -10,8 +10,9 @@ from annotate import queries
 from annotate.actions import links
 from annotate.questions import decoded
 from annotate.serializers.links import LinksSerializer
+from annotate.views import studies
+from annotate.views.posting import posted_from
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError
 from causalweb.web.parameters import parse
 
 
@@ -30,16 +31,12 @@ def send(request: StaffRequest) -> HttpResponse:
     return redirect(study)
 
 
-@require_POST
-@staff_only
+@posted_from(studies.study)
 def assessment(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
-    try:
-        if "withdraw" in request.POST:
-            links.withdraw(study)
-            messages.success(request, "Withdrew the result from the network.")
-        else:
-            messages.success(request, f"Published the result to {links.publish(study).network}.")
-    except CausalwebError as error:
-        messages.error(request, str(error))
+    if "withdraw" in request.POST:
+        links.withdraw(study)
+        messages.success(request, "Withdrew the result from the network.")
+    else:
+        messages.success(request, f"Published the result to {links.publish(study).network}.")
     return redirect(study)

@@ -9,16 +9,17 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate import definitions, queries, rules
-from annotate.actions.studies import update_study
+from annotate.actions.studies import replace_questions
 from annotate.builder import Builder
 from annotate.models import Assignment, Judge, Study, Task
 from annotate.presets import ask
 from annotate.questions import quotable_parts
 from annotate.sheets import Sheet
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError, Conflict, InputError
+from causalweb.core.errors import Conflict, InputError
 from causalweb.datasets.models import Item
 from causalweb.web.downloads import download
+from causalweb.web.parameters import in_words
 
 
 @staff_only
@@ -29,14 +30,16 @@ def page(request: StaffRequest, slug: str) -> HttpResponse:
     if "HX-Request" in request.headers:
         return as_it_is_built(request, study, builder)
     if request.method == "POST":
-        try:
-            update_study(study, questions=builder.questions)
-        except CausalwebError as error:
-            messages.error(request, str(error))
-        else:
-            messages.success(request, "Saved the questions.")
-            return redirect(request.path)
-    context = {"study": study, "is_fixed": queries.has_answers(study), **building(study, builder)}
+        with builder.refusing():
+            replace_questions(study, builder.questions, shown=request.POST.get("shown"))
+        messages.success(request, "Saved the questions.")
+        return redirect(request.path)
+    context = {
+        "study": study,
+        "is_fixed": queries.has_answers(study),
+        "mark": definitions.mark(study.questions),
+        **building(study, builder),
+    }
     return render(request, "annotate/questions.html", context)
 
 
@@ -55,6 +58,9 @@ def builder_for(request: HttpRequest, study: Study) -> Builder:
 def as_it_is_built(request: HttpRequest, study: Study, builder: Builder) -> HttpResponse:
     """The new preview, with the rows too if a button changed them. Nothing is stored."""
     builder.change(wish := request.POST.get("do", ""))
+    if wish == "carry":
+        earlier, builder = builder, Builder.of(study.questions)
+        builder.take_typed(earlier)
     return render(request, "annotate/builder/_update.html", building(study, builder, wish=wish))
 
 
@@ -67,9 +73,13 @@ def building(study: Study, builder: Builder, **more: Any) -> dict[str, Any]:
     while sound:
         try:
             return context | {"sheet": _sheet(study, builder.first(sound), item)}
+        except definitions.UnsoundQuestion as error:
+            refusal, sound = builder.refusal(error), error.position
+            context["unfinished"] = in_words(
+                {refusal.labels[name]: problem for name, problem in refusal.messages.items()}
+            )
         except InputError as error:
-            context["unfinished"] = str(error)
-            sound = error.position if isinstance(error, definitions.UnsoundQuestion) else 0
+            context["unfinished"], sound = str(error), 0
     return context
 
 

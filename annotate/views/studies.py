@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.urls import reverse
 
 from annotate import exports, queries, rules, scores
 from annotate.actions import imports, judges, studies
@@ -14,11 +14,17 @@ from annotate.forms import StudyForm
 from annotate.link_studies import link_study
 from annotate.models import Study, StudyState
 from annotate.presets import PRESETS, new_study, presets_for
-from annotate.publications import publications_of
-from annotate.serializers.studies import ArchiveSerializer, NotedSerializer, StateChangeSerializer
+from annotate.publications import publications_of, study_deletion
+from annotate.serializers.studies import (
+    ArchiveSerializer,
+    DeletionSerializer,
+    NotedSerializer,
+    StateChangeSerializer,
+)
+from annotate.views.posting import posted_from
 from annotate.views.questions import as_it_is_built, builder_for, building
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
-from causalweb.core.errors import CausalwebError, Conflict
+from causalweb.core.errors import about
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import get_dataset
 from causalweb.networks.queries import get_network
@@ -52,12 +58,14 @@ def create(request: StaffRequest) -> HttpResponse:
 
     It may suggest a network and systems.
     """
-    original = queries.get_study(request.GET["copy"]) if request.GET.get("copy") else None
+    with about("copy"):
+        original = queries.get_study(request.GET["copy"]) if request.GET.get("copy") else None
     name = request.GET.get("dataset", original and original.dataset.name)
     if not name:
         fitting = Dataset.objects.filter(**{"kind": original.dataset.kind} if original else {})
         return render(request, "annotate/create.html", {"datasets": fitting})
-    dataset = get_dataset(name)
+    with about("dataset"):
+        dataset = get_dataset(name)
     slug = request.POST.get("slug", "").strip() or queries.free_slug(dataset.name)
     usual = "" if original or "own" in request.GET else dataset.kind
     start: dict[str, Any] = {"preset": request.GET.get("preset") or usual, "copy_of": original}
@@ -65,24 +73,23 @@ def create(request: StaffRequest) -> HttpResponse:
     builder = builder_for(request, draft)
     if "HX-Request" in request.headers:
         return as_it_is_built(request, draft, builder)
-    form, status = StudyForm(request.POST or None, draft), 200
+    form = StudyForm(request.POST or None, draft)
     if request.method == "POST":
-        try:
+        with builder.refusing():
             made = new_study(slug, dataset, **start, questions=builder.questions, **form.settings)
-            return redirect(studies.create_study(made))
-        except CausalwebError as error:
-            messages.error(request, str(error))
-            status = 409 if isinstance(error, Conflict) else 200
+            studies.create_study(made)
+        messages.success(request, f"Created {slug} as a draft.")
+        return redirect(made)
     context = {"draft": draft, "original": original, "presets": presets_for(dataset), "form": form}
-    return render(
-        request, "annotate/create.html", context | building(draft, builder), status=status
-    )
+    return render(request, "annotate/create.html", context | building(draft, builder))
 
 
 def _draft(request: HttpRequest, slug: str, dataset: Dataset, **start: Any) -> Study:
-    draft = new_study(slug, dataset, **start, questions=[] if "own" in request.GET else None)
+    with about("preset" if start["preset"] else "copy"):
+        draft = new_study(slug, dataset, **start, questions=[] if "own" in request.GET else None)
     if network := request.GET.get("network"):
-        draft.network = get_network(network)
+        with about("network"):
+            draft.network = get_network(network)
     draft.systems = list(scores.usable(draft, request.GET.getlist("system"))) or draft.systems
     if draft.preset and not start["copy_of"]:
         draft.title = PRESETS[draft.preset].study_title
@@ -99,7 +106,6 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
         "page": page,
         "judges": queries.by_judge(list(page)),
         "warnings": queries.warnings(study),
-        "unscored": [shown.title for shown in scores.unscored(study)],
         "calls": partial(scores.calls_ahead, study),
         "worker_is_up": worker_is_up,
         "of_links": link_study(study),
@@ -121,56 +127,60 @@ def settings(request: StaffRequest, slug: str) -> HttpResponse:
     rules.check_can_be_judged(study)
     form = StudyForm(request.POST or None, study)
     if request.method == "POST":
-        try:
-            studies.update_study(study, **form.settings)
-        except CausalwebError as error:
-            messages.error(request, str(error))
-        else:
-            messages.success(request, "Saved the settings.")
-            return redirect(study)
+        with form.refusing():
+            saved = studies.update_study(study, **form.settings)
+        messages.success(request, "Saved the settings.")
+        if saved.state != study.state:
+            messages.warning(
+                request, "The study is paused until its systems have scored the items."
+            )
+        return redirect(study)
     return render(request, "annotate/settings.html", {"study": study, "form": form})
 
 
-@require_POST
-@staff_only
+@posted_from(study)
 def state(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
     published = publications_of(study)
-    try:
-        studies.set_state(study, **parse(StateChangeSerializer, request.POST))
-    except CausalwebError as error:
-        messages.error(request, str(error))
+    wish = parse(StateChangeSerializer, request.POST)
+    studies.set_state(study, **wish, shown=request.POST.get("shown"))
+    messages.success(request, f"The study is {study.state}.")
     if published and study.state != StudyState.CLOSED:
         messages.warning(request, f"Reopening the study withdrew {published}.")
     return redirect(study)
 
 
-@require_POST
-@staff_only
+@posted_from(study)
 def score(request: StaffRequest, slug: str) -> HttpResponse:
     study = queries.get_study(slug)
-    return redirect(studies.score_ahead(study) or study)
+    return redirect(studies.resume_scoring(study) or study)
 
 
-@require_POST
-@staff_only
+@posted_from(study)
 def preview(request: StaffRequest, slug: str) -> HttpResponse:
     return redirect(judges.admit(studies.make_preview(queries.get_study(slug))).path)
 
 
-@require_POST
-@staff_only
-def delete(request: StaffRequest, slug: str) -> HttpResponse:
-    studies.delete_study(queries.get_study(slug))
-    messages.success(request, f"Deleted {slug}.")
-    return redirect("annotate:index")
-
-
 @staff_only
 def export(request: StaffRequest, slug: str) -> HttpResponse:
-    formats = {".csv": "CSV", ".xlsx": "XLSX", ".jsonl": "JSON Lines"}
-    context = {"study": queries.get_study(slug), "tables": _TABLES, "formats": formats}
+    study = queries.get_study(slug)
+    shown = {"shown": queries.all_judgments(study).count()}
+    context = {
+        "study": study,
+        "tables": _TABLES,
+        "formats": {".csv": "CSV", ".xlsx": "XLSX", ".jsonl": "JSON Lines"},
+        "deletion": partial(study_deletion, study),
+        "delete_url": reverse("annotate:delete", args=[slug], query=shown),
+        "of_links": link_study(study),
+    }
     return render(request, "annotate/export.html", context)
+
+
+@posted_from(export)
+def delete(request: StaffRequest, slug: str) -> HttpResponse:
+    studies.delete_study(queries.get_study(slug), **parse(DeletionSerializer, request.GET))
+    messages.success(request, f"Deleted {slug}.")
+    return redirect("annotate:index")
 
 
 @staff_only
@@ -178,12 +188,9 @@ def download(request: StaffRequest, slug: str, name: str) -> FileResponse:
     return exports.download(queries.get_study(slug), name, request.GET.get("question", ""))
 
 
-@require_POST
-@staff_only
+@posted_from(index)
 def import_archive(request: StaffRequest) -> HttpResponse:
-    try:
-        sent = parse(ArchiveSerializer, posted(request))
-        return redirect(imports.import_study(sent["file"], slug=sent["slug"]))
-    except CausalwebError as error:
-        messages.error(request, str(error))
-        return redirect("annotate:index")
+    sent = parse(ArchiveSerializer, posted(request))
+    study = imports.import_study(sent["file"], slug=sent["slug"])
+    messages.success(request, f"Imported {study.slug} as a closed study.")
+    return redirect(study)

@@ -203,7 +203,7 @@ def test_unsound_questions_are_refused_with_their_cause(network, command, tmp_pa
         ([pick | {"unknown": "c"}], "one of its values"),
         ([text, pick | {"shuffled": True}], "Only a first question"),
         ([text | {"type": "slider", "min": 0}], "needs max"),
-        ([slider | {"min": 10}], "less than its max"),
+        ([slider | {"min": 10}], "less than its end"),
         ([slider | {"step": 3}], "Steps of 3"),
         ([slider | {"step": 0}], "Steps of 0"),
         ([slider | {"max": "inf"}], "max|inf"),

@@ -64,12 +64,15 @@ def test_a_table_that_reads_by_itself_has_a_plain_address(upload):
 
 
 def test_words_are_refused_as_a_scale(upload):
-    assert "is not a number" in upload(LONG).page(level="interval")
+    ratings = upload(LONG)
+    page = ratings.client.get(ratings.root, {"level": "interval"}).text
+    assert 'data-field="level">The label &#x27;FALSE&#x27; is not a number' in page
+    assert "How well the judges agreed" in page
 
 
 def test_an_empty_file_is_refused(staff_client):
     response = staff_client.post("/ratings/", {"file": SimpleUploadedFile("empty.csv", b"")})
-    assert "The file is empty or missing" in response.text
+    assert "empty.csv&#x27; is empty." in response.text
 
 
 @pytest.mark.parametrize(
