@@ -171,6 +171,8 @@ def new_study(
     if copy_of:
         _check_copy(copy_of, dataset, preset)
         values |= {name: getattr(copy_of, name) for name in (*rules.SETTINGS, "preset")}
+        if copy_of.lacks_network:
+            values["network"] = starter
         usual: list[Any] = list(copy_of.question_set.values("name", "type", "prompt", "settings"))
     elif preset or questions is None:
         chosen = _preset_for(dataset, preset or dataset.kind)

@@ -16,6 +16,7 @@ from causalweb.core.errors import CausalwebError, InputError, quoted
 from causalweb.core.items import AnyItem
 from causalweb.core.progress import Progress
 from causalweb.core.systems import Prediction
+from causalweb.core.systems.builtin.instruct import Instruct
 from causalweb.datasets.models import Item
 from causalweb.datasets.queries import core_items
 from causalweb.evaluation.queries import referenced_result
@@ -146,6 +147,15 @@ def unscored(study: Study) -> list[ShownSystem]:
         return []
     wanted = digests_of(items_of(study.tasks.all()))
     return [shown for shown in slow if count_lacking(shown.system, wanted, explained=True)]
+
+
+def can_be_scored(study: Study) -> bool:
+    """An archive brings neither its systems' network nor an added chat model."""
+    return all(
+        system.network
+        and (system.kind != Instruct.name or system.is_chat or system.title == Instruct.title)
+        for system in (shown.system for shown in unscored(study))
+    )
 
 
 def calls_ahead(study: Study) -> int:

@@ -106,6 +106,7 @@ def study(request: StaffRequest, slug: str) -> HttpResponse:
         "page": page,
         "judges": queries.by_judge(list(page)),
         "warnings": queries.warnings(study),
+        "can_be_scored": partial(scores.can_be_scored, study),
         "calls": partial(scores.calls_ahead, study),
         "worker_is_up": worker_is_up,
         "of_links": link_study(study),

@@ -7,7 +7,9 @@ from tests.annotate.judges import quiz_of
 from tests.factories import network_of
 
 
-def test_questions_are_built_from_nothing_beside_their_preview(staff_page, assert_accessible):
+def test_questions_are_built_from_nothing_beside_their_preview(
+    staff_page, page_errors, assert_accessible
+):
     page, preview = staff_page, staff_page.locator("#preview")
     first, second = (page.get_by_role("group", name=f"Question {n}", exact=True) for n in (1, 2))
     store_network(network_of(), "starter")
@@ -24,12 +26,13 @@ def test_questions_are_built_from_nothing_beside_their_preview(staff_page, asser
     second.get_by_label("Prompt").fill("Why not?")
     second.get_by_label("Answered by").select_option("text")
     second.get_by_label("Column in exports").fill("why not")
-    expect(preview).to_contain_text("Question 2: name")
+    expect(preview).to_contain_text("Question 2, “Column in exports”")
     second.get_by_label("Ask it").select_option(label="Depending on question_1")
     second.get_by_label("No", exact=True).check()
     page.get_by_role("button", name="Create the study").click()
 
-    expect(page.get_by_role("status").first).to_contain_text("Question 2: name")
+    expect(second.get_by_role("alert")).to_contain_text("Use a to z")
+    page_errors.clear()
     second.get_by_label("Column in exports").fill("why")
     expect(preview).not_to_contain_text("Question 2")
     expect(preview.get_by_text("Why not?")).to_be_hidden()
