@@ -22,7 +22,7 @@ from annotate.definitions import (
     definition_of,
 )
 from annotate.models import Question
-from annotate.questions import decoded
+from annotate.questions import decoded, is_blank
 from causalweb.core.errors import InputError
 from causalweb.web.parameters import Invalid
 
@@ -190,16 +190,13 @@ class Builder:
 
     def _definition(self, key: str) -> dict[str, Any]:
         values, is_first = self.values[key], key == next(iter(self.values))
+        _check_filled(values)
         kind, kept = values.get("type"), _kept(values)
         given = {"name": self._name(key), "type": kind, "prompt": values.get("prompt", "")}
         flags = [] if is_first else ["on_request"]
         if kind in _WITH_OPTIONS:
             given["options"] = _options(values)
-            if not given["options"]:
-                raise InputError("Write its options, one a line.", field="options")
         if kind == "slider":
-            if blank := [end for end in ("min", "max") if values.get(end) in ("", None)]:
-                raise Invalid(dict.fromkeys(blank, "Give a number."))
             given |= {
                 name: values[name] for name in _OF_A_SLIDER if values.get(name) not in ("", None)
             }
@@ -226,6 +223,17 @@ class Builder:
                 f"Tick the answers to {name} after which it is asked.", field="answers"
             )
         return {"answers": ticked or None}
+
+
+def _check_filled(values: Values) -> None:
+    """`definitions` would ask for these by their keys in a file."""
+    needed = {"prompt": "Write what it asks."}
+    if values.get("type") in _WITH_OPTIONS:
+        needed["options"] = "Write its options, one a line."
+    if values.get("type") == "slider":
+        needed |= dict.fromkeys(("min", "max"), "Give a number.")
+    if blank := {name: advice for name, advice in needed.items() if is_blank(values.get(name))}:
+        raise Invalid(blank)
 
 
 def _values(definition: Mapping[str, Any], keys: Mapping[str, str]) -> Values:

@@ -202,14 +202,12 @@ def check_options(judged: Judged) -> None:
 def _why_absent(judged: Judged, name: str) -> str:
     people = judged.people if isinstance(judged, JudgedStudy) else []
     if not (judge := next((each for each in people if each.pseudonym == name), None)):
-        return f"No judge called {quoted(name)} has answers here, so others are compared."
+        return f"No judge called {quoted(name)} has answers here."
     if judge.excluded and not judged.options.excluded:
-        return (
-            f"{name} is excluded, so others are compared. Tick “Count excluded judges” for {name}."
-        )
+        return f"{name} is excluded, and so is left out. “Count excluded judges” lets them in."
     if judge.is_expert:
         return f"{name} is the expert, whom the Consensus tab sets against the others."
-    return f"No answer of {name} counts here, so others are compared."
+    return f"No answer of {name} counts here, so they are left out."
 
 
 def judged_at(query: QueryDict, *, slug: str = "", key: str = "") -> Judged:

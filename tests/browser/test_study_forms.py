@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
+from annotate.actions.studies import create_study
 from annotate.models import Study
-from annotate.presets import PRESETS
+from annotate.presets import PRESETS, new_study
+from causalweb.core.systems import system_classes
 from causalweb.networks.actions import store_network
 from tests.annotate.judges import quiz_of
 from tests.factories import network_of
@@ -38,3 +40,15 @@ def test_what_was_typed_survives_another_preset_and_a_refusal(staff_page, page_e
     assert study.instructions == preset.instructions.strip()
     prompts = [question["prompt"] for question in preset.questions]
     assert [question.prompt for question in study.questions] == [*prompts, "Any doubt?"]
+
+
+def test_a_study_can_be_opened_as_soon_as_its_scores_are_there(staff_page, monkeypatch, drain):
+    monkeypatch.setattr(system_classes()["pmi"], "is_slow", True)
+    store_network(network_of(), "starter")
+    staff_page.clock.install()
+    staff_page.goto(create_study(new_study("s", quiz_of(2))).get_absolute_url())
+    expect(staff_page.get_by_text("It cannot open without")).to_be_visible()
+    drain()
+    staff_page.clock.fast_forward(5000)
+    staff_page.get_by_role("button", name="Open").click()
+    expect(staff_page.get_by_text("The study is open.")).to_be_visible()
