@@ -153,8 +153,8 @@ def _word_refusals(name: str, field: forms.Field) -> None:
     if isinstance(field, forms.IntegerField):
         field.error_messages["invalid"] = "Give a whole number."
         # The model's bounds are the narrower, and the form's would be named first.
-        field.validators = list(cast(Any, Study._meta.get_field(name)).validators)
-        for bound in field.validators:
+        field.validators = bounds = cast(Any, Study._meta.get_field(name)).validators
+        for bound in bounds:
             field.widget.attrs[bound.code.removesuffix("_value")] = bound.limit_value
 
 
