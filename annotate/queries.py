@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import Aggregate, Count, F, FloatField, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.urls import reverse
 from django.utils import timezone
 
 from annotate import pool, standings
@@ -30,9 +31,7 @@ from annotate.models import (
 from causalweb.accounts.tokens import hashed
 from causalweb.core.errors import NotFound, quoted
 from causalweb.datasets.models import Item
-from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.runs.queries import lost_runs
 
 DEAD_LINK = "This link does not work. It may be cut short, expired or revoked: ask its sender."
 
@@ -89,14 +88,10 @@ def has_answers(study: Study) -> bool:
     return all_judgments(study).exists()
 
 
-def active_runs(study: Study, kind: RunKind | None = None) -> QuerySet[Run]:
-    """Those that score its items, and that nobody has cancelled."""
-    found = Run.objects.filter(
-        state__in=[Run.State.QUEUED, Run.State.RUNNING],
-        cancel_requested=False,
-        arguments__study=study.slug,
-    ).exclude(pk__in=lost_runs())
-    return found.filter(kind=kind.name) if kind else found
+def page_of_study(run: Run, page: str, *more: str) -> str:
+    """The address of a page of the study that a run scores, or "" if that has been deleted."""
+    slug = run.arguments["study"]
+    return reverse(page, args=[slug, *more]) if studies().filter(slug=slug).exists() else ""
 
 
 def get_judge(study: Study, number: int) -> Judge:

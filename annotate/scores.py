@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
 from annotate import queries
 from annotate.models import Reveal, ShownSystem, Study, Task, TaskRole
@@ -188,21 +187,11 @@ def _score_ahead(run: Run, progress: Progress) -> dict[str, Any]:
     return {"study": study.slug, "scores": len(slow) * len(items)}
 
 
-def _study_url(run: Run) -> str:
-    return reverse("annotate:study", args=[run.arguments["study"]])
-
-
-def _settings_url(run: Run) -> str:
-    """Where its systems are chosen."""
-    study = queries.studies().filter(slug=run.arguments["study"]).first()
-    return reverse("annotate:settings", args=[study.slug]) if study else ""
-
-
 SCORING = RunKind(
     name="score_study",
     work=_score_ahead,
-    result_url=_study_url,
-    form_url=_settings_url,
+    result_url=lambda run: queries.page_of_study(run, "annotate:study"),
+    form_url=lambda run: queries.page_of_study(run, "annotate:settings"),
     is_long=True,
     is_resumable=True,
 )

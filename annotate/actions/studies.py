@@ -33,6 +33,7 @@ from causalweb.networks.assessments import actions as assessments
 from causalweb.runs.actions import cancel, enqueue
 from causalweb.runs.holds import hold
 from causalweb.runs.models import Run
+from causalweb.runs.once import under_way
 from causalweb.systems.actions import forget
 from causalweb.systems.predictions import save
 
@@ -71,7 +72,7 @@ def score_ahead(study: Study) -> Run | None:
 def resume_scoring(study: Study) -> Run | None:
     """As `score_ahead`, but a run that is under way is given in place of a second."""
     lock_settings(study)
-    return queries.active_runs(study, scores.SCORING).first() or score_ahead(study)
+    return under_way(scores.SCORING, {"study": study.slug}) or score_ahead(study)
 
 
 def hold_sources(study: Study) -> None:
@@ -176,7 +177,7 @@ def delete_study(study: Study, *, shown: int | None = None) -> None:
         raise Conflict(
             "Judges have answered since this page was loaded. Reload it to see what would go."
         )
-    for run in queries.active_runs(study):
+    for run in Run.objects.filter(arguments__study=study.slug, ended_at=None):
         cancel(run)
     withdraw_people(study.pk)
     _delete(study)

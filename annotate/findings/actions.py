@@ -5,19 +5,18 @@ from dataclasses import replace
 from django.db import transaction
 
 from annotate import pool
-from annotate.actions.studies import lock_settings
 from annotate.findings.disputes import rulings
 from annotate.findings.predictions import SCORING_JUDGED
 from annotate.findings.queries import JudgedStudy
 from annotate.models import Adjudication, Study, Task, TaskRole
-from annotate.queries import active_runs, get_question
+from annotate.queries import get_question
 from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict, InputError, NotFound, about, quoted
 from causalweb.core.evaluation import commonsense
 from causalweb.datasets.actions import create_dataset
 from causalweb.datasets.models import Dataset
-from causalweb.runs.actions import enqueue
 from causalweb.runs.models import Run
+from causalweb.runs.once import enqueue_once
 
 
 def settle(
@@ -78,13 +77,9 @@ def _add(ruling: Adjudication, user: User, seen: int | None) -> Adjudication:
     return ruling
 
 
-@transaction.atomic
 def score_judged_items(study: Study, *, user: User) -> Run:
-    """A run that is under way is given in place of a second."""
-    lock_settings(study)
-    title, arguments = f"Score the judged items of {study.slug}", {"study": study.slug}
-    under_way = active_runs(study, SCORING_JUDGED).first()
-    return under_way or enqueue(SCORING_JUDGED, title, arguments, uses=[study], user=user)
+    title = f"Score the judged items of {study.slug}"
+    return enqueue_once(SCORING_JUDGED, title, {"study": study.slug}, uses=[study], user=user)
 
 
 def freeze(judged: JudgedStudy, name: str) -> Dataset:

@@ -5,12 +5,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.urls import reverse
 
 from annotate import scores
 from annotate.findings.queries import FindingsOptions, JudgedStudy, judged_study
 from annotate.models import ShownSystem, Study
-from annotate.queries import get_study
+from annotate.queries import get_study, page_of_study
 from causalweb.core.errors import CausalwebError
 from causalweb.core.progress import Progress
 from causalweb.core.stats.estimate import Floats
@@ -95,7 +94,7 @@ def _score_all(run: Run, progress: Progress) -> dict[str, Any]:
 
 
 def _systems_url(run: Run) -> str:
-    return reverse("findings:part", args=[run.arguments["study"], "systems"])
+    return page_of_study(run, "findings:part", "systems")
 
 
 SCORING_JUDGED = RunKind(

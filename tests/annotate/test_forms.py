@@ -247,6 +247,7 @@ def test_scoring_is_queued_once_and_ends_with_its_study(network, button, staff, 
     studies.delete_study(study)
     assert [run.state for run in Run.objects.all()] == ["cancelled"] * 2
     assert scores.SCORING.form_url(study.scoring_run) == ""
+    assert scores.SCORING.result_url(study.scoring_run) == ""
 
 
 def _in_state(state, open_study, monkeypatch):
