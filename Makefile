@@ -6,7 +6,13 @@ PORT ?= 8000
 TORCH ?= torch==2.13.0
 
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+# Python compiles a module when it is first imported, and most modules of a large package never are.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
+# pip would take a newer release that has no wheel yet, and compile it.
+WHEELS_ONLY := PIP_ONLY_BINARY=:all:
+# The tests need mwparserfromhell even where it has no wheel, and it can do without its C.
+WHEELS_FIRST := PIP_PREFER_BINARY=1 WITH_EXTENSION=0
+MACHINE = $$($(BIN)/python --version) on $$(uname -sm)
 
 .PHONY: run install models test test-models faults lint
 
@@ -24,7 +30,7 @@ test: .venv/installed-dev
 
 # Its tests also call a real chat server, which is transformers' own.
 test-models: .venv/installed-dev
-	$(INSTALL) '.[models]' '$(TORCH)' 'transformers[serving]'
+	$(WHEELS_ONLY) $(INSTALL) '.[models]' '$(TORCH)' 'transformers[serving]'
 	$(BIN)/pytest tests/models $(ARGS)
 
 faults: install
@@ -45,15 +51,24 @@ lint: .venv/installed-dev
 
 .venv/installed: .venv/created pyproject.toml requirements.txt
 	@echo "Installing causalweb into .venv. The first time takes a minute or two."
-	$(INSTALL) .
+	@$(WHEELS_ONLY) $(INSTALL) . || { echo >&2 \
+		"causalweb could not be installed; pip's reason is above. It needs PyPI in reach, Python" \
+		"3.11 to 3.14, and Linux with glibc 2.28 or later or macOS 13 or later. This is $(MACHINE)."; \
+		exit 1; }
 	@touch $@
 
 .venv/installed-dev: .venv/created pyproject.toml requirements.txt
 	@echo "Installing causalweb and its test tools into .venv. The first time takes a few minutes."
-	$(INSTALL) '.[dev]'
+	$(WHEELS_FIRST) $(INSTALL) '.[dev]'
 	@touch .venv/installed $@
 
-.venv/installed-models: .venv/created pyproject.toml requirements.txt
+.venv/installed-models: .venv/installed
+	@$(BIN)/python -c 'import sys; from causalweb.core.pretrained import unfit_machine; \
+		sys.exit(unfit_machine() or None)'
 	@echo "Installing PyTorch and transformers into .venv."
-	$(INSTALL) '.[models]' '$(TORCH)'
-	@touch .venv/installed $@
+	@$(WHEELS_ONLY) $(INSTALL) '.[models]' '$(TORCH)' || { echo >&2 \
+		"The models could not be installed; pip's reason is above. If it found no version, either" \
+		"PyPI is out of reach, or $(TORCH) is not built for $(MACHINE): then try any release" \
+		"that is, with: make models TORCH=torch. The rest of causalweb works without them."; \
+		exit 1; }
+	@touch $@

@@ -7,7 +7,6 @@ and `dask` needs the extra of that name.
 """
 
 import argparse
-import io
 import json
 import logging
 import multiprocessing
@@ -241,17 +240,18 @@ def dask(data: Path, _scratch: Path) -> None:
 
 def formats(data: Path, scratch: Path) -> None:
     """From a file to a network on one core, in megabytes of content a CPU second."""
-    from warcio.warcwriter import WARCWriter
+    from fastwarc.warc import WarcRecord, WarcRecordType
 
     texts = megabytes_of(data, every=10)
     pages = re.findall(r"(?s).{5000}[^\n]*", "".join(texts))
     with write_bytes(scratch / "plain.txt.zst") as file:
         file.write("".join(texts).encode())
-    with (scratch / "pages.warc.wet.gz").open("wb") as file:
-        writer = WARCWriter(file)
+    with write_bytes(scratch / "pages.warc.wet.gz") as file:
         for page in pages:
-            content = io.BytesIO(page.encode())
-            writer.write_record(writer.create_warc_record("urn:page", "conversion", content))
+            record = WarcRecord()
+            record.init_headers(WarcRecordType.conversion)
+            record.set_bytes_content(page.encode())
+            record.write(file)
     dump = data / "formats/enwiki-pages-articles-sample.xml.bz2"
     for path in *sorted(scratch.iterdir()), dump:
         size = sum(batch.size for batch in read_batches(path)) / 1e6

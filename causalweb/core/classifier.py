@@ -90,7 +90,13 @@ class Stumps:
 
 def boost(training: Sequence[Labelled], development: Sequence[Labelled]) -> Stumps:
     """Keep the number of rounds that gives the lowest log loss on the development examples."""
-    import xgboost  # slow to load, and seldom needed
+    try:
+        import xgboost  # slow to load, and seldom needed
+    except ValueError as error:  # its own error, for a library that does not load
+        raise InputError(
+            "The classifier needs XGBoost, which cannot load OpenMP. "
+            "On macOS, install that with: brew install libomp"
+        ) from error
 
     seen = Counter(name for features, _ in training for name in features)
     names = sorted(name for name, count in seen.items() if count >= _LEAST_EXAMPLES_A_FEATURE)

@@ -1,8 +1,10 @@
 """Finds Postgres's programs: the machine's own, or else conda-forge's build, fetched once."""
 
-import asyncio
 import os
+import platform
 import re
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -25,6 +27,26 @@ USUAL_PLACES = (
     "usr/local/opt/postgresql*/bin",
     "Applications/Postgres.app/Contents/Versions/*/bin",
 )
+# conda-forge's installer, by system and processor: its platform's name there, and its file's hash.
+MICROMAMBA = "micromamba-2.5.0-1.tar.bz2"
+MICROMAMBA_BUILDS = {
+    ("Linux", "x86_64"): (
+        "linux-64",
+        "4ae6e5cdff233616c94d4bb69cf77a572d67b0b227073de12c3aa0ff23795ded",
+    ),
+    ("Linux", "aarch64"): (
+        "linux-aarch64",
+        "cbe498d65b4173d68875634985cad1b7f2561d4bee58126d084899d3ba3d9cd8",
+    ),
+    ("Darwin", "x86_64"): (
+        "osx-64",
+        "a3b4390290481d5ea22fe8014cb99c857117013beea05ad95fd9268239e04a26",
+    ),
+    ("Darwin", "arm64"): (
+        "osx-arm64",
+        "1fb6b0c237ac6fa07b3d33baa56c08f51316564cd5cfa536d5ff5ecf114efadb",
+    ),
+}
 
 
 def find_binaries(owner: Owner, *, major: int | None = None) -> Path:
@@ -64,7 +86,7 @@ def _fetched(major: int) -> Path:
     done = prefix / "complete"
     if not done.exists():
         with _readable_by_all():
-            prefix.mkdir(parents=True, exist_ok=True)
+            prefix.parent.mkdir(parents=True, exist_ok=True)
             with locks.exclusive(prefix.with_suffix(".lock")):
                 if not done.exists():
                     _install(major, prefix)
@@ -83,23 +105,35 @@ def _readable_by_all() -> Iterator[None]:
 
 
 def _install(major: int, prefix: Path) -> None:
-    import rattler  # slow to load, and needed once
-
-    async def install(downloads: Path) -> None:
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"postgresql {major}.*"],
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
-
     print(f"Fetching PostgreSQL {major} from conda-forge into {prefix}, once.", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted fetch left
     try:
-        with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
-            asyncio.run(install(Path(downloads)))
-    except Exception as error:  # rattler's errors have no base class of their own
+        with tempfile.TemporaryDirectory(dir=prefix.parent) as scratch:
+            _create(prefix, f"postgresql={major}", Path(scratch))
+    except (CausalwebError, OSError) as error:
         raise CausalwebError(
-            f"PostgreSQL {major} is not on this machine, and fetching it from conda-forge failed "
-            f"({error}). Check the network, install PostgreSQL {major}, or set DATABASE_URL."
+            f"PostgreSQL {major} is not on this machine, and could not be fetched from conda-forge "
+            f"({error}). Try again, install PostgreSQL {major}, or set DATABASE_URL."
         ) from error
+
+
+def _create(prefix: Path, package: str, scratch: Path) -> None:
+    """Install a package with all that it needs, by a micromamba that is kept in `scratch` alone."""
+    from causalweb.core import conda  # slow to import, and needed once
+
+    if not (build := MICROMAMBA_BUILDS.get((platform.system(), platform.machine()))):
+        raise CausalwebError(f"none is fetched for {platform.system()} on {platform.machine()}")
+    folder, sha256 = build
+    conda.CondaPackage(f"{folder}/{MICROMAMBA}", sha256).unpack(scratch)
+    created = subprocess.run(
+        [
+            *(scratch / "bin" / "micromamba", "create", "--yes", "--quiet", "--no-rc", "--no-env"),
+            *("--root-prefix", scratch / "root", "--prefix", prefix),
+            *("--override-channels", "--channel", conda.CHANNEL, package),
+        ],
+        env=os.environ | {"HOME": str(scratch)},  # or it lists the prefix among the user's own
+        capture_output=True,
+        errors="replace",
+    )
+    if created.returncode:
+        raise CausalwebError(f"micromamba says: {' '.join(created.stderr.split())[-300:]}")

@@ -77,10 +77,10 @@ def page_process(hosts: Sequence[str]) -> Iterator[tuple[Child, str]]:
 
 
 def warm_up() -> None:
-    """Load what the first requests would wait seconds for: every view, and spaCy."""
+    """Load what the first requests would wait seconds for: every view, and the lexicon."""
     tempfile.gettempdir()  # which is found by writing to it, and so not once the disk is full
     reverse("web:healthz")
-    default_lexicon().words("and/or")  # only a word with punctuation in it goes to spaCy
+    default_lexicon()
     gc.freeze()  # or each full collection walks all of that again, while every request waits
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 PACKAGE = "en_core_web_sm"
 RELEASE = f"{PACKAGE}-3.8.0"
-URL = f"https://conda.anaconda.org/conda-forge/noarch/spacy-model-{RELEASE}-pyhd8ed1ab_0.conda"
+FILE = f"noarch/spacy-model-{RELEASE}-pyhd8ed1ab_0.conda"
 SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
@@ -37,10 +37,11 @@ def find_pipeline(progress: Progress = silent) -> str | Path:
         progress("Fetching spaCy's English pipeline from conda-forge (13 MB, once)")
         try:
             _fetch(folder)
-        except (CausalwebError, OSError, ValueError) as error:  # the last is for a wrong hash
+        except (CausalwebError, OSError) as error:
             raise CausalwebError(
-                f"This needs spaCy's English pipeline, which could not be fetched into {folder}. "
-                f"Install it with: {sys.executable} -m spacy download {PACKAGE}"
+                f"This needs spaCy's English pipeline, which could not be fetched from conda-forge "
+                f"({error}). Try again, or install it with: "
+                f"{sys.executable} -m spacy download {PACKAGE}"
             ) from error
     return folder
 
@@ -53,17 +54,10 @@ def load_pipeline() -> "Language":
 
 
 def _fetch(folder: Path) -> None:
-    import pooch
-    from rattler.package_streaming import extract
+    from causalweb.core.conda import CondaPackage  # slow to import, and needed once
 
-    from causalweb.core.downloads import for_pooch
-
-    pooch.get_logger().disabled = True
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"), TemporaryDirectory(dir=folder.parent) as scratch:
         if not folder.exists():
-            archive = pooch.retrieve(
-                URL, f"sha256:{SHA256}", "pipeline.conda", scratch, downloader=for_pooch
-            )
-            extract(archive, unpacked := Path(scratch, "unpacked"))
-            (unpacked / "site-packages" / PACKAGE / RELEASE).rename(folder)
+            CondaPackage(FILE, SHA256).unpack(Path(scratch))
+            Path(scratch, "site-packages", PACKAGE, RELEASE).rename(folder)

@@ -1,8 +1,10 @@
 """Finding a model, on Hugging Face or in a folder, and feeding it."""
 
+import platform
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
@@ -30,12 +32,22 @@ class Models:
     instruct: str = "google/flan-t5-large"
 
 
+def unfit_machine() -> str:
+    """Why the extra `models` cannot be installed here, or "" if nothing is known against it."""
+    if (platform.system(), platform.machine()) != ("Darwin", "x86_64"):
+        return ""
+    return (
+        "Pretrained models need PyTorch 2.6 or later, which is not built for Intel Macs, nor for "
+        "an Intel Python on Apple silicon. The rest of causalweb works without them."
+    )
+
+
 @cache
 def missing_extra() -> str:
     """How to install the extra `models`, or "" if it is installed."""
     if find_spec("torch") and find_spec("transformers"):
         return ""
-    return (
+    return unfit_machine() or (
         "Pretrained models are not installed. In causalweb's source folder, run “make models”, or "
         "“pip install '.[models]'” in an environment of your own, and start causalweb again."
     )
@@ -55,16 +67,32 @@ def load_part(part: str, name: str, **options: Any) -> Any:
         from safetensors import SafetensorError
 
         transformers.logging.disable_progress_bar()
+        load = partial(getattr(transformers, part).from_pretrained, name, trust_remote_code=False)
         try:
-            return getattr(transformers, part).from_pretrained(
-                name, trust_remote_code=False, **options
-            )
+            if _is_fetched(name):
+                with suppress(OSError):  # as when only some of the weights' files came
+                    return load(local_files_only=True, **options)
+            return load(**options)
         except (OSError, ValueError, SafetensorError) as error:
             raise InputError(
                 f"The model {quoted(name, longest=200)} cannot be loaded. Give a folder that holds "
                 "a model, or a name on Hugging Face, which must be in reach the first time. "
                 f"The cause: {quoted(' '.join(str(error).split()), longest=300)}"
             ) from error
+
+
+def _is_fetched(name: str) -> bool:
+    """Whether the model is in Hugging Face's cache, so that nothing need be asked of the hub.
+
+    The weights are fetched last. Without its files, a tokenizer would load with no vocabulary.
+    """
+    from huggingface_hub import try_to_load_from_cache
+
+    return not Path(name).is_dir() and any(
+        isinstance(try_to_load_from_cache(name, weights + index), str)
+        for weights in ("model.safetensors", "pytorch_model.bin")
+        for index in ("", ".index.json")
+    )
 
 
 def predicts_next_word(config: Any) -> bool:

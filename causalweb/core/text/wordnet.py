@@ -1,4 +1,4 @@
-"""WordNet's words and inflections, from the tables that spacy-lookups-data carries."""
+"""WordNet's words and inflections, from spaCy's tables of them in `data/wordnet`."""
 
 import gzip
 import json
@@ -100,5 +100,5 @@ def wordnet() -> WordNet:
 
 
 def _table(name: str) -> Any:
-    path = files("spacy_lookups_data") / "data" / f"en_lemma_{name}.json.gz"
+    path = files("causalweb.core.text") / "data" / "wordnet" / f"en_lemma_{name}.json.gz"
     return json.loads(gzip.decompress(path.read_bytes()))

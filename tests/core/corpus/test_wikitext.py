@@ -1,6 +1,6 @@
 import pytest
 
-from causalweb.core.corpus.readers.mediawiki import article_text
+from causalweb.core.corpus.readers.wikitext import article_text
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ from causalweb.core.text.wordlists import word_set
 BATCH_CHARACTERS = 1_000_000
 # A harvest resumes only from shards of this version. Raise it whenever some file would give other
 # batches or texts, and whenever a class that is pickled in a shard is renamed or moved.
-VERSION = 5
+VERSION = 6
 
 # Text files go by endings of every sort, so it is the formats known to be something else that
 # are listed. Their markup would be harvested as words, without any sign that something is wrong.

@@ -1,9 +1,9 @@
-"""A MediaWiki XML dump: its articles, and the prose in their markup."""
+"""A MediaWiki XML dump's articles."""
 
-import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -11,36 +11,10 @@ from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
-from mwparserfromhell import nodes, parse
-from mwparserfromhell.wikicode import Wikicode
 
 from causalweb.core.corpus.readers.documents import RawDocument, Unread
 from causalweb.core.errors import InputError
 from causalweb.core.files import MAX_LINE_LENGTH, open_bytes
-from causalweb.core.text.wordlists import word_set
-
-# This marks where something was taken out, so that the words on its two sides stay apart.
-_GAP = "\0"
-_GAP_IN_WORD = re.compile(r"\0(?<=\w\0)\0*+(?=\w)")
-_STYLES_AND_SWITCHES = re.compile("''+|__[A-Z]+__")
-_NOT_A_WORD = re.compile(r"\s*(?:file|image|category)\s*:", re.IGNORECASE)
-
-_NOT_PROSE = word_set("""
-    ref references table caption figcaption gallery imagemap mapframe graph timeline math chem ce
-    hiero score source syntaxhighlight categorytree inputbox templatedata includeonly
-""")
-_BLOCKS = word_set("blockquote center dd div dt h1 h2 h3 h4 h5 h6 hr li p poem")
-
-# A dump's templates are programs, which only MediaWiki can run. These are the English Wikipedia's
-# commonest within a sentence, by what they show.
-_SHOW_FIRST = word_set("abbr ill tooltip vanchor")
-_SHOW_LAST = word_set("big em lang mvar nobr nowrap sic small smallcaps strong transl w")
-_QUOTATIONS = word_set("blockquote bquote cquote quotation quote")
-_MEASURES = word_set("convert cvt")
-_MARKS = {"'": "'", "'s": "'s", "mdash": "—", "ndash": "–", "snd": " – ", "spaced ndash": " – "}
-_NOTE = re.compile(r"(?:anchor|cit|clarif|cn$|efn|fact$|harv|ipa|note|r$|ref|rp$|sfn|#)")
-_AFTER_A_WORD = re.compile(r"[\w,] $")
-_BEFORE_A_WORD = re.compile(r" [a-z]")
 
 
 @dataclass
@@ -68,6 +42,7 @@ def articles(path: Path) -> Iterator[RawDocument | Unread]:
             _, root = next(events)
             if root.tag.rpartition("}")[2] != "mediawiki":
                 raise InputError("the only XML that is read is a MediaWiki dump.", path=path)
+            _check_parser(path)
             text = base = ""
             for element in (element for event, element in events if event == "end"):
                 if element.tag.endswith("siteinfo"):
@@ -92,14 +67,19 @@ def articles(path: Path) -> Iterator[RawDocument | Unread]:
 
 
 def unmark(entry: RawDocument) -> RawDocument:
+    from causalweb.core.corpus.readers.wikitext import article_text  # its parser may be missing
+
     return entry._replace(content=article_text(entry.content))
 
 
-def article_text(wikitext: str) -> str:
-    # One unclosed run of italics would make the parser give up on all the markup around it.
-    code = parse(_STYLES_AND_SWITCHES.sub("", wikitext), skip_style_tags=True)
-    text = _GAP_IN_WORD.sub(" ", _prose(code)).replace(_GAP, "")
-    return text.encode(errors="replace").decode()  # An entity can spell half a surrogate pair.
+def _check_parser(path: Path) -> None:
+    if not find_spec("mwparserfromhell"):
+        problem = (
+            "a MediaWiki dump needs mwparserfromhell, which is not installed since it has no wheel "
+            "for this Python. Add it, without a compiler, with: "
+            f"WITH_EXTENSION=0 {sys.executable} -m pip install mwparserfromhell"
+        )
+        raise InputError(problem, path=path)
 
 
 def _entry(page: Element, text: str, base: str) -> RawDocument:
@@ -108,66 +88,3 @@ def _entry(page: Element, text: str, base: str) -> RawDocument:
     site, mark, _ = base.rpartition("title=" if "title=" in base else "/")
     url = site + mark + quote(title.replace(" ", "_"), safe="/:,()") if site and title else ""
     return RawDocument(text, page.findtext("{*}id", ""), title, url)
-
-
-def _prose(code: Wikicode) -> str:
-    pieces, before = [], ""
-    for node, following in pairwise([*code.nodes, None]):
-        if isinstance(node, nodes.Template):
-            after = following.value if isinstance(following, nodes.Text) else ""
-            leads_words = not before[-1:].strip() and _BEFORE_A_WORD.match(after)
-            piece = _template(node, as_word=bool(_AFTER_A_WORD.search(before[-2:]) or leads_words))
-        else:
-            piece = _node(node)
-        before = before[-2:] + piece
-        pieces.append(piece)
-    return "".join(pieces)
-
-
-def _node(node: nodes.Node) -> str:
-    match node:
-        case nodes.Text():
-            return node.value
-        case nodes.HTMLEntity():
-            return node.normalize()
-        case nodes.Comment():
-            return ""
-        case nodes.Heading():
-            return _prose(node.title)
-        case nodes.Wikilink() if not _NOT_A_WORD.match(str(node.title)):
-            return _prose(node.text or node.title)
-        case nodes.ExternalLink() if node.title:
-            return _prose(node.title)
-        case nodes.Tag():
-            return _tag(node)
-    return _GAP
-
-
-def _tag(tag: nodes.Tag) -> str:
-    name = str(tag.tag).lower()
-    if name in _NOT_PROSE:
-        return _GAP
-    if name == "br":
-        return " "
-    edge = "\n" if name in _BLOCKS else _GAP if name == "sup" else ""
-    return edge + _prose(tag.contents) + edge if tag.contents else edge
-
-
-def _template(template: nodes.Template, *, as_word: bool) -> str:
-    """A template's text. An unknown one shows its only argument if it stands `as_word`."""
-    name = _prose(template.name).strip().lower().replace("_", " ")
-    named = {str(param.name).strip(): param.value for param in template.params}
-    values = [value for key, value in named.items() if key.isdigit()]
-    if name in _MARKS:
-        return _MARKS[name]
-    if name in _QUOTATIONS and (quotation := named.get("text") or named.get("1")):
-        return f"\n{_prose(quotation)}\n"
-    if name in _MEASURES:
-        shown = values[:2]
-    elif name in _SHOW_FIRST:
-        shown = values[:1]
-    elif name in _SHOW_LAST or (as_word and len(named) == 1 and not _NOTE.match(name)):
-        shown = values[-1:]
-    else:
-        shown = []
-    return " ".join(map(_prose, shown)) or _GAP

@@ -12,7 +12,9 @@ from django.db import connection
 
 from causalweb.accounts.actions import create_signin_link, ensure_admin
 from causalweb.accounts.models import User
-from causalweb.core.errors import Conflict
+from causalweb.core.errors import CausalwebError, Conflict
+from causalweb.core.parsing.pipeline import find_pipeline
+from causalweb.core.progress import Progress
 from causalweb.embedded.home import record_served_url
 from causalweb.server.addresses import host_names, listen
 from causalweb.server.gateway import web_server
@@ -50,6 +52,7 @@ class Command(BaseCommand):
             pages, pages_address = running.enter_context(page_process(settings.ALLOWED_HOSTS))
             with closing(TerminalProgress()) as progress:
                 prepare(progress)
+                self._fetch_pipeline(progress)
             invitation = _invitation(ensure_admin(), with_link=not no_link)
             connection.close()  # requests have their own
             children = [pages]
@@ -61,6 +64,13 @@ class Command(BaseCommand):
                 self.stdout.flush()
                 threading.Thread(target=warm_up, daemon=True).start()
                 supervise(children)
+
+    def _fetch_pipeline(self, progress: Progress) -> None:
+        """A site without it still serves, and the next start tries again."""
+        try:
+            find_pipeline(progress)
+        except CausalwebError as error:
+            self.stderr.write(f"Harvests will find word pairs but no claims. {error}")
 
 
 def _invitation(admin: User, *, with_link: bool) -> str:
