@@ -1,10 +1,16 @@
 """A web server of our own, with ranges and redirects, that fails as it is told to."""
 
 import hashlib
+import io
+import tarfile
 import threading
+import zipfile
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PurePath
 from urllib.parse import urlsplit
+
+from causalweb.core.files import zstd
 
 
 class Site(ThreadingHTTPServer):
@@ -41,6 +47,11 @@ class Reply(BaseHTTPRequestHandler):
             self.wfile.write(self.body)
         if self.stalls:
             site.closing.wait()
+
+    def do_CONNECT(self):
+        """As a proxy it leads nowhere, so it can stand for an internet that is out of reach."""
+        self.server.requests.append(self)
+        self.send_error(502)
 
     def usual(self, path):
         site = self.server
@@ -96,3 +107,20 @@ def serving():
         finally:
             site.closing.set()
             site.shutdown()
+
+
+def conda_package(name, files):
+    """The bytes of a package in conda's newer format, as the file `name`."""
+
+    def packed(members):
+        with tarfile.open(fileobj=(content := io.BytesIO()), mode="w") as archive:
+            for path, data in members.items():
+                (member := tarfile.TarInfo(path)).size = len(data)
+                member.mode = 0o755
+                archive.addfile(member, io.BytesIO(data))
+        return zstd.compress(content.getvalue())
+
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for part, members in {"pkg": files, "info": {"info/index.json": b"{}"}}.items():
+            archive.writestr(f"{part}-{PurePath(name).stem}.tar.zst", packed(members))
+    return content.getvalue()

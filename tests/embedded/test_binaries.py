@@ -1,12 +1,16 @@
+import hashlib
+import platform
 import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 
+from causalweb.core import conda
 from causalweb.core.errors import CausalwebError
 from causalweb.embedded import binaries
 from causalweb.embedded.owner import Owner
+from tests.website import conda_package, serving
 
 
 @pytest.fixture
@@ -24,7 +28,12 @@ def machine(monkeypatch):
 @pytest.fixture
 def fetches(monkeypatch):
     majors = []
-    monkeypatch.setattr(binaries, "_install", lambda major, prefix: majors.append(major))
+
+    def fetch(major, prefix):
+        majors.append(major)
+        prefix.mkdir()
+
+    monkeypatch.setattr(binaries, "_install", fetch)
     return majors
 
 
@@ -70,11 +79,30 @@ def test_with_none_new_enough_it_fetches_once(machine, fetches):
     assert fetches == [binaries.FETCHED_MAJOR]
 
 
-def test_a_failed_fetch_names_the_ways_out_and_is_tried_again(machine, monkeypatch):
-    async def offline(*arguments, **options):
-        raise RuntimeError("no route")
+# It is cut off the first time, and like the real one refuses a folder that holds anything.
+MICROMAMBA = b"""#!/bin/sh
+while [ "$1" != --prefix ]; do shift; done
+/bin/mkdir "$2" || exit 1
+[ -f "$2.tried" ] || { : >"$2.tried"; echo "The line dropped" >&2; exit 1; }
+"""
 
-    monkeypatch.setattr("rattler.solve", offline)
-    for _ in range(2):
-        with pytest.raises(CausalwebError, match=r"no route.*DATABASE_URL"):
+
+def test_a_failed_fetch_says_why_and_a_later_one_recovers(machine, monkeypatch):
+    package = conda_package("micromamba.conda", {"bin/micromamba": MICROMAMBA})
+    build = "here", hashlib.sha256(package).hexdigest()
+    monkeypatch.setitem(binaries.MICROMAMBA_BUILDS, (platform.system(), platform.machine()), build)
+    monkeypatch.setattr(binaries, "MICROMAMBA", "micromamba.conda")
+    with serving() as site:
+        monkeypatch.setattr(conda, "CHANNEL", site.url)
+        with pytest.raises(CausalwebError, match=r"PostgreSQL 17 .*404 Not Found.*DATABASE_URL"):
             find(machine)
+        site.files["/here/micromamba.conda"] = package
+        with pytest.raises(CausalwebError, match=r"The line dropped.*DATABASE_URL"):
+            find(machine)
+        assert find(machine) == machine / "cache" / "postgresql-17" / "bin"
+
+
+def test_a_machine_that_has_no_build_is_told_so(machine, monkeypatch):
+    monkeypatch.setattr(platform, "machine", lambda: "riscv64")
+    with pytest.raises(CausalwebError, match=r"on riscv64.*install PostgreSQL 17"):
+        find(machine)

@@ -11,6 +11,11 @@ ENGLISH = [
     "Plasmodium vivax causes malaria.",
     "Hypoxia causes cyanosis.",
 ]
+QUOTING = [
+    'Black piedra is a form of piedra caused by "Piedraia hortae".',
+    "It is approx 1.5 inch (3 cm to 4.5 cm) long.",
+    "The crème brûlée at the café caused a déjà vu.",
+]
 FOREIGN = [
     "La pluie cause des retards sur toutes les lignes.",
     "Der starke Regen hat die Straßen überschwemmt.",
@@ -32,3 +37,8 @@ def test_short_rows_of_medical_english_are_kept_and_foreign_ones_counted(write):
     with harvest([write("a.csv", f"text\n{rows}")]) as result:
         assert [found.sentence for found in result.statements()] == ENGLISH
         assert (result.report.documents, result.report.other_language) == (12, 6)
+
+
+@pytest.mark.parametrize("text", QUOTING)
+def test_english_with_foreign_words_and_units_is_kept(text):
+    assert not is_foreign(text)

@@ -114,3 +114,28 @@ def test_a_page_stored_as_a_resource(read):
 def test_a_crawl_with_no_page_says_what_it_holds(read):
     with pytest.raises(InputError, match=r"no text \(pages with a status other than 200: 1\)"):
         read(response(PAGE, status="301 Moved"))
+
+
+def test_a_page_that_is_cut_within_a_chunk_is_read_so_far(read):
+    cut = response(chunked(PAGE + b" " * 200)[:-20], "Transfer-Encoding: chunked")
+    assert read(cut, response(PAGE)) == ([TEXT, TEXT], {})
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        response(PAGE, "Transfer-Encoding: chunked"),  # The crawler joined the chunks.
+        response(PAGE, "Set-Cookie: " + "a" * 50_000, warc=["Note: " + "a" * 50_000]),
+        response(PAGE).replace(b"http://example.org/", b"<http://example.org/>"),
+        response(PAGE).replace(b"\r\n", b"\n", 5),
+        record("response", b"HTTP/2 200\ncontent-type: text/html\n\n" + PAGE),
+    ],
+    ids=["joined", "long headers", "wget", "line feeds", "line feeds in HTTP"],
+)
+def test_the_habits_of_crawlers(read, odd):
+    assert read(odd, odd) == ([TEXT, TEXT], {})
+
+
+def test_damage_between_records_is_not_passed_over(read):
+    with pytest.raises(InputError, match="not a whole WARC"):
+        read(response(PAGE), b"damage\r\n", response(PAGE))
