@@ -6,8 +6,9 @@ PORT ?= 8000
 TORCH ?= torch==2.13.0
 
 BIN := .venv/bin
-# Python compiles a module when it is first imported, and most modules of a large package never are.
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
+# Most modules are never imported, so bytecode is left to Python, unless it is told to write none.
+BYTECODE := $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(BYTECODE) --editable
 # pip would take a newer release that has no wheel yet, and compile it.
 WHEELS_ONLY := PIP_ONLY_BINARY=:all:
 # The tests need mwparserfromhell even where it has no wheel, and it can do without its C.

@@ -42,7 +42,7 @@ class Page:
 def archived_pages(path: Path) -> Iterator[RawDocument | Unread]:
     """HTML as a `Page`, and text that the crawler took out of it as `str`."""
     with open_bytes(path) as stream:
-        # Only such a crawl is read with quirks, which would pass over damage in silence.
+        # FastWARC reads bare line feeds only in a mode that also passes over damage in silence.
         has_bare_line_feeds = bool(re.fullmatch(rb"WARC/[\d.]+\n", stream.readline(20)))
         stream.seek(0)
         try:
