@@ -122,7 +122,9 @@ def check_free(*, name: str, **_: Any) -> None:
     """Refuse a dataset's name before the work that would store under it begins."""
     check_name(name)
     if find_dataset(name) or name == BecauseBut.learns_from:
-        raise Conflict(f"The name {quoted(name)} is taken. Choose another for the new dataset.")
+        raise Conflict(
+            f"The name {quoted(name)} is taken. Choose another for the new dataset.", field="name"
+        )
 
 
 def check_training(*, name: str, questions: str = "", **_: Any) -> None:
@@ -133,7 +135,10 @@ def check_training(*, name: str, questions: str = "", **_: Any) -> None:
             "one. Delete it to train on a corpus."
         )
     if questions and not ((asked := get_dataset(questions)).kind == Kind.CHOICE and asked.labelled):
-        raise InputError(f"{asked} has no choice items with gold labels. Choose one such as COPA.")
+        raise InputError(
+            f"{asked} has no choice items with gold labels. Choose one such as COPA.",
+            field="questions",
+        )
 
 
 def _reading(name: str, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,27 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from django.db import transaction
 from rest_framework.serializers import Serializer
 
 from causalweb.accounts.models import User
+from causalweb.core.errors import Conflict, about, quoted
 from causalweb.core.progress import Progress
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import find_dataset, get_dataset
 from causalweb.experiments import actions, serializers
 from causalweb.experiments.models import Training, VerbCount
-from causalweb.runs.actions import enqueue
+from causalweb.networks.queries import free_name
+from causalweb.networks.runs import text_form_url
+from causalweb.runs.actions import enqueue_once
+from causalweb.runs.files import work_folder
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
+from causalweb.runs.queries import under_way
 from causalweb.web import uploads
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """One kind of experiment. `name` is that of its command too.
+    """One kind of experiment. `name` is that of its command and of its page too.
 
     Before a run is queued, `check` refuses bad options and `uses` gives the datasets that it reads.
     """
@@ -32,32 +35,66 @@ class Experiment:
     page_serializer: type[Serializer]
     serializer: type[Serializer]
     action: Callable[..., VerbCount | Training | Dataset]
+    makes: type[VerbCount | Training | Dataset]
     check: Callable[..., None] = lambda **options: None
     uses: Callable[..., list[Dataset | None]] = lambda **options: []
 
     @property
     def kind(self) -> RunKind:
-        return RunKind(name=self.name, work=self._work, result_url=_result_url, is_long=True)
+        return RunKind(
+            name=self.name,
+            work=self._work,
+            result_url=self._result_url,
+            form_url=self._form_url,
+            check=self._check,
+            is_long=True,
+        )
 
     def start(self, upload: str, *, user: User, **options: Any) -> Run:
-        self.check(**options)
-        arguments = {"upload": upload, "options": options}
+        """Whoever asks again for the same experiment on the same upload is given the same run."""
+        arguments, uses = {"upload": upload, "options": options}, self.uses(**options)
         title = f"{self.title}: {options['name'] or uploads.paths(upload)[0].name}"
-        return enqueue(self.kind, title, arguments, uses=self.uses(**options), user=user)
+        return enqueue_once(
+            self.kind, title, arguments, uses=uses, user=user, stands=self._result_url
+        )
+
+    def _check(self, run: Run) -> None:
+        self.check(**run.arguments["options"])
+        name = run.arguments["options"]["name"]
+        if self.makes is not VerbCount and name in _datasets_under_way():
+            problem = (
+                f"A run is already making a dataset called {quoted(name)}. Choose another name."
+            )
+            raise Conflict(problem, field="name")
 
     def _work(self, run: Run, progress: Progress) -> dict[str, Any]:
-        upload = run.arguments["upload"]
-        made = self.action(uploads.paths(upload), progress=progress, **run.arguments["options"])
-        transaction.on_commit(partial(uploads.discard, upload))
+        """Its upload stays, for a run on the same text with other settings."""
+        paths, options = uploads.paths(run.arguments["upload"]), run.arguments["options"]
+        with work_folder(run) as folder:
+            made = self.action(paths, progress=progress, work_folder=folder, **options)
         return {"id": made.pk, "name": str(made), "url": made.get_absolute_url()}
 
+    def _result_url(self, run: Run) -> str:
+        made = self.makes._default_manager.filter(pk=(run.result or {})["id"]).first()
+        return made.get_absolute_url() if made else ""
 
-def _result_url(run: Run) -> str:
-    return (run.result or {})["url"]
+    def _form_url(self, run: Run) -> str:
+        options = dict(run.arguments["options"])
+        if self.makes is not VerbCount:
+            taken = Dataset.objects.values_list("name", flat=True)
+            options["name"] = free_name(options["name"], taken)
+        return text_form_url(f"experiments:{self.name}", run.arguments["upload"], options)
+
+
+def _datasets_under_way() -> list[str]:
+    kinds = [each.name for each in EXPERIMENTS.values() if each.makes is not VerbCount]
+    runs = under_way().filter(kind__in=kinds, cancel_requested=False)
+    return [run.arguments["options"]["name"] for run in runs]
 
 
 def _questions(*, questions: str = "", **_: Any) -> list[Dataset | None]:
-    return [get_dataset(questions) if questions else find_dataset(actions.DEFAULT_QUESTIONS)]
+    with about("questions"):
+        return [get_dataset(questions) if questions else find_dataset(actions.DEFAULT_QUESTIONS)]
 
 
 EXPERIMENTS = {
@@ -67,6 +104,7 @@ EXPERIMENTS = {
         serializers.VerbCountOptionsSerializer,
         serializers.VerbCountUploadSerializer,
         actions.count_verbs,
+        VerbCount,
     ),
     "classifiers": Experiment(
         "train_classifier",
@@ -74,6 +112,7 @@ EXPERIMENTS = {
         serializers.TrainingOptionsSerializer,
         serializers.TrainingUploadSerializer,
         actions.train_classifier,
+        Training,
         actions.check_training,
         _questions,
     ),
@@ -83,6 +122,7 @@ EXPERIMENTS = {
         serializers.ImplicitOptionsSerializer,
         serializers.ImplicitUploadSerializer,
         actions.sample_implicit,
+        Dataset,
         actions.check_free,
     ),
 }

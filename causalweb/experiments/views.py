@@ -12,15 +12,17 @@ from rest_framework.fields import empty
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import User
 from causalweb.core.classifier import COMBINED
+from causalweb.core.errors import about
 from causalweb.core.items import Kind
 from causalweb.core.stats import Estimate, why_undefined
 from causalweb.datasets.models import Dataset
 from causalweb.experiments import actions, charts, queries, serializers
 from causalweb.experiments.models import VerbCount, VerbPair
 from causalweb.experiments.runs import EXPERIMENTS
-from causalweb.networks.views import TextPreview
+from causalweb.networks.serializers import FilesSerializer
+from causalweb.networks.views import TextPreview, to_preview
+from causalweb.runs.holds import deletion_of
 from causalweb.runs.models import Run
-from causalweb.web import uploads
 from causalweb.web.downloads import table_download
 from causalweb.web.pagination import page_of
 from causalweb.web.parameters import parse
@@ -39,13 +41,12 @@ def index(request: StaffRequest) -> HttpResponse:
 
 @staff_only
 def start(request: StaffRequest, key: str) -> HttpResponse:
-    experiment, files = EXPERIMENTS[key], request.FILES.getlist("files")
-    if files:
-        return redirect(f"experiments:{experiment.name}_preview", uploads.keep(files))
+    experiment = EXPERIMENTS[key]
+    if request.method == "POST":
+        return to_preview(request, f"experiments:{experiment.name}", FilesSerializer)
     context = {
         "frame": "experiments/start.html",
         "experiment": experiment,
-        "refusal": "Choose a file." if request.method == "POST" else "",
         "max_upload_mb": settings.MAX_UPLOAD_MB,
     }
     return render(request, f"experiments/start_{experiment.name}.html", context)
@@ -64,7 +65,7 @@ class ExperimentPreview(TextPreview):
             "frame": "experiments/preview.html",
             "experiment": self.experiment,
             "start_url": reverse(f"experiments:{self.experiment.name}"),
-            "entered": defaults | self.request.POST.dict(),
+            "entered": defaults | self.form.dict(),
             "question_sets": Dataset.objects.filter(kind=Kind.CHOICE, labelled__gt=0),
         }
 
@@ -87,11 +88,13 @@ def verb_count(request: StaffRequest, count_id: int) -> HttpResponse:
         "curves": charts.curves(count),
         "scatter": charts.q_by_count(count, list(commonest)),
         "others": VerbCount.objects.exclude(pk=count.pk).only("name"),
+        "deletion": deletion_of(count),
     }
     if request.GET.get("against"):
         against = parse(serializers.AgainstSerializer, request.GET)
-        context["overlap"] = queries.overlap_of(count, **against)
-        context["against"] = queries.get_count(against["against"])
+        with about("against"):
+            context["overlap"] = queries.overlap_of(count, **against)
+            context["against"] = queries.get_count(against["against"])
     return render(request, "experiments/verb_count.html", context)
 
 
@@ -125,9 +128,9 @@ def verb_pair(request: StaffRequest, count_id: int, position: int) -> HttpRespon
 @require_POST
 @staff_only
 def delete_verb_count(request: StaffRequest, count_id: int) -> HttpResponse:
-    count = queries.get_count(count_id)
-    actions.delete_count(count)
-    messages.success(request, f"Deleted the verb pairs of {count}.")
+    if count := VerbCount.objects.filter(pk=count_id).first():  # or another tab has deleted it
+        actions.delete_count(count)
+    messages.success(request, f"Deleted the verb pairs of {count or 'that text'}.")
     return redirect("experiments:index")
 
 
@@ -155,6 +158,7 @@ def training_csv(request: StaffRequest, name: str) -> FileResponse:
 @staff_only
 def use_training(request: StaffRequest, name: str) -> HttpResponse:
     actions.use_training(trained := queries.get_training(name))
+    messages.success(request, f"The system “Because or but” learns from {trained}.")
     return redirect(trained)
 
 

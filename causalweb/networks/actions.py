@@ -241,7 +241,8 @@ def _refuse_for_starter(network: Network, change: str) -> None:
 
 
 def _taken(name: str) -> Conflict:
-    return Conflict(f"There is already a network called {quoted(name)}. Choose another name.")
+    problem = f"There is already a network called {quoted(name)}. Choose another name."
+    return Conflict(problem, field="name")
 
 
 def _analyze(*models: type[Model], columns: Sequence[str] = ()) -> None:

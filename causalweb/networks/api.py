@@ -19,6 +19,7 @@ from causalweb.networks.corrections.api import CorrectionViewSet, StaffWriteView
 from causalweb.networks.downloads import edges_download, links_download
 from causalweb.networks.models import Network
 from causalweb.runs.api import RunSerializer, accepted
+from causalweb.runs.models import Run
 from causalweb.web import uploads
 from causalweb.web.parameters import parse
 
@@ -57,7 +58,7 @@ def harvest(request: Request) -> Response:
     """Queue the harvest of a new network from files of text."""
     options = parse(serializers.HarvestSerializer, request.data)
     with uploads.kept_unless_refused(options.pop("files")) as key:
-        return accepted(runs.start_harvest(key, **options, user=cast(User, request.user)))
+        return _queued(runs.start_harvest(key, **options, user=cast(User, request.user)))
 
 
 @extend_schema(responses=serializers.PublicCorpusSerializer(many=True))
@@ -72,7 +73,7 @@ def public_corpora(request: Request) -> Response:
 def harvest_corpus(request: Request, key: str) -> Response:
     """Queue the harvest of a new network from a corpus of the catalog."""
     options = parse(serializers.PublicHarvestSerializer, request.data)
-    return accepted(runs.start_corpus(key, **options, user=cast(User, request.user)))
+    return _queued(runs.start_corpus(key, **options, user=cast(User, request.user)))
 
 
 @extend_schema(request=serializers.NetworkImportSerializer, responses={202: RunSerializer})
@@ -84,9 +85,9 @@ def import_(request: Request) -> Response:
     options["choices"] = Choices(columns=options.pop("columns"), sheet=options.pop("sheet"))
     options["user"] = request.user
     if "file" not in options:
-        return accepted(runs.start_import(**options))
+        return _queued(runs.start_import(**options))
     with uploads.kept_unless_refused([options.pop("file")]) as key:
-        return accepted(runs.start_import(upload=key, **options))
+        return _queued(runs.start_import(upload=key, **options))
 
 
 @extend_schema(request=serializers.MergeSerializer, responses={202: RunSerializer})
@@ -94,7 +95,7 @@ def import_(request: Request) -> Response:
 def merge(request: Request) -> Response:
     """Queue a new network that adds up the counts of others."""
     options = parse(serializers.MergeSerializer, request.data)
-    return accepted(runs.start_merge(**options, user=cast(User, request.user)))
+    return _queued(runs.start_merge(**options, user=cast(User, request.user)))
 
 
 @extend_schema(responses=serializers.PublishedSerializer(many=True))
@@ -116,6 +117,13 @@ def download(request: Request, name: str, ending: str) -> FileResponse:
 def download_links(request: Request, name: str, ending: str) -> FileResponse:
     """A table with a row for each link and relation. The ending is csv, tsv or parquet."""
     return links_download(queries.get_network(name), ending)
+
+
+def _queued(run: Run) -> Response:
+    """A run that has made the same network already is no new one, so its name is refused."""
+    if not run.is_active:
+        actions.check_free(run.arguments["name"])
+    return accepted(run)
 
 
 router = SimpleRouter()

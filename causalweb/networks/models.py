@@ -358,6 +358,8 @@ class Assessment(models.Model):
     class Meta:
         ordering = ["published_on", "pk"]
         constraints = [models.UniqueConstraint(fields=["network", "key"], name="assessment_once")]
+        verbose_name = "published result of a study"
+        verbose_name_plural = "published results of studies"
 
     def __str__(self) -> str:
         return self.description

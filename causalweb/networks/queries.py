@@ -1,10 +1,13 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, count
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 
 from causalweb.accounts.models import User
 from causalweb.core.claims import ClaimStance
@@ -14,8 +17,21 @@ from causalweb.core.errors import InputError, NotFound, quoted
 from causalweb.core.systems import Resources
 from causalweb.networks.counts import counts_of
 from causalweb.networks.link_index import link_index
-from causalweb.networks.models import STARTER, Network, Statement
+from causalweb.networks.models import (
+    STARTER,
+    Adjacency,
+    Claim,
+    Concept,
+    Document,
+    GroupCounts,
+    Network,
+    NotableEdges,
+    Statement,
+    TermTable,
+)
 from causalweb.networks.term_spaces import chosen_models
+from causalweb.runs.holds import Deletion, deletion_of
+from causalweb.web.names import MAX_NAME_LENGTH
 
 
 def visible_to(user: User | AnonymousUser) -> QuerySet[Network]:
@@ -33,6 +49,24 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
 
 def network_for(user: User | AnonymousUser, name: str) -> Network:
     return get_network(name, visible_to(user))
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    """That name, or else the first that is free with a number after it."""
+    taken = set(taken)
+    numbered = (f"{wanted[: MAX_NAME_LENGTH - 5]}-{number}" for number in count(2))
+    return next(name for name in chain([wanted], numbered) if name not in taken)
+
+
+def deletion_of_network(network: Network) -> Deletion:
+    """Its rows by the million are not counted, since the network knows its size."""
+    unnamed = (TermTable, Adjacency, GroupCounts, NotableEdges, Statement, Document, Concept, Claim)
+    deletion = deletion_of(network, unnamed=unnamed)
+    sizes = (("edge", network.edges), ("claim", network.claims))
+    own = [f"{size:,} {word}{pluralize(size)}" for word, size in sizes if size]
+    if network.statement_share or network.claim_sentences:
+        own.append("their sentences")
+    return replace(deletion, takes=[*own, *deletion.takes])
 
 
 def lock_network(network: Network) -> None:

@@ -32,13 +32,29 @@ class HarvestOptionsSerializer(serializers.Serializer):
     pattern_file = serializers.FileField(required=False, help_text="More patterns for claims.")
     cues = serializers.ChoiceField(["paper", "extended"], default="paper")
     cue_file = serializers.FileField(required=False, help_text="Takes the place of `cues`.")
-    span_length = serializers.IntegerField(default=10, min_value=1, max_value=100)
+    span_length = serializers.IntegerField(
+        default=10, min_value=1, max_value=100, label="Words in a span"
+    )
     count_unasserted = serializers.BooleanField(default=False)
     events = serializers.BooleanField(default=False, help_text="Keep frequent phrases as terms.")
 
 
-class CorpusSerializer(SheetSerializer):
+class KeptFilesSerializer(serializers.Serializer):
+    """The files that an earlier run had, in the form that it opens again."""
+
+    cue_upload = serializers.CharField(required=False)
+    pattern_upload = serializers.CharField(required=False)
+
+
+class FileSerializer(serializers.Serializer):
+    file = serializers.FileField()
+
+
+class FilesSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
+
+
+class CorpusSerializer(FilesSerializer, SheetSerializer):
     text_column = serializers.CharField(default="", help_text="Where its name does not tell.")
 
 
@@ -78,7 +94,12 @@ class NetworkImportSerializer(ColumnsSerializer):
 
 class MergeSerializer(serializers.Serializer):
     name = serializers.CharField()
-    networks = serializers.ListField(child=serializers.CharField(), min_length=2, max_length=100)
+    networks = serializers.ListField(
+        child=serializers.CharField(),
+        min_length=2,
+        max_length=100,
+        error_messages=dict.fromkeys(["required", "min_length"], "Choose two or more to merge."),
+    )
 
 
 class PublishedSerializer(serializers.Serializer):

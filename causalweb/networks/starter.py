@@ -1,7 +1,6 @@
 """What a first start loads: the two networks that the package carries, and spaCy's pipeline."""
 
 import sys
-from itertools import chain, count
 from pathlib import Path
 
 from causalweb.core.errors import CausalwebError
@@ -10,6 +9,7 @@ from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.text import load_cues
 from causalweb.networks import actions
 from causalweb.networks.models import PRACTICE, STARTER, Network
+from causalweb.networks.queries import free_name
 
 DATA = Path(__file__).parent / "data"
 FORMER_STARTER = "starter-0.1.0"
@@ -29,7 +29,8 @@ def load_starter() -> None:
     if former := Network.objects.filter(name=STARTER).first():
         if former.digest == network.digest:
             return
-        actions.rename_network(former, _free_name(FORMER_STARTER))
+        taken = Network.objects.values_list("name", flat=True)
+        actions.rename_network(former, free_name(FORMER_STARTER, taken))
         print(f"There is a new {STARTER}. The old one is now called {former}.", file=sys.stderr)
     description = (
         "Claims, and word pairs by the paper's cues, from Wikipedia, textbooks, health answers, "
@@ -48,9 +49,3 @@ def load_practice() -> None:
             "model-written, for practice: they are no evidence of how people write."
         ),
     )
-
-
-def _free_name(wanted: str) -> str:
-    taken = set(Network.objects.values_list("name", flat=True))
-    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
-    return next(name for name in names if name not in taken)

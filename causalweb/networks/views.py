@@ -1,23 +1,22 @@
 """The pages of networks, and the previews of an upload to harvest or to import."""
 
-from collections.abc import Callable
 from itertools import islice
 from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 from plotly import graph_objects as go
+from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import StaffRequest, open_to_explorers, staff_only
 from causalweb.accounts.models import User
 from causalweb.core.corpus.readers import match_table, read_batches
 from causalweb.core.corpus.readers.records import DOCUMENT
 from causalweb.core.corpus.runners import core_count
-from causalweb.core.errors import CausalwebError, Conflict, InputError
 from causalweb.core.network.formats import edge_tables, match_network
 from causalweb.core.tables import Choices, Match, in_words
 from causalweb.core.tables.account import joined
@@ -73,6 +72,8 @@ def detail(request: HttpRequest, name: str) -> HttpResponse:
         "was_read": in_words(network.recipe["read"]) if "read" in network.recipe else [],
         "is_starter": network.name == STARTER,
     }
+    if request.user.is_staff and network.name != STARTER:
+        context["deletion"] = queries.deletion_of_network(network)
     return render(request, "networks/detail.html", context)
 
 
@@ -98,11 +99,14 @@ def download_links(request: StaffRequest, name: str, ending: str) -> FileRespons
 @staff_only
 def change(request: StaffRequest, name: str) -> HttpResponse:
     network = queries.get_network(name)
-    try:
-        changes = parse(serializers.NetworkChangesSerializer, request.POST.dict())
-        actions.change_network(network, **changes)
-    except CausalwebError as error:
-        messages.error(request, str(error))
+    changes = parse(serializers.NetworkChangesSerializer, request.POST.dict())
+    actions.change_network(network, **changes)
+    if "published" not in changes:
+        messages.success(request, f"Saved {network}.")
+    elif network.published:
+        messages.success(request, f"Published {network}. Whoever can explore this site sees it.")
+    else:
+        messages.success(request, f"Withdrew {network}. Only staff see it.")
     return redirect(network)
 
 
@@ -117,58 +121,62 @@ def withdraw(request: StaffRequest, name: str, key: str) -> HttpResponse:
 
 @require_POST
 @staff_only
-def delete(request: StaffRequest, name: str) -> HttpResponseBase:
-    network = queries.get_network(name)
-    try:
+def delete(request: StaffRequest, name: str) -> HttpResponse:
+    if network := Network.objects.filter(name=name).first():  # or another tab has deleted it
         actions.delete_network(network)
-    except Conflict as error:
-        messages.error(request, str(error))
-        page = detail(request, name)
-        page.status_code = 409
-        return page
     messages.success(request, f"The network {name} is deleted.")
     return redirect("networks:index")
 
 
 @staff_only
 def harvest(request: StaffRequest) -> HttpResponse:
-    key = request.POST.get("corpus")
-
-    def submit() -> HttpResponse:
-        if key is None:
-            return _to_preview(request, "files", "harvest_preview")
-        options = parse(serializers.PublicHarvestSerializer, request.POST)
+    if request.method == "POST":
+        if (key := request.POST.get("corpus")) is None:
+            return to_preview(request, "networks:harvest", serializers.FilesSerializer)
+        options = _harvest_options(request, serializers.PublicHarvestSerializer)
         return redirect(runs.start_corpus(key, **options, user=request.user))
-
-    return _form(
-        request,
-        "harvest",
-        submit,
-        corpora=corpora.CORPORA,
-        chosen=next((corpus for corpus in corpora.CORPORA if corpus.key == key), None),
-        cores=core_count(),
-        max_statements=settings.MAX_STATEMENTS,
-    )
+    entered = request.POST or request.GET
+    context = {
+        "corpora": [
+            (corpus, entered if entered.get("corpus", corpus.key) == corpus.key else {})
+            for corpus in corpora.CORPORA
+        ],
+        "kept": _kept_files(entered),
+        "cores": core_count(),
+        "max_statements": settings.MAX_STATEMENTS,
+        "max_upload_mb": settings.MAX_UPLOAD_MB,
+    }
+    return render(request, "networks/harvest.html", context)
 
 
 @staff_only
 def import_(request: StaffRequest) -> HttpResponse:
-    def submit() -> HttpResponse:
+    if request.method == "POST":
         if not (published := request.POST.get("published")):
-            return _to_preview(request, "file", "import_preview")
+            return to_preview(request, "networks:import", serializers.FileSerializer)
         name = request.POST.get("name", "")
         return redirect(runs.start_import(name, published=published, user=request.user))
-
-    return _form(request, "import", submit, catalog=catalog.CATALOG, folder=catalog.folders()[0])
+    context = {
+        "catalog": catalog.CATALOG,
+        "folder": catalog.folders()[0],
+        "max_upload_mb": settings.MAX_UPLOAD_MB,
+    }
+    return render(request, "networks/import.html", context)
 
 
 @staff_only
 def merge(request: StaffRequest) -> HttpResponse:
-    def submit() -> HttpResponse:
+    if request.method == "POST":
         options = parse(serializers.MergeSerializer, request.POST)
         return redirect(runs.start_merge(**options, user=request.user))
+    return render(request, "networks/merge.html", {"networks": queries.visible_to(request.user)})
 
-    return _form(request, "merge", submit, networks=queries.visible_to(request.user))
+
+def to_preview(request: HttpRequest, page: str, serializer: type[Serializer]) -> HttpResponse:
+    """Keep what the page's one field was sent. The page's query goes on to fill the preview in."""
+    [field] = parse(serializer, request.FILES)
+    key = uploads.keep(request.FILES.getlist(field))
+    return redirect(reverse(f"{page}_preview", args=[key], query=request.GET))
 
 
 def _chart_of_groups(network: Network) -> Chart:
@@ -193,23 +201,14 @@ def _chart_of_groups(network: Network) -> Chart:
     )
 
 
-def _to_preview(request: StaffRequest, field: str, page: str) -> HttpResponse:
-    if not (files := request.FILES.getlist(field)):
-        raise InputError("Choose a file.")
-    return redirect(reverse(f"networks:{page}", args=[uploads.keep(files)], query=request.GET))
+def _harvest_options(request: HttpRequest, serializer: type[Serializer]) -> dict[str, Any]:
+    return parse(serializer, posted(request)) | parse(serializers.KeptFilesSerializer, request.POST)
 
 
-def _form(
-    request: StaffRequest, page: str, submit: Callable[[], HttpResponse], **context: Any
-) -> HttpResponse:
-    problem = ""
-    if request.method == "POST":
-        try:
-            return submit()
-        except CausalwebError as error:
-            problem = str(error)
-    context |= {"problem": problem, "max_upload_mb": settings.MAX_UPLOAD_MB}
-    return render(request, f"networks/{page}.html", context, status=400 if problem else 200)
+def _kept_files(entered: QueryDict) -> dict[str, str]:
+    """The names of the cue and pattern files that the form's address names by their keys."""
+    keys = {field: entered.get(field, "") for field in serializers.KeptFilesSerializer().fields}
+    return {f: uploads.paths(key)[0].name for f, key in keys.items() if uploads.is_kept(key)}
 
 
 class TextPreview(PreviewPage):
@@ -242,8 +241,11 @@ class TextPreview(PreviewPage):
 class HarvestPreview(TextPreview):
     template = "networks/harvest_preview.html"
 
+    def context(self) -> dict[str, Any]:
+        return {"kept": _kept_files(self.form)}
+
     def start(self, reading: dict[str, Any], user: User) -> Run:
-        options = parse(serializers.HarvestOptionsSerializer, posted(self.request))
+        options = _harvest_options(self.request, serializers.HarvestOptionsSerializer)
         return runs.start_harvest(self.key, user=user, **options, **reading)
 
 

@@ -20,6 +20,10 @@ class RunSerializer(serializers.ModelSerializer):
         exclude = ["arguments", "uses"]
 
 
+class FreedSerializer(serializers.Serializer):
+    bytes = serializers.IntegerField()
+
+
 def accepted(run: Run) -> Response:
     """The reply of a route that has queued a run."""
     return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
@@ -52,8 +56,14 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=None, responses={202: RunSerializer})
     @action(detail=True, methods=["post"])
     def again(self, request: Request, pk: str) -> Response:
-        """Queue a new run with the same arguments."""
+        """Queue a new run with the same arguments. Where that could not work, the answer is 409."""
         return accepted(actions.run_again(self.get_object(), user=cast(User, request.user)))
+
+    @extend_schema(request=None, responses=FreedSerializer)
+    @action(detail=True, methods=["post"])
+    def discard(self, request: Request, pk: str) -> Response:
+        """Delete an ended run's uploads and unfinished work, and give the bytes that this frees."""
+        return Response({"bytes": actions.discard_files(self.get_object())})
 
 
 router = SimpleRouter()

@@ -27,7 +27,7 @@ from django.utils.text import get_text_list
 
 from causalweb.core.errors import Conflict, quoted
 from causalweb.runs.models import Run
-from causalweb.runs.queries import lost_runs
+from causalweb.runs.queries import under_way
 
 
 @dataclass(frozen=True)
@@ -144,8 +144,7 @@ def delete_unless_used(thing: Model) -> None:
 
 
 def _runs_using(thing: Model) -> QuerySet[Run]:
-    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
-    return active.filter(uses__contains=[_reference(thing)]).exclude(pk__in=lost_runs())
+    return under_way().filter(uses__contains=[_reference(thing)])
 
 
 def _reached(rows: QuerySet[Any]) -> Iterator[tuple[QuerySet[Any], bool]]:

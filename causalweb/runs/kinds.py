@@ -20,14 +20,18 @@ class RunKind:
 
     Long runs have a queue of their own, and short ones never wait behind them.
 
-    `form_url` is the address of the form that started a run, with a query that fills it in. A run
-    that has ended without a result links to it, unless it is empty.
+    `result_url` is empty once the result has been deleted. `form_url` is the address of the form
+    that started a run, with a query that fills it in, or empty if there is none.
+
+    `check` raises if a run with these arguments could not work, as when the name of its result is
+    taken. It need not look for the run's uploads, or for what the run `uses`.
     """
 
     name: str
     work: Callable[[Run, Progress], dict[str, Any] | LastStep]
     result_url: Callable[[Run], str]
     form_url: Callable[[Run], str] | None = None
+    check: Callable[[Run], object] = lambda run: None
     is_long: bool = False
     is_resumable: bool = False
 

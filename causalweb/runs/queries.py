@@ -18,6 +18,17 @@ def lost_runs() -> QuerySet[Run]:
     return running.filter(pk__in=began - held_keys(Lock.RUN)) if began else running.none()
 
 
+def under_way() -> QuerySet[Run]:
+    active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
+    return active.exclude(pk__in=lost_runs())
+
+
+def twin_under_way(run: Run) -> Run | None:
+    """One of the same kind and arguments, which nobody has cancelled."""
+    twins = under_way().filter(kind=run.kind, arguments=run.arguments, cancel_requested=False)
+    return twins.first()
+
+
 def show_losses(runs: Iterable[Run]) -> None:
     """Give each lost run its true state, in memory alone."""
     lost = set(lost_runs().values_list("pk", flat=True))
@@ -37,4 +48,5 @@ def worker_is_up() -> bool:
 
 
 def result_url(run: Run) -> str | None:
-    return KINDS[run.kind].result_url(run) if run.state == Run.State.DONE else None
+    kind = KINDS.get(run.kind)
+    return kind.result_url(run) if kind and run.state == Run.State.DONE else None

@@ -1,13 +1,20 @@
+from typing import Any
+
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import filesizeformat
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.runs import actions, queries
+from causalweb.runs import actions, files, queries
+from causalweb.runs.again import offer_for
+from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from causalweb.web.pagination import page_of
+from causalweb.web.uploads import KEPT_DAYS
 
 
 @staff_only
@@ -27,7 +34,12 @@ def detail(request: StaffRequest, run_id: int) -> HttpResponse:
     result_url = queries.result_url(run)
     if result_url and "HX-Request" in request.headers:
         return HttpResponseClientRedirect(result_url)
-    context = {"run": run, "result_url": result_url, "worker_is_up": queries.worker_is_up()}
+    context: dict[str, Any] = {"run": run, "result_url": result_url}
+    if run.is_active:
+        context |= {"worker_is_up": queries.worker_is_up(), "is_known": run.kind in KINDS}
+    else:
+        context |= {"offer": offer_for(run), "spare_bytes": files.spare_bytes(run)}
+        context["kept_days"] = KEPT_DAYS
     return render(request, "runs/detail.html", context)
 
 
@@ -43,3 +55,14 @@ def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
 @staff_only
 def again(request: StaffRequest, run_id: int) -> HttpResponse:
     return redirect(actions.run_again(queries.get_run(run_id), user=request.user))
+
+
+@require_POST
+@staff_only
+def discard(request: StaffRequest, run_id: int) -> HttpResponse:
+    run = queries.get_run(run_id)
+    if freed := actions.discard_files(run):
+        messages.success(request, f"Discarded its files, which freed {filesizeformat(freed)}.")
+    else:
+        messages.info(request, "Its files are gone already, or another run is using them.")
+    return redirect(run)

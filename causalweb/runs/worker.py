@@ -11,6 +11,7 @@ from django.db import Error, connection
 
 from causalweb.runs.actions import mark_lost
 from causalweb.runs.execution import execute_next
+from causalweb.runs.files import discard_forgotten
 from causalweb.runs.kinds import KINDS
 from causalweb.web.locks import Lock, holding
 
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.25
 _RETRY_SECONDS = 2
+_SWEEP_SECONDS = 3600
 
 
 def work(*, while_: Callable[[], bool]) -> None:
@@ -36,8 +38,12 @@ def _drain(kinds: list[str]) -> None:
 
 def _keep_watch(while_: Callable[[], bool]) -> None:
     with holding(Lock.WORKER, secrets.randbits(31)):
+        next_sweep = time.monotonic()
         while while_():
             mark_lost()
+            if time.monotonic() >= next_sweep:
+                discard_forgotten()
+                next_sweep = time.monotonic() + _SWEEP_SECONDS
             time.sleep(_POLL_SECONDS)
 
 

@@ -1,15 +1,18 @@
 """The page that shows what was read from an upload, and lets the user correct it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.views import View
+from django_htmx.http import HttpResponseClientRedirect
 
-from causalweb.core.errors import CausalwebError, InputError
+from causalweb.core.errors import InputError
 from causalweb.core.tables import Choices, ColumnRole, Match, Shape, in_words
 from causalweb.core.tables.reader import sheets_of
 from causalweb.core.tables.roles import chosen_columns
@@ -52,6 +55,7 @@ class PreviewPage(View):
         raise NotImplementedError
 
     def submit(self, choices: Choices) -> HttpResponse:
+        """Act on the upload, and redirect to what came of it."""
         raise NotImplementedError
 
     def context(self) -> dict[str, Any]:
@@ -75,20 +79,20 @@ class PreviewPage(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         self.key: str = kwargs["key"]
-        self.paths: list[Path] = uploads.paths(self.key)
-        self.form = request.POST if request.method == "POST" else request.GET
-        return super().dispatch(request, *args, **kwargs)
+        self.form = request.POST or request.GET
+        if request.method != "POST" and uploads.is_kept(self.key):
+            self.paths: list[Path] = uploads.paths(self.key)
+            return super().dispatch(request, *args, **kwargs)
+        # Another tab may be sending the same upload, or may have used it up.
+        with uploads.receipt(self.key) as receipt, uploads.by_their_names():
+            if receipt.exists() and not uploads.is_kept(self.key):
+                return _to_outcome(request, receipt.read_text())
+            self.paths = uploads.paths(self.key)
+            response = self.submit(self.choices())
+            receipt.write_text(response["Location"])
+            return response
 
     def get(self, request: HttpRequest, **_: str) -> HttpResponse:
-        return self._page(refusal="")
-
-    def post(self, request: HttpRequest, **_: str) -> HttpResponse:
-        try:
-            return self.submit(self.choices())
-        except CausalwebError as error:
-            return self._page(refusal=uploads.without_folders(str(error)))
-
-    def _page(self, refusal: str) -> HttpResponse:
         context: dict[str, Any] = {"files": [path.name for path in self.paths], "problem": ""}
         try:
             context["sheets"] = next(filter(None, map(sheets_of, self.paths[:SHOWN])), [])
@@ -102,13 +106,27 @@ class PreviewPage(View):
             context["problem"] = uploads.without_folders(str(error))
         if account := context.get("account"):
             context["sentences"] = in_words(account)
-        context["refusal"] = "" if refusal == context["problem"] else refusal
-        return render(
-            self.request,
-            self.template,
-            {"entered": self.form.dict()} | self.context() | context,
-            status=400 if refusal else 200,
-        )
+        return render(request, self.template, self.context() | context)
+
+
+def form_of_upload(page: str, key: str, values: Mapping[str, Any]) -> str:
+    """The upload's preview, filled in. If it is gone, the `page` that leads to that preview."""
+    if uploads.is_kept(key):
+        return reverse(f"{page}_preview", args=[key], query=filled_in(values))
+    return reverse(page, query=filled_in(values))
+
+
+def filled_in(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The query that fills a form in with these values. An unticked box is left out."""
+    return {
+        name: value for name, value in values.items() if value is not False and value is not None
+    }
+
+
+def _to_outcome(request: HttpRequest, address: str) -> HttpResponse:
+    messages.info(request, "That upload had been sent already. This is what came of it.")
+    is_htmx = "HX-Request" in request.headers
+    return (HttpResponseClientRedirect if is_htmx else HttpResponseRedirect)(address)
 
 
 def _controls(match: Match) -> list[Control]:

@@ -1,5 +1,7 @@
-"""Uploaded files, kept under a random key until the preview or run that reads them is over."""
+"""Uploaded files, kept under a random key until they are imported, discarded or a week unused."""
 
+import hashlib
+import os
 import re
 import shutil
 import time
@@ -11,21 +13,25 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import UploadedFile
+from filelock import FileLock
 
 from causalweb.core.errors import CausalwebError, NotFound
 
 KEPT_DAYS = 7
 
+_KEY = "[0-9a-f]{32}"
+_GONE = f"The upload is gone: one is kept for {KEPT_DAYS} days. Upload it again."
+
 
 def keep(files: Iterable[UploadedFile]) -> str:
-    _discard_forgotten()
-    key = uuid.uuid4().hex
-    storage = FileSystemStorage(
-        _root() / key, file_permissions_mode=0o600, directory_permissions_mode=0o700
-    )
-    for file in files:
-        storage.save(file.name, file, max_length=200)
-    return key
+    discard_forgotten()
+    return _store(uuid.uuid4().hex, files)
+
+
+def keep_for(owner: str, file: UploadedFile) -> str:
+    """Keep a small file under a key that it gets again when it is sent again for this owner."""
+    digest = hashlib.sha256(repr((owner, file.name, file.read())).encode()).hexdigest()
+    return key if is_kept(key := digest[:32]) else _store(key, [file])
 
 
 @contextmanager
@@ -39,27 +45,73 @@ def kept_unless_refused(files: Iterable[UploadedFile]) -> Iterator[str]:
         raise
 
 
+def folder(key: str) -> Path:
+    if not re.fullmatch(_KEY, key):
+        raise NotFound(_GONE)
+    return _root() / key
+
+
+def is_kept(key: str) -> bool:
+    return bool(re.fullmatch(_KEY, key)) and folder(key).is_dir()
+
+
 def paths(key: str) -> list[Path]:
-    if not re.fullmatch("[0-9a-f]{32}", key) or not (_root() / key).is_dir():
-        raise NotFound(f"The upload is gone: one is kept for {KEPT_DAYS} days. Upload it again.")
-    return sorted((_root() / key).iterdir())
+    if not is_kept(key):
+        raise NotFound(_GONE)
+    return sorted(folder(key).iterdir())
 
 
 def discard(key: str) -> None:
-    shutil.rmtree(paths(key)[0].parent)
+    shutil.rmtree(folder(key), ignore_errors=True)
+
+
+@contextmanager
+def receipt(key: str) -> Iterator[Path]:
+    """A file for the address that the upload led to, which outlasts it. One has it at a time."""
+    with FileLock(folder(key).with_suffix(".lock")):
+        yield folder(key).with_suffix(".receipt")
 
 
 def without_folders(message: str) -> str:
     """A message with each upload called by the name that its sender knows."""
-    return re.sub(rf"{re.escape(str(_root()))}/[0-9a-f]{{32}}/", "", message)
+    return re.sub(rf"{re.escape(str(_root()))}/{_KEY}/", "", message)
+
+
+@contextmanager
+def by_their_names() -> Iterator[None]:
+    """Puts an error's message through `without_folders`."""
+    try:
+        yield
+    except CausalwebError as error:
+        error.args = (without_folders(str(error)),)
+        raise
+
+
+def renew(path: Path) -> None:
+    """Start its week afresh, if it is there."""
+    with suppress(FileNotFoundError):
+        os.utime(path)
+
+
+def discard_forgotten() -> None:
+    discard_old(_root().glob("*"))
+
+
+def discard_old(entries: Iterable[Path]) -> None:
+    for entry in entries:
+        with suppress(OSError):  # another request has just discarded it
+            if entry.stat().st_mtime < time.time() - KEPT_DAYS * 24 * 3600:
+                (shutil.rmtree if entry.is_dir() else os.remove)(entry)
+
+
+def _store(key: str, files: Iterable[UploadedFile]) -> str:
+    storage = FileSystemStorage(
+        folder(key), file_permissions_mode=0o600, directory_permissions_mode=0o700
+    )
+    for file in files:
+        storage.save(file.name, file, max_length=200)
+    return key
 
 
 def _root() -> Path:
     return settings.HOME / "uploads"
-
-
-def _discard_forgotten() -> None:
-    for folder in _root().glob("*"):
-        with suppress(FileNotFoundError):  # another request has just discarded it
-            if folder.stat().st_mtime < time.time() - KEPT_DAYS * 24 * 3600:
-                shutil.rmtree(folder, ignore_errors=True)

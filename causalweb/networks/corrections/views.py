@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from rest_framework.serializers import Serializer
 
 from causalweb.accounts.access import StaffRequest, staff_only
-from causalweb.core.errors import CausalwebError
+from causalweb.core.errors import about
 from causalweb.core.network import find_edge
 from causalweb.core.network.corrections import MAX_TEXT_LENGTH, CorrectionKind
 from causalweb.networks.claims import claims_of
@@ -20,7 +20,7 @@ from causalweb.networks.corrections import actions, queries, serializers
 from causalweb.networks.counts import counts_of
 from causalweb.networks.models import Correction, Network
 from causalweb.networks.queries import get_network, reading
-from causalweb.web.parameters import in_words, parse
+from causalweb.web.parameters import parse
 
 
 def _about_claim(network: Network, **asked: Any) -> dict[str, Any]:
@@ -65,16 +65,15 @@ _FORMS: dict[CorrectionKind, tuple[type[Serializer], Callable[..., dict[str, Any
 @never_cache
 @staff_only
 def form(request: StaffRequest, name: str, kind: CorrectionKind) -> HttpResponse:
-    network, (asks, about) = get_network(name), _FORMS[kind]
+    network, (asks, subject) = get_network(name), _FORMS[kind]
     asked, back = parse(asks, request.GET), _way_back(request, network)
-    errors: dict[str, str] = {}
     with reading(network):
-        context = about(network, **asked)
-        if request.method == "POST" and not (errors := _submit(request, network, kind, asked)):
+        context = subject(network, **asked)
+        if request.method == "POST":
+            _submit(request, network, kind, asked)
             return redirect(back)
-        context |= {"network": network, "back": back, "errors": errors, "longest": MAX_TEXT_LENGTH}
-        page = f"networks/corrections/{kind}.html"
-        return render(request, page, context, status=400 if errors else 200)
+        context |= {"network": network, "back": back, "longest": MAX_TEXT_LENGTH}
+        return render(request, f"networks/corrections/{kind}.html", context)
 
 
 @require_POST
@@ -82,32 +81,22 @@ def form(request: StaffRequest, name: str, kind: CorrectionKind) -> HttpResponse
 def undo(request: StaffRequest, name: str, pk: int) -> HttpResponse:
     network = get_network(name)
     correction = queries.get_correction(network, pk)
-    try:
-        actions.undo(correction, user=request.user)
-    except CausalwebError as error:
-        messages.error(request, str(error))
-    else:
-        messages.success(request, f"Undone: {correction}.")
+    actions.undo(correction, user=request.user)
+    messages.success(request, f"Undone: {correction}.")
     return redirect(_way_back(request, network))
 
 
 def _submit(
     request: StaffRequest, network: Network, kind: CorrectionKind, asked: dict[str, Any]
-) -> dict[str, str]:
-    """Makes the correction, or gives the refusal by the field that it belongs beside."""
+) -> None:
     is_join = kind is CorrectionKind.JOIN
     # A browser counts a line break as one character, and sends two.
     typed = {name: " ".join(text.split()) for name, text in request.POST.dict().items()}
-    form = (serializers.ReadAsSerializer if is_join else serializers.ReasonSerializer)(data=typed)
-    if not form.is_valid():
-        return {field: in_words(problems) for field, problems in form.errors.items()}
-    try:
-        outcome = actions.correct(network, kind, user=request.user, **asked, **form.validated_data)
-    except CausalwebError as error:
-        return {"read_as" if is_join else "whole": str(error)}
+    told = parse(serializers.ReadAsSerializer if is_join else serializers.ReasonSerializer, typed)
+    with about("read_as" if is_join else ""):
+        outcome = actions.correct(network, kind, user=request.user, **asked, **told)
     for correction in outcome.corrections:
         messages.success(request, f"{'' if outcome.is_new else 'Done already: '}{correction}.")
-    return {}
 
 
 def _standing(wanted: list[Correction]) -> list[Correction]:

@@ -1,0 +1,48 @@
+"""Whether a run that has ended can be run again, as it is or from its form."""
+
+from dataclasses import dataclass
+
+from causalweb.core.errors import CausalwebError, Conflict
+from causalweb.runs.files import uploads_of
+from causalweb.runs.holds import referred_to
+from causalweb.runs.kinds import KINDS, RunKind
+from causalweb.runs.models import Run
+from causalweb.runs.queries import twin_under_way
+from causalweb.web import uploads
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What an ended run's page offers. `twin` is the same run, under way."""
+
+    as_it_is: bool = False
+    why_not: str = ""
+    form_url: str = ""
+    twin: Run | None = None
+
+
+def offer_for(run: Run) -> Offer:
+    if twin := twin_under_way(run):
+        return Offer(twin=twin)
+    kind = KINDS.get(run.kind)
+    form_url = kind.form_url(run) if kind and kind.form_url else ""
+    try:
+        kind = kind_to_repeat(run)
+        kind.check(run)
+    except CausalwebError as error:
+        return Offer(why_not=uploads.without_folders(str(error)), form_url=form_url)
+    # The same input would most likely fail in the same way, and the form can send it all the same.
+    needs_change = run.state == Run.State.FAILED and form_url and not kind.is_resumable
+    return Offer(as_it_is=not needs_change, form_url=form_url)
+
+
+def kind_to_repeat(run: Run) -> RunKind:
+    """The run's kind, or a Conflict if that or anything that the run read is gone."""
+    if run.is_active:
+        raise Conflict("The run has not ended yet.")
+    if run.kind not in KINDS:
+        raise Conflict("This site has no runs of its kind.")
+    referred_to(run)
+    if not all(map(uploads.is_kept, uploads_of(run))):
+        raise Conflict("Its uploaded files are no longer kept.")
+    return KINDS[run.kind]
