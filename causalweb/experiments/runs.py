@@ -15,11 +15,11 @@ from causalweb.experiments import actions, serializers
 from causalweb.experiments.models import Training, VerbCount
 from causalweb.networks.queries import free_name
 from causalweb.networks.runs import text_form_url
-from causalweb.runs.actions import enqueue_once
 from causalweb.runs.files import work_folder
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.runs.queries import under_way
+from causalweb.runs.once import enqueue_once
+from causalweb.runs.queries import active_runs
 from causalweb.web import uploads
 
 
@@ -88,7 +88,7 @@ class Experiment:
 
 def _datasets_under_way() -> list[str]:
     kinds = [each.name for each in EXPERIMENTS.values() if each.makes is not VerbCount]
-    runs = under_way().filter(kind__in=kinds, cancel_requested=False)
+    runs = active_runs().filter(kind__in=kinds, cancel_requested=False)
     return [run.arguments["options"]["name"] for run in runs]
 
 

@@ -19,12 +19,13 @@ from causalweb.networks import actions, catalog, corpora
 from causalweb.networks.models import Network
 from causalweb.networks.queries import free_name, get_network, lock_network
 from causalweb.networks.term_spaces import chosen_models, is_prepared, prepare
-from causalweb.runs.actions import enqueue, enqueue_once
+from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
 from causalweb.runs.files import work_folder
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.runs.queries import under_way
+from causalweb.runs.once import enqueue_once
+from causalweb.runs.queries import active_runs
 from causalweb.web import uploads
 from causalweb.web.previews import filled_in, form_of_upload
 
@@ -96,7 +97,7 @@ def _start(kind: RunKind, title: str, arguments: dict[str, Any], **options: Any)
 
 def _making(name: str) -> QuerySet[Run]:
     """The runs under way that will store a network under this name."""
-    makers = under_way().filter(kind__in=[HARVEST.name, IMPORT.name, MERGE.name])
+    makers = active_runs().filter(kind__in=[HARVEST.name, IMPORT.name, MERGE.name])
     return makers.filter(arguments__name=name, cancel_requested=False)
 
 

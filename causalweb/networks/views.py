@@ -207,7 +207,7 @@ def _harvest_options(request: HttpRequest, serializer: type[Serializer]) -> dict
 
 def _kept_files(entered: QueryDict) -> dict[str, str]:
     """The names of the cue and pattern files that the form's address names by their keys."""
-    keys = {field: entered.get(field, "") for field in serializers.KeptFilesSerializer().fields}
+    keys = {field: entered.get(field, "") for field in ("cue_upload", "pattern_upload")}
     return {f: uploads.paths(key)[0].name for f, key in keys.items() if uploads.is_kept(key)}
 
 

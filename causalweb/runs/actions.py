@@ -1,18 +1,17 @@
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
 from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict
 from causalweb.runs import files
-from causalweb.runs.again import kind_to_repeat
-from causalweb.runs.holds import references, referred_to
+from causalweb.runs.holds import references
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
-from causalweb.runs.queries import LOST_MESSAGE, lost_runs, twin_under_way
+from causalweb.runs.queries import LOST_MESSAGE, lost_runs
 
 
 @transaction.atomic
@@ -30,35 +29,6 @@ def enqueue(
     )
     files.renew(run)
     return run
-
-
-@transaction.atomic
-def enqueue_once(
-    kind: RunKind,
-    title: str,
-    arguments: Mapping[str, Any],
-    *,
-    uses: Iterable[Model | None] = (),
-    user: User | None = None,
-    stands: Callable[[Run], object] = lambda run: False,
-) -> Run:
-    """Check and queue a run, or give the same one if it is under way or its result `stands`."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [__name__])
-    wanted = Run(kind=kind.name, title=title, arguments=arguments)
-    # In this order, or a run that ends in between would be missed by both.
-    if twin := twin_under_way(wanted):
-        return twin
-    done = Run.objects.filter(kind=kind.name, arguments=arguments, state=Run.State.DONE).first()
-    if done and stands(done):
-        return done
-    kind.check(wanted)
-    return enqueue(kind, title, arguments, uses=uses, user=user)
-
-
-def run_again(run: Run, *, user: User) -> Run:
-    kind = kind_to_repeat(run)
-    return enqueue_once(kind, run.title, run.arguments, uses=referred_to(run), user=user)
 
 
 def discard_files(run: Run) -> int:

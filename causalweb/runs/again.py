@@ -1,13 +1,14 @@
-"""Whether a run that has ended can be run again, as it is or from its form."""
+"""Repeats a run that has ended, and says whether that can work."""
 
 from dataclasses import dataclass
 
+from causalweb.accounts.models import User
 from causalweb.core.errors import CausalwebError, Conflict
 from causalweb.runs.files import uploads_of
 from causalweb.runs.holds import referred_to
 from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
-from causalweb.runs.queries import twin_under_way
+from causalweb.runs.once import enqueue_once, under_way
 from causalweb.web import uploads
 
 
@@ -22,12 +23,12 @@ class Offer:
 
 
 def offer_for(run: Run) -> Offer:
-    if twin := twin_under_way(run):
-        return Offer(twin=twin)
     kind = KINDS.get(run.kind)
+    if kind and (twin := under_way(kind, run.arguments)):
+        return Offer(twin=twin)
     form_url = kind.form_url(run) if kind and kind.form_url else ""
     try:
-        kind = kind_to_repeat(run)
+        kind = _kind_to_repeat(run)
         kind.check(run)
     except CausalwebError as error:
         return Offer(why_not=uploads.without_folders(str(error)), form_url=form_url)
@@ -36,7 +37,12 @@ def offer_for(run: Run) -> Offer:
     return Offer(as_it_is=not needs_change, form_url=form_url)
 
 
-def kind_to_repeat(run: Run) -> RunKind:
+def run_again(run: Run, *, user: User) -> Run:
+    kind = _kind_to_repeat(run)
+    return enqueue_once(kind, run.title, run.arguments, uses=referred_to(run), user=user)
+
+
+def _kind_to_repeat(run: Run) -> RunKind:
     """The run's kind, or a Conflict if that or anything that the run read is gone."""
     if run.is_active:
         raise Conflict("The run has not ended yet.")

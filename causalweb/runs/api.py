@@ -9,6 +9,7 @@ from rest_framework.routers import SimpleRouter
 
 from causalweb.accounts.models import User
 from causalweb.runs import actions, queries
+from causalweb.runs.again import run_again
 from causalweb.runs.models import Run
 
 
@@ -57,7 +58,7 @@ class RunViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def again(self, request: Request, pk: str) -> Response:
         """Queue a new run with the same arguments. Where that could not work, the answer is 409."""
-        return accepted(actions.run_again(self.get_object(), user=cast(User, request.user)))
+        return accepted(run_again(self.get_object(), user=cast(User, request.user)))
 
     @extend_schema(request=None, responses=FreedSerializer)
     @action(detail=True, methods=["post"])

@@ -12,7 +12,7 @@ from django.conf import settings
 
 from causalweb.core.corpus.workspace import key_of
 from causalweb.runs.models import Run
-from causalweb.runs.queries import under_way
+from causalweb.runs.queries import active_runs
 from causalweb.web import uploads
 
 _PREFIX = "run-"
@@ -54,14 +54,14 @@ def discard(run: Run) -> int:
 
 
 def discard_forgotten() -> None:
-    for run in under_way():
+    for run in active_runs():
         renew(run)
     uploads.discard_forgotten()
     uploads.discard_old((settings.HOME / "shards").glob(f"{_PREFIX}*"))
 
 
 def _spare(run: Run) -> set[Path]:
-    needed = {folder for other in under_way() for folder in _folders_of(other)}
+    needed = {folder for other in active_runs() for folder in _folders_of(other)}
     return _folders_of(run) - needed
 
 

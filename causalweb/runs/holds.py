@@ -27,7 +27,7 @@ from django.utils.text import get_text_list
 
 from causalweb.core.errors import Conflict, quoted
 from causalweb.runs.models import Run
-from causalweb.runs.queries import under_way
+from causalweb.runs.queries import active_runs
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def delete_unless_used(thing: Model) -> None:
 
 
 def _runs_using(thing: Model) -> QuerySet[Run]:
-    return under_way().filter(uses__contains=[_reference(thing)])
+    return active_runs().filter(uses__contains=[_reference(thing)])
 
 
 def _reached(rows: QuerySet[Any]) -> Iterator[tuple[QuerySet[Any], bool]]:

@@ -18,15 +18,10 @@ def lost_runs() -> QuerySet[Run]:
     return running.filter(pk__in=began - held_keys(Lock.RUN)) if began else running.none()
 
 
-def under_way() -> QuerySet[Run]:
+def active_runs() -> QuerySet[Run]:
+    """Those that are queued, or running in a live process."""
     active = Run.objects.filter(state__in=[Run.State.QUEUED, Run.State.RUNNING])
     return active.exclude(pk__in=lost_runs())
-
-
-def twin_under_way(run: Run) -> Run | None:
-    """One of the same kind and arguments, which nobody has cancelled."""
-    twins = under_way().filter(kind=run.kind, arguments=run.arguments, cancel_requested=False)
-    return twins.first()
 
 
 def show_losses(runs: Iterable[Run]) -> None:

@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.runs import actions, files, queries
-from causalweb.runs.again import offer_for
+from causalweb.runs.again import offer_for, run_again
 from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from causalweb.web.pagination import page_of
@@ -54,7 +54,7 @@ def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
 @require_POST
 @staff_only
 def again(request: StaffRequest, run_id: int) -> HttpResponse:
-    return redirect(actions.run_again(queries.get_run(run_id), user=request.user))
+    return redirect(run_again(queries.get_run(run_id), user=request.user))
 
 
 @require_POST

@@ -68,8 +68,9 @@ def discard(key: str) -> None:
 @contextmanager
 def receipt(key: str) -> Iterator[Path]:
     """A file for the address that the upload led to, which outlasts it. One has it at a time."""
-    with FileLock(folder(key).with_suffix(".lock")):
-        yield folder(key).with_suffix(".receipt")
+    path = _receipts() / folder(key).name
+    with FileLock(path.with_suffix(".lock")):
+        yield path
 
 
 def without_folders(message: str) -> str:
@@ -94,7 +95,7 @@ def renew(path: Path) -> None:
 
 
 def discard_forgotten() -> None:
-    discard_old(_root().glob("*"))
+    discard_old([*_root().glob("*"), *_receipts().glob("*")])
 
 
 def discard_old(entries: Iterable[Path]) -> None:
@@ -115,3 +116,7 @@ def _store(key: str, files: Iterable[UploadedFile]) -> str:
 
 def _root() -> Path:
     return settings.HOME / "uploads"
+
+
+def _receipts() -> Path:
+    return settings.HOME / "receipts"

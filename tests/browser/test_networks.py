@@ -33,7 +33,7 @@ def test_a_public_corpus_is_one_click_and_a_refusal_keeps_the_form(staff_page, p
     expect(card.get_by_role("alert")).to_contain_text("already a network called 'weather'")
     expect(card.get_by_role("alert")).to_be_in_viewport()
     expect(card.get_by_label("Name")).to_have_value("weather")
-    assert "400" in page_errors.pop()
+    assert "409" in page_errors.pop()
 
     card.get_by_label("Name").fill("wiki")
     card.get_by_role("button").dblclick()

@@ -59,7 +59,7 @@ def test_a_form_comes_back_as_it_was_filled_in(staff_client):
     )
     assert reply.status_code == 400
     assert 'value="77"' in reply.text
-    assert reply.context["refusal"].startswith("seed: ")
+    assert reply.context["refusals"] == [("Give 0 or more.", "seed", "Seed")]
 
 
 def test_the_page_the_route_and_the_download_filter_alike(count, staff_client):

@@ -79,5 +79,6 @@ def test_the_form(staff_client, drain, fields, claims):
     ],
 )
 def test_patterns_that_cannot_be_used_are_refused_at_once(staff_client, fields, problem):
-    assert send(staff_client, PAGE, form(**fields)).context["refusal"].startswith(problem)
+    [refusal] = send(staff_client, PAGE, form(**fields)).context["refusals"]
+    assert (refusal.field, refusal.message.startswith(problem)) == ("pattern_file", True)
     assert staff_client.post(ROUTE, form(**fields)).json()["detail"].startswith(problem)

@@ -102,7 +102,8 @@ def test_the_page_gives_licence_size_and_time(staff_client, monkeypatch):
 def test_asking_twice_starts_one_run(staff_client, drain):
     form = {"corpus": "fineweb-edu", "name": "web", "files": 1}
     assert staff_client.post(PAGE, form).url == staff_client.post(PAGE, form).url
-    assert "already harvesting" in staff_client.post(PAGE, form | {"files": 2}).context["problem"]
+    [refusal] = staff_client.post(PAGE, form | {"files": 2}).context["refusals"]
+    assert (refusal.field, "already making" in refusal.message) == ("name", True)
     assert drain() == Run.objects.get()
     assert sentences() == ["Fire causes smoke."]
     assert Network.objects.get(name="web").claims == 1
@@ -113,7 +114,8 @@ def test_asking_twice_starts_one_run(staff_client, drain):
 )
 def test_a_wrong_value_is_refused_once_on_the_page(staff_client, wrong):
     reply = staff_client.post(PAGE, {"corpus": "wikipedia", "name": "mine", "files": 2} | wrong)
-    assert (reply.status_code, reply.text.count('role="alert"')) == (400, 1)
+    assert reply.status_code == (404 if "corpus" in wrong else 400)
+    assert reply.text.count('role="alert"') == 1
     assert "<b>" not in reply.text
     assert not Run.objects.exists()
 

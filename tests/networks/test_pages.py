@@ -1,7 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from causalweb.core.network.corrections import CorrectionKind
 from causalweb.networks import actions
+from causalweb.networks.corrections.actions import correct
 from causalweb.networks.models import Adjacency, Network
 from tests.factories import WEATHER, network_of
 from tests.uploads import preview_of, send
@@ -155,16 +157,20 @@ def test_the_columns_of_edges_are_picked_on_the_page(staff_client, drain):
     ("fields", "message"),
     [
         ({"name": "weather"}, "already a network"),
-        ({"cues": "notes.txt"}, "cues: "),
-        ({"cue_file": text_file("my.cues")}, ">my.cues, line 1"),
+        ({"cues": "notes.txt"}, "is not one of"),
+        ({"cue_file": text_file("my.cues")}, "my.cues, line 1"),
+        ({"cue_file": text_file("my.cues", "")}, "'my.cues' is empty."),
+        ({"span_length": 0}, "Give 1 or more."),
     ],
 )
 def test_the_form_refuses_what_no_run_could_use(network, staff_client, drain, fields, message):
     reply = send(
         staff_client, "/networks/-/harvest/", {"name": "a", "files": text_file(), **fields}
     )
-    assert reply.status_code == 400
-    assert message in reply.text
+    [refusal] = reply.context["refusals"]
+    assert [refusal.field] == list(fields)
+    assert message in refusal.message
+    assert "/" not in refusal.message
     assert drain() is None
 
 
@@ -184,3 +190,48 @@ def test_a_published_network_is_imported_from_the_data_folder(
 
     assert "Luo, Sha, Zhu, Hwang and Wang 2016" in staff_client.get("/networks/paper/").text
     assert staff_client.get("/api/v1/networks/-/catalog/").json()[0]["local_copy"]
+
+
+@pytest.mark.parametrize(
+    ("page", "field"),
+    [
+        ("/networks/-/harvest/", "files"),
+        ("/networks/-/import/", "file"),
+        ("/experiments/verb-pairs/", "files"),
+    ],
+)
+def test_an_empty_or_missing_file_is_refused_by_name(staff_client, page, field):
+    for form, message in (
+        ({field: text_file(text="")}, "'a.txt' is empty."),
+        ({}, "Choose a file."),
+    ):
+        [refusal] = staff_client.post(page, form).context["refusals"]
+        assert (refusal.field, refusal.message) == (field, message)
+
+
+@pytest.mark.parametrize("ticked", [[], ["weather"]])
+def test_a_refused_merge_keeps_its_name_and_ticks(network, staff_client, ticked):
+    reply = staff_client.post("/networks/-/merge/", {"name": "sum", "networks": ticked})
+    [refusal] = reply.context["refusals"]
+    assert (refusal.field, refusal.message) == ("networks", "Choose two or more to merge.")
+    assert 'value="sum"' in reply.text
+    assert ('value="weather" checked' in reply.text) == bool(ticked)
+
+
+@pytest.mark.parametrize(
+    ("form", "said"),
+    [
+        ({"name": "sky", "description": "Blue"}, "Saved sky."),
+        ({"published": "true"}, "Published weather."),
+        ({"published": "false"}, "Withdrew weather."),
+    ],
+)
+def test_a_change_is_confirmed(network, staff_client, form, said):
+    assert said in staff_client.post("/networks/weather/change/", form, follow=True).text
+
+
+def test_deleting_says_what_goes_and_may_be_asked_twice(network, staff_client, staff):
+    correct(network, CorrectionKind.EDGE, cause="rain", effect="flood", reason="No", user=staff)
+    assert "With it: 6 edges and 1 correction." in staff_client.get("/networks/weather/").text
+    for _ in range(2):
+        assert "is deleted" in staff_client.post("/networks/weather/delete/", follow=True).text

@@ -9,6 +9,7 @@ from causalweb.core.errors import Conflict
 from causalweb.networks.actions import store_network
 from causalweb.networks.models import Network
 from causalweb.runs import actions
+from causalweb.runs.again import run_again
 from causalweb.runs.execution import execute_now
 from causalweb.runs.holds import delete_unless_used, deletion_of, hold
 from causalweb.runs.kinds import KINDS, RunKind
@@ -108,11 +109,11 @@ def test_what_was_just_deleted_cannot_be_used(network, kind):
 def test_running_again_holds_the_same_things_if_they_are_there(network, kind, drain, staff):
     actions.enqueue(kind(), "Score", {}, uses=[network])
     first = drain()
-    assert actions.run_again(first, user=staff).uses == first.uses != []
+    assert run_again(first, user=staff).uses == first.uses != []
     drain()
     delete_unless_used(network)
     with pytest.raises(Conflict, match="A network that this run used has been deleted"):
-        actions.run_again(first, user=staff)
+        run_again(first, user=staff)
 
 
 def test_a_deletion_takes_what_it_said_it_would(network):

@@ -46,13 +46,12 @@ def test_next_stays_on_the_site(staff_client, way):
 def test_a_refusal_keeps_what_was_typed(staff_client):
     url = address("join_concepts")
     refused = staff_client.post(url, {"read_as": "zork", "reason": "The same thing"})
-    assert refused.status_code == 400
-    assert refused.context["errors"] == {"read_as": "No claim of health names 'zork'."}
+    assert refused.context["refusals"] == [("No claim of health names 'zork'.", "read_as", "")]
     assert 'value="zork"' in refused.text
     assert ">The same thing</textarea>" in refused.text
     for reason in (" ", "x" * 501, "a\0"):
         refused = staff_client.post(url, {"read_as": "microbe", "reason": reason})
-        assert list(refused.context["errors"]) == ["reason"]
+        assert [refusal.field for refusal in refused.context["refusals"]] == ["reason"]
 
 
 def test_a_wrong_address_is_answered_in_words(staff_client):
