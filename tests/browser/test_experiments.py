@@ -12,6 +12,7 @@ def test_a_corpus_goes_from_upload_to_a_pairs_sentences(
     page.get_by_role("link", name="Count verb pairs").click()
     page.get_by_label("Files").set_input_files(planted.saved(tmp_path, planted.verbs()))
     page.get_by_role("button", name="Preview").click()
+    page.wait_for_url("**/-/*/")
     assert_accessible(page)
     page.get_by_role("button", name="Count verb pairs").click()
     page.wait_for_url("**/runs/*/")
