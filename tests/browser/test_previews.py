@@ -13,6 +13,7 @@ def upload(staff_page, tmp_path):
         staff_page.goto(address)
         staff_page.locator("[type=file]").set_input_files(path)
         staff_page.get_by_role("button", name="Preview").click()
+        staff_page.locator("#preview").wait_for()
         return staff_page
 
     return send
@@ -44,7 +45,7 @@ def test_a_double_click_starts_one_run(upload):
     assert Run.objects.count() == 1
 
 
-def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(upload, assert_accessible):
+def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(upload, assert_accessible, page_errors):
     rows = [["item", "Ann", "Bo", "Final"], [1, "x", "y", "x"], [2, "y", "y", "y"]]
     page = upload("/ratings/", "a.xlsx", xlsx(pilot=[["a", "b"], [1, 2]], main=rows))
     expect(page.get_by_role("alert")).to_contain_text("several sheets hold a table")
@@ -61,6 +62,7 @@ def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(upload, assert_a
     page.wait_for_load_state()  # or the script that sends the form may not be there yet
     page.get_by_label("Level").select_option("ordinal")
     expect(page.get_by_role("alert")).to_contain_text("is not a number")
+    assert "400" in page_errors.pop()
     page.get_by_role("link", name="Change the columns").click()
     expect(page.get_by_role("checkbox", name="Final")).not_to_be_checked()
 

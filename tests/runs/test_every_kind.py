@@ -12,6 +12,7 @@ from annotate.scores import SCORING
 from causalweb.core.items import PairItem
 from causalweb.datasets import imports
 from causalweb.datasets.actions import create_dataset
+from causalweb.evaluation.actions import add_answers
 from causalweb.networks.actions import store_network
 from causalweb.networks.runs import start_preparing
 from causalweb.runs.actions import enqueue
@@ -48,7 +49,7 @@ def import_items(site):
 
 
 def try_text(site):
-    item = PairItem(key="", cause="Rain.", effect="Mud.").to_json()
+    item = PairItem(key="1", cause="Rain.", effect="Mud.").to_json()
     asked = {"system": "cs", "network": site.network.pk, "item": item, "weights": {}}
     enqueue(trials.TRY, "Try", asked, uses=[site.network])
 
@@ -67,6 +68,13 @@ def score_judged(site):
     score_judged_items(create_study(new_study("pilot", site.quiz)), user=site.staff)
 
 
+def find_disagreements(site):
+    (path := site.folder / "first.txt").write_text("".join(f"{i.key} 1 0\n" for i in CHOICES))
+    add_answers(site.quiz, path)
+    form = SAMPLE | {"dataset": "quiz", "systems": ["cs", "first"]}
+    site.client.post("/evaluations/disagreements/", form)
+
+
 SAMPLE = {"network": "said", "name": "made"}
 QUICK = {
     "harvest": uploading("/networks/-/harvest/", "files", name="made", claims="false"),
@@ -74,10 +82,8 @@ QUICK = {
     "merge_networks": posting("/networks/-/merge/", name="made", networks=["said", "starter"]),
     "import_items": import_items,
     "evaluate": posting("/evaluations/start/", datasets="quiz", systems="cs", networks="said"),
-    "find_disagreements": posting(
-        "/evaluations/disagreements/", dataset="quiz", systems=["cs", "first"], **SAMPLE
-    ),
-    "sample_edges": posting("/evaluations/edge-sample/", size=4, min_count=1, **SAMPLE),
+    "find_disagreements": find_disagreements,
+    "sample_edges": posting("/evaluations/edge-sample/", size=5, min_count=1, **SAMPLE),
     "sample_claims": posting("/evaluations/claim-sample/", size=1, **SAMPLE),
     "try_chat": try_chat,
     "score_study": score_study,
@@ -97,12 +103,13 @@ STARTS = QUICK | COSTLY
 
 
 @pytest.fixture
-def start(db, staff, staff_client, endpoint):
+def start(db, staff, staff_client, endpoint, tmp_path):
     store_network(network_of(), "starter")
     claims = [claim("rain", "flood")]
     site = SimpleNamespace(
         client=staff_client,
         staff=staff,
+        folder=tmp_path,
         endpoint=endpoint,
         quiz=create_dataset("quiz", CHOICES),
         network=store_network(network_with(claims, WEATHER), "said", said=claims),
