@@ -8,7 +8,6 @@ from django.db import transaction
 from django.urls import reverse
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError, NotFound
 from causalweb.core.items import Kind, digest, read_items
 from causalweb.core.progress import Progress, silent
 from causalweb.core.tables import Account, Choices
@@ -20,6 +19,7 @@ from causalweb.runs.models import Run
 from causalweb.runs.once import enqueue_once
 from causalweb.web import uploads
 from causalweb.web.names import check_name
+from causalweb.web.previews import filled_in
 
 QUICK_BYTES = 2_000_000
 
@@ -128,10 +128,8 @@ def in_words(imported: Imported) -> str:
 
 
 def _import_upload(upload: str, *, name: str, **options: Any) -> Imported:
-    try:
+    with uploads.by_their_names():
         imported = import_files(name, uploads.paths(upload), **options)
-    except InputError as error:
-        raise InputError(uploads.without_folders(str(error)), field=error.field) from error
     uploads.discard(upload)
     return imported
 
@@ -150,15 +148,10 @@ def _result_url(run: Run) -> str:
 def _form_url(run: Run) -> str:
     """An upload's preview, while its files are kept. A benchmark has nothing to fill in."""
     fields = dict(run.arguments)
-    try:
-        uploads.paths(key := fields.pop("upload", ""))
-    except NotFound:
+    if not uploads.is_kept(key := fields.pop("upload", "")):
         return ""
-    columns, shape = fields.pop("columns", None) or {}, fields.pop("kind", None)
-    query = {
-        name: value for name, value in fields.items() if value is not None and value is not False
-    }
-    return reverse("datasets:preview", args=[key], query={**query, **columns, "shape": shape or ""})
+    fields |= {"shape": fields.pop("kind", None), **(fields.pop("columns", None) or {})}
+    return reverse("datasets:preview", args=[key], query=filled_in(fields))
 
 
 IMPORT = kinds.RunKind(name="import_items", work=_work, result_url=_result_url, form_url=_form_url)

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from causalweb.accounts.models import User
-from causalweb.core.errors import InputError
 from causalweb.core.progress import Progress
 from causalweb.core.systems.answers import AnswersRead, read_answers
 from causalweb.core.tables import Choices
@@ -108,10 +107,8 @@ def add_upload(
     dataset: Dataset, key: str, choices: Choices, *, user: User, subset: str, **details: Any
 ) -> AnswersAdded:
     """Add the answers as a system, and queue their evaluation if there are gold labels."""
-    try:
+    with uploads.by_their_names():
         added = add_answers(dataset, uploads.paths(key)[0], choices, subset=subset, **details)
-    except InputError as error:
-        raise InputError(uploads.without_folders(str(error)), field=error.field) from error
     if dataset.labelled:
         networks, names = [get_network(STARTER)], [added.system.name]
         plan = Plan(datasets=[dataset], networks=networks, systems=names, subset=subset)

@@ -34,6 +34,7 @@ from causalweb.systems import chats
 from causalweb.systems import queries as systems
 from causalweb.systems.models import System
 from causalweb.systems.predictions import as_asked, predictions, save
+from causalweb.web.previews import filled_in
 
 
 def evaluate_plan(run: Run, plan: Plan, progress: Progress) -> list[Result]:
@@ -188,10 +189,15 @@ def _next_result_id() -> int:
         return cursor.fetchone()[0]
 
 
-def _work(run: Run, progress: Progress) -> LastStep:
-    plan = Plan.from_json(run.arguments)
+def _plan_of(run: Run) -> Plan:
+    """Or the reason why it cannot be run as it was started."""
+    plan = Plan.from_json(run.arguments).checked()
     plan.check_calls()
-    return partial(store_results, evaluate_plan(run, plan, progress))
+    return plan
+
+
+def _work(run: Run, progress: Progress) -> LastStep:
+    return partial(store_results, evaluate_plan(run, _plan_of(run), progress))
 
 
 def _work_on_benchmark(run: Run, progress: Progress) -> LastStep:
@@ -223,19 +229,22 @@ def _form_url(run: Run) -> str:
             ("tune_on", Dataset, [asked["tune_on"]]),
         )
     }
-    query = {field: asked[field] for field in ("systems", "subset", "drop_shared", "seed")}
-    query = {field: value for field, value in query.items() if value} | {"alpha": asked["alpha"]}
-    if asked["lambda_"] is not None:
-        query["lambda"] = asked["lambda_"]
+    query = {field: asked[field] for field in ("systems", "subset", "alpha", "drop_shared", "seed")}
+    query = filled_in(query | {"lambda": asked["lambda_"]})
     return reverse("evaluation:start", query=named | query)
 
 
 EVALUATE = RunKind(
-    name="evaluate", work=_work, result_url=_result_url, form_url=_form_url, is_resumable=True
+    name="evaluate",
+    work=_work,
+    result_url=_result_url,
+    form_url=_form_url,
+    check=_plan_of,
+    is_resumable=True,
 )
 # With a slow system, a run waits among the long ones, so that it holds no quick one up.
 EVALUATE_SLOW = replace(EVALUATE, name="evaluate_slow", is_long=True)
 # Its form is one button, so there is nothing to change before running it again.
-EVALUATE_BENCHMARK = replace(
-    EVALUATE, name="evaluate_benchmark", work=_work_on_benchmark, form_url=None
+EVALUATE_BENCHMARK = RunKind(
+    name="evaluate_benchmark", work=_work_on_benchmark, result_url=_result_url, is_resumable=True
 )

@@ -53,29 +53,24 @@ def start_disagreements(
     *, dataset: Dataset, network: Network, systems: Sequence[str], name: str, user: User
 ) -> Run:
     """Gather the items that these systems answer differently. They need no gold label."""
-    _check_free(name)
     with about("systems"):
         _check_systems(dataset, systems)
     _check_word_pairs(network)
     arguments = {"dataset": dataset.name, "network": network.name, "systems": systems, "name": name}
     kind = DISAGREEMENTS_SLOW if any_slow(systems) else DISAGREEMENTS
     uses = [dataset, network, *chosen_by_name([dataset], systems)]
-    return enqueue_once(kind, f"Find disagreements in {dataset}", arguments, uses=uses, user=user)
+    return _start(kind, f"Find disagreements in {dataset}", arguments, uses=uses, user=user)
 
 
 def start_edge_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
     """The options are those of `sample_edges`."""
-    _check_free(name)
     _check_word_pairs(network)
     arguments = {"network": network.name, "name": name, **options}
-    return enqueue_once(
-        EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user
-    )
+    return _start(EDGE_SAMPLE, f"Sample edges of {network}", arguments, uses=[network], user=user)
 
 
 def start_claim_sample(*, network: Network, name: str, user: User, **options: Any) -> Run:
     """The options are those of `_draw_claims`."""
-    _check_free(name)
     if not network.claim_sentences:
         raise InputError(
             f"The network {network} keeps no claim with its sentence, so there is nothing to "
@@ -84,7 +79,7 @@ def start_claim_sample(*, network: Network, name: str, user: User, **options: An
         )
     arguments = {"network": network.name, "name": name, **options}
     title = f"Sample claims of {network}"
-    return enqueue_once(CLAIM_SAMPLE, title, arguments, uses=[network], user=user)
+    return _start(CLAIM_SAMPLE, title, arguments, uses=[network], user=user)
 
 
 def direction_sample(
@@ -116,8 +111,19 @@ def direction_sample(
     )
 
 
-def _check_free(name: str) -> None:
-    check_name(name)
+def _start(kind: RunKind, title: str, arguments: dict[str, Any], **details: Any) -> Run:
+    """A run that has made this very dataset already is given in place of a new one."""
+    return enqueue_once(kind, title, arguments, stands=_made_by, **details)
+
+
+def _made_by(run: Run) -> Dataset | None:
+    """None if it has been deleted, even if another has its name."""
+    found = find_dataset(run.arguments["name"])
+    return found if found and run.ended_at and found.created_at <= run.ended_at else None
+
+
+def _check_free(run: Run) -> None:
+    check_name(name := run.arguments["name"])
     if find_dataset(name):
         raise Conflict(
             f"There is already a dataset called {quoted(name)}. Choose another name.", field="name"
@@ -228,7 +234,7 @@ def _source_of(document: Document) -> str:
 def _new_study_url(run: Run) -> str:
     """These datasets are made for judges, who should see the scores that chose the items."""
     asked = run.arguments
-    if not find_dataset(asked["name"]):
+    if not _made_by(run):
         return ""
     preset = "claim" if run.kind == CLAIM_SAMPLE.name else "necessity"
     query = {"system": asked["systems"]} if "systems" in asked else {"preset": preset}
@@ -244,6 +250,7 @@ def _kind(name: str, work: Callable[[Run, Progress], Any], form: str) -> RunKind
         work=work,
         result_url=_new_study_url,
         form_url=lambda run: reverse(f"evaluation:{form}", query=run.arguments),
+        check=_check_free,
     )
 
 

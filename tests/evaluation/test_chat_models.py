@@ -125,8 +125,9 @@ def test_running_again_makes_no_more_calls_than_were_shown(lab, staff_client, dr
     staff_client.post(START, PLAN)
     free = drain()
     staff_client.post(PAGE, as_shown(lab, choice_prompt=f"Guess. {DEFAULT_PROMPTS[Kind.CHOICE]}"))
-    staff_client.post(f"/runs/{free.pk}/again/")
-    assert "would make 10 calls and not 0" in drain().error
+    assert "Run again" not in staff_client.get(free.get_absolute_url()).text
+    assert "would make 10 calls and not 0" in staff_client.post(f"/runs/{free.pk}/again/").text
+    assert drain() is None
     assert len(endpoint.requests) == 20
 
 

@@ -89,6 +89,20 @@ def test_the_same_run_is_queued_once_unless_it_was_cancelled(said, staff_client,
     assert start() != first
 
 
+def test_a_sample_that_is_made_already_is_no_failure(said, staff_client, drain):
+    address, form = "/evaluations/claim-sample/", FORMS["claim-sample/"] | {"size": 1}
+    run = staff_client.post(address, form).url
+    drain()
+    assert staff_client.post(address, form).url == run
+    assert "Run again" not in staff_client.get(run).text
+
+    staff_client.post("/datasets/x/delete/")
+    assert "Run again" in staff_client.get(run).text
+    create_dataset("x", CHOICES)
+    assert "See the result" not in staff_client.get(run).text
+    assert staff_client.post(address, form).status_code == 409
+
+
 @pytest.mark.parametrize(("address", "form"), FORMS.items())
 def test_a_run_opens_its_form_as_it_was_sent(said, staff_client, address, form):
     staff_client.post(f"/evaluations/{address}", form)

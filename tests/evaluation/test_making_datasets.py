@@ -31,7 +31,8 @@ def test_disagreements_need_no_labels_and_keep_uploaded_systems(
     made = get_dataset(drain().result["name"])
     assert [item.key for item in made.items.all()] == ["right", "unlabelled"]
     assert "first" in [info.name for info in systems.available(made)]
-    assert staff_client.post("/api/v1/evaluations/disagreements/", form).status_code == 409
+    other = form | {"systems": ["cs", "pmi"]}
+    assert staff_client.post("/api/v1/evaluations/disagreements/", other).status_code == 409
     alone = form | {"systems": "cs", "name": "other"}
     assert "two systems" in staff_client.post("/evaluations/disagreements/", alone).text
 

@@ -23,6 +23,7 @@ from causalweb.runs.execution import execute_now
 from causalweb.runs.kinds import LastStep, RunKind
 from causalweb.runs.models import Run
 from causalweb.runs.once import enqueue_once
+from causalweb.web.previews import filled_in
 
 _SECTIONS = (
     semeval.table_2,
@@ -150,8 +151,7 @@ def _result_url(run: Run) -> str:
 
 def _form_url(run: Run) -> str:
     fields = ("network", "questions", "judgments", "seed")
-    query = {field: run.arguments[field] for field in fields if run.arguments[field]}
-    return reverse("evaluation:paper", query=query)
+    return reverse("evaluation:paper", query=filled_in({f: run.arguments[f] for f in fields}))
 
 
 REPRODUCE = RunKind(
