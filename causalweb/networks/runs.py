@@ -218,6 +218,8 @@ def _import_form(run: Run) -> str:
     asked = run.arguments
     if run.state == Run.State.DONE:  # the same file would give the same network
         return ""
+    if published := asked["published"]:
+        return reverse("networks:import", query={"name": _next_name(run), "published": published})
     choices = Choices(**asked.get("choices", {}))
     values = {"name": _next_name(run), "shape": choices.shape, "sheet": choices.sheet}
     return form_of_upload("networks:import", asked["upload"], values | dict(choices.columns))

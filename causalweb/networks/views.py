@@ -136,10 +136,11 @@ def harvest(request: StaffRequest) -> HttpResponse:
         options = _harvest_options(request, serializers.PublicHarvestSerializer)
         return redirect(runs.start_corpus(key, **options, user=request.user))
     entered = request.POST or request.GET
+    chosen = entered.get("corpus")
+    common = entered if list(entered) == ["events"] else {}  # as the experiments' page asks
     context = {
         "corpora": [
-            (corpus, entered if entered.get("corpus", corpus.key) == corpus.key else {})
-            for corpus in corpora.CORPORA
+            (corpus, entered if chosen == corpus.key else common) for corpus in corpora.CORPORA
         ],
         "kept": _kept_files(entered),
         "cores": core_count(),

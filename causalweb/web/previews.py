@@ -113,7 +113,7 @@ def form_of_upload(page: str, key: str, values: Mapping[str, Any]) -> str:
     """The upload's preview, filled in. If it is gone, the `page` that leads to that preview."""
     if uploads.is_kept(key):
         return reverse(f"{page}_preview", args=[key], query=filled_in(values))
-    return reverse(page, query=filled_in(values))
+    return reverse(page, query=filled_in(values) | {"gone": 1})
 
 
 def filled_in(values: Mapping[str, Any]) -> dict[str, Any]:

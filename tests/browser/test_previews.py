@@ -45,7 +45,9 @@ def test_a_double_click_starts_one_run(upload):
     assert Run.objects.count() == 1
 
 
-def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(upload, assert_accessible, page_errors):
+def test_a_sheet_and_its_judges_are_picked_and_outlast_a_reload(
+    upload, assert_accessible, page_errors
+):
     rows = [["item", "Ann", "Bo", "Final"], [1, "x", "y", "x"], [2, "y", "y", "y"]]
     page = upload("/ratings/", "a.xlsx", xlsx(pilot=[["a", "b"], [1, 2]], main=rows))
     expect(page.get_by_role("alert")).to_contain_text("several sheets hold a table")

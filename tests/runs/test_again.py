@@ -211,7 +211,9 @@ def test_a_stopped_runs_upload_and_shards_can_be_discarded(
     assert not any(path.exists() for path in stored)
     [link] = offers(run).values()
     assert link.attributes["href"].startswith("/networks/-/harvest/?")
-    assert "name=mine" in link.attributes["href"]
+    assert "Upload them again" in staff_client.get(link.attributes["href"]).text
+    preview = preview_of(staff_client, link.attributes["href"], TEXT, "a.csv", "files")
+    assert as_filled_in(page_at(staff_client, preview).find("form")).items() >= HARVEST.items()
 
 
 def test_files_stay_while_a_run_needs_them(start, staff_client, client, drain):
