@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm
 
 RUN useradd --system --create-home --home-dir /var/lib/causalweb causalweb
 COPY requirements.txt /src/
-RUN pip install --no-cache-dir --requirement /src/requirements.txt
+RUN pip install --no-cache-dir --only-binary :all: --requirement /src/requirements.txt
 COPY pyproject.toml README.md LICENSE /src/
 COPY annotate /src/annotate
 COPY causalweb /src/causalweb
