@@ -45,6 +45,16 @@ class Element:
                 found += child.find_all(selector)
         return found
 
+    def having(self, attribute, value=None):
+        """The elements with an attribute, or with that value of it."""
+        found = []
+        for child in self.children:
+            if isinstance(child, Element):
+                if attribute in child.attributes and value in (None, child.attributes[attribute]):
+                    found.append(child)
+                found += child.having(attribute, value)
+        return found
+
     def find(self, selector):
         [found] = self.find_all(selector)
         return found
