@@ -130,24 +130,24 @@ class User:
 
     def use(self, form, values):
         reply = self.send(form, values)
-        if not form.is_post:
-            if reply.status_code not in (200, 302, 404):
-                self.faults.append(f"{form} gives {reply.status_code}")
-            return
-        if reply.status_code not in (200, 204):
+        if reply.status_code not in ((200, 204) if form.is_post else (200, 302, 404)):
             said = [refusal.text for refusal in parsed(reply.text).having("data-error")]
-            return self.faults.append(f"{form} is offered, and gives {reply.status_code}: {said}")
+            self.faults.append(f"{form} is offered, and gives {reply.status_code}: {said}")
+        elif form.is_post:
+            self.follow(form, values, reply)
+        elif reply.status_code == 200:
+            self.try_all(self.crawler.new_forms(reply.wsgi_request.get_full_path()))
+
+    def follow(self, form, values, reply):
         landing = urljoin(form.page, reply.get("Location", "")).partition("#")[0]
         shown = reply if reply.status_code == 200 else self.client.get(landing, follow=True)
         stays = reply.status_code == 204 and landing == form.page
         if stays and not parsed(shown.text).having("role", "status"):
             self.faults.append(f"{form} is not confirmed")
         if "_auth_user_id" in self.client.session:
-            once, again = stored(), self.send(form, values)
-            if stored() != once or (again.get("Location"), again.text) != (
-                reply.get("Location"),
-                reply.text,
-            ):
+            once = stored(), reply.get("Location"), reply.text
+            again = self.send(form, values)
+            if (stored(), again.get("Location"), again.text) != once:
                 self.faults.append(f"{form} is done twice")
         if "/judge/" not in landing:
             self.try_all(self.crawler.new_forms(landing))
