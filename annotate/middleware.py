@@ -22,7 +22,7 @@ from causalweb.web.errors import plain_failure
 _GO_ON = "unblind"
 _ASK_ON_A_PAGE = (
     "This browser is judging a study, whose answers are meant to be given without the explorer's "
-    "scores. To go on all the same, open the site's start page, which asks you."
+    "scores. To go on all the same, open Explore, which asks you."
 )
 _PAGES_OF_RESULTS = {
     f"evaluation:{name}" for name in ("result", "compare", "item", "download_items")
@@ -47,7 +47,8 @@ class BlindnessMiddleware(MiddlewareMixin):
             token = request.headers.get("Authorization", "").partition(" ")[2]
             if judge := queries.judge_with_token(token.strip()):
                 browser_of(request).seat(judge)
-        if "explorer" not in match.app_names:
+        is_home_of_staff = match.view_name == "explorer:index" and request.user.is_staff
+        if "explorer" not in match.app_names or is_home_of_staff:  # which shows no item's scores
             return None
         is_page = "api" not in match.app_names
         if is_page and request.method == "POST":  # any other form leads to a page, which asks

@@ -57,7 +57,8 @@ class RefusalMiddleware(MiddlewareMixin):
         show_refusal(request, error)
         for again in _ways_to_its_page(request):
             page: Any = self.get_response(again)
-            if page.status_code == 200 and page["Content-Type"].startswith("text/html"):
+            is_page = page["Content-Type"].startswith("text/html") and not page.streaming
+            if page.status_code == 200 and is_page:
                 page.status_code = status_of(error)
                 return page
         return None

@@ -1,8 +1,8 @@
 """A form that is sent twice, by a double click, a reload or Back, is done once.
 
 Django masks the CSRF token afresh for each page, so the token and the values together tell a repeat
-from the same wish made on a later page. Only a session's last form counts: after Start, Cancel and
-Back, Start is meant.
+from the same wish made on a later page. A repeat of a session's last form gets the first reply. An
+earlier form may be meant, as after Start, Cancel and Back, so its sender is asked.
 """
 
 import hashlib
@@ -18,7 +18,8 @@ from causalweb.web.locks import Lock, holding
 
 # A page may show a link or a token, which must not reach the disk, so it is kept in memory.
 _PAGE_KEPT_SECONDS = 600
-_LAST_FORM = "last_form"
+_FORMS_KEPT = 50
+_SENT = "sent_forms"  # the digest of each and where it led, oldest first
 
 
 class RepeatMiddleware:
@@ -33,9 +34,8 @@ class RepeatMiddleware:
         digest = _digest(request)
         # The session is first read under the lock, and saved under it, so the second click sees it.
         with holding(Lock.FORM, int(digest[:7], 16)):
-            last, location = request.session.get(_LAST_FORM, ("", ""))
-            if last == digest:
-                return _first_reply(request, digest, location)
+            if digest in dict(request.session.get(_SENT, [])):
+                return _reply_to_repeat(request, digest)
             response = self.get_response(request)
             if response.status_code < 400 and request.user.is_authenticated:
                 _keep(request, digest, response)
@@ -71,11 +71,20 @@ def _keep(request: HttpRequest, digest: str, response: HttpResponse) -> None:
     location = response.get("Location", "")
     if not location:
         cache.set(digest, response, _PAGE_KEPT_SECONDS)
-    request.session[_LAST_FORM] = digest, location
+    _save(request, [*request.session.get(_SENT, []), [digest, location]][-_FORMS_KEPT:])
+
+
+def _save(request: HttpRequest, sent: list[list[str]]) -> None:
+    request.session[_SENT] = sent
     request.session.save()
 
 
-def _first_reply(request: HttpRequest, digest: str, location: str) -> HttpResponse:
+def _reply_to_repeat(request: HttpRequest, digest: str) -> HttpResponse:
+    sent = request.session[_SENT]
+    last, location = sent[-1]
+    if digest != last:
+        _save(request, [form for form in sent if form[0] != digest])
+        return failure(request, 409, "This was done before. To do it again, send it once more.")
     if location:
         messages.info(request, "That form had been sent already, so it was done only once.")
         return HttpResponseRedirect(location)

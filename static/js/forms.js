@@ -15,6 +15,12 @@ addEventListener("submit", (event) => {
   send(form, submitter);
 });
 
+// A reply can come between the two clicks of a double click, and put another button there.
+addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.type === "submit" && button.form?.elements[TOKEN]) event.preventDefault();
+});
+
 addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("form[aria-busy]")) form.ariaBusy = null;
 });

@@ -66,11 +66,13 @@ def test_a_repeat_after_a_restart_does_nothing_and_says_so(staff, make_token):
     assert "sent already" in again.text
 
 
-def test_after_another_form_the_same_one_is_meant(staff_client):
+def test_after_another_form_the_sender_is_asked(staff_client):
     token = {"csrfmiddlewaretoken": token_on(staff_client, "/networks/-/harvest/")}
     values = token | {"corpus": "simple-wikipedia", "name": "simple"}
     first, second = (staff_client.post("/networks/-/harvest/", values) for _ in range(2))
     assert first["Location"] == second["Location"] == Run.objects.get().get_absolute_url()
     staff_client.post(f"{first['Location']}cancel/", token)
+    assert "send it once more" in staff_client.post("/networks/-/harvest/", values).text
+    assert Run.objects.count() == 1
     staff_client.post("/networks/-/harvest/", values)
     assert sorted(Run.objects.values_list("state", flat=True)) == ["cancelled", "queued"]

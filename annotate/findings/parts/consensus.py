@@ -129,8 +129,6 @@ def _reliability(judged: Judged) -> Iterator[Piece]:
         f"estimates that the judges are right on {shares[0]:.1%} to {shares[-1]:.1%} of their "
         f"answers, and it overturns the majority on {counted(overturned, 'item')}."
     )
-    if not model.converged:
-        yield Paragraph("The model had not settled when its rounds ran out.", "warning")
     title, description = "Answers estimated to be right", "Each judge's estimated reliability."
     if len(ranked) > MOST_DOTS:
         yield charts.histogram("reliability", shares, x=title, y="Judges", description=description)
