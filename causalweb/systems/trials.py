@@ -123,16 +123,21 @@ def _arguments(system: System, network: Network, item: AnyItem) -> dict[str, Any
     }
 
 
-def _work(run: Run, progress: Progress) -> dict[str, Any]:
-    """The result repeats the stored prediction, for a script that follows the run."""
+def _as_asked(run: Run) -> tuple[Network, System]:
     asked = run.arguments
     if not (network := Network.objects.filter(pk=asked["network"]).first()):
         raise NotFound("The network has been deleted.")
     system = _system(asked["system"], network, Weights(**asked["weights"]))
     if system.digest != asked.get("digest"):
         raise InputError("The worker has other models or code than the site had. Ask on the page.")
+    return network, system
+
+
+def _work(run: Run, progress: Progress) -> dict[str, Any]:
+    """The result repeats the stored prediction, for a script that follows the run."""
+    network, system = _as_asked(run)
     progress("Loading the model")
-    item = item_from_json(asked["item"])
+    item = item_from_json(run.arguments["item"])
     [found] = predictions.predictions(system, [item], explained=True, progress=progress)
     return {"network": network.name, "answer": found.answer, **asdict(found)}
 
@@ -147,7 +152,12 @@ def _page_url(run: Run) -> str:
 
 
 TRY = RunKind(
-    name="try_text", work=_work, result_url=_page_url, form_url=_page_url, is_resumable=True
+    name="try_text",
+    work=_work,
+    result_url=_page_url,
+    form_url=_page_url,
+    check=_as_asked,
+    is_resumable=True,
 )
 # A system's first text may have to fetch a model or prepare a network, which takes minutes.
 TRY_FIRST = replace(TRY, name="try_text_first", is_long=True)

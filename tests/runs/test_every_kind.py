@@ -10,6 +10,7 @@ from annotate.findings.actions import score_judged_items
 from annotate.presets import new_study
 from annotate.scores import SCORING
 from causalweb.core.items import PairItem
+from causalweb.core.network import Weights
 from causalweb.datasets import imports
 from causalweb.datasets.actions import create_dataset
 from causalweb.evaluation.actions import add_answers
@@ -21,6 +22,7 @@ from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from causalweb.systems import trials
 from causalweb.systems.actions import add_chat_model
+from causalweb.systems.queries import configure
 from causalweb.web import uploads
 from tests.claims import claim, network_with
 from tests.endpoint import endpoint, waits
@@ -51,6 +53,7 @@ def import_items(site):
 def try_text(site):
     item = PairItem(key="1", cause="Rain.", effect="Mud.").to_json()
     asked = {"system": "cs", "network": site.network.pk, "item": item, "weights": {}}
+    asked["digest"] = configure("cs", site.network, Weights(), scope="texts").digest
     enqueue(trials.TRY, "Try", asked, uses=[site.network])
 
 
