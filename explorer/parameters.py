@@ -15,7 +15,7 @@ from causalweb.core.network.ranking import Figure, Lean
 from causalweb.core.network.strength import DEFAULT_WEIGHTS
 from causalweb.core.systems.registry import DEFAULT_SYSTEM
 from causalweb.core.text import Stance
-from causalweb.web.parameters import Invalid
+from causalweb.web.parameters import BLANK, Invalid
 from explorer import limits
 from explorer.maps.plan import MAX_CONCEPTS, MAX_PINS, MapPlan, OtherArrows, pins_in
 from explorer.maps.steps import Step
@@ -293,6 +293,4 @@ def item_of(asked: Mapping[str, Any]) -> TextItem:
         raise InputError("Give both cause and effect, or else all of premise, first and second.")
     texts = pair if any(pair.values()) else choice
     blank = [name for name, text in texts.items() if not text]
-    raise Invalid(
-        dict.fromkeys(blank, "Fill this in."), {name: name.capitalize() for name in blank}
-    )
+    raise Invalid(dict.fromkeys(blank, BLANK), {name: name.capitalize() for name in blank})

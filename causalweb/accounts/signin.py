@@ -23,7 +23,7 @@ from causalweb.accounts import actions, queries
 from causalweb.accounts.access import StaffRequest, staff_only
 from causalweb.accounts.models import SignInLink, User
 from causalweb.core.errors import NotFound
-from causalweb.web.parameters import Invalid
+from causalweb.web.parameters import BLANK, Invalid
 
 RESET_MINUTES = 15
 
@@ -191,9 +191,8 @@ def _arrived(response: HttpResponse) -> HttpResponse:
 
 def _refusal(form: forms.Form) -> Invalid:
     """Only a wrong password is a fault of a form as a whole."""
-    return Invalid(
-        {
-            "password" if name == NON_FIELD_ERRORS else name: " ".join(map(str, errors))
-            for name, errors in form.errors.items()
-        }
-    )
+    said = {
+        name: BLANK if form.has_error(name, "required") else " ".join(map(str, errors))
+        for name, errors in form.errors.items()
+    }
+    return Invalid({"password" if name == NON_FIELD_ERRORS else name: said[name] for name in said})

@@ -29,8 +29,7 @@ def get_dataset(name: str) -> Dataset:
         return dataset
     names = ", ".join(Dataset.objects.values_list("name", flat=True)[:20]) or "none"
     raise NotFound(
-        f"There is no dataset {quoted(name)}. Import it with import_items, "
-        f"or choose among those there are: {names}."
+        f"There is no dataset {quoted(name)}. Import it, or choose among those there are: {names}."
     )
 
 

@@ -13,5 +13,4 @@ class NetworksConfig(AppConfig):
             kinds.register(kind)
         # A new name for the step gives the new network to databases that have the old one.
         setup.register("starter network with claims", starter.load_starter)
-        setup.register("English pipeline for spaCy", starter.fetch_pipeline)
         setup.register("practice network", starter.load_practice)

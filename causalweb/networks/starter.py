@@ -1,11 +1,9 @@
-"""What a first start loads: the two networks that the package carries, and spaCy's pipeline."""
+"""What a first start loads: the two networks that the package carries."""
 
 import sys
 from pathlib import Path
 
-from causalweb.core.errors import CausalwebError
 from causalweb.core.network import read_network
-from causalweb.core.parsing.pipeline import find_pipeline
 from causalweb.core.text import load_cues
 from causalweb.networks import actions
 from causalweb.networks.models import PRACTICE, STARTER, Network
@@ -13,14 +11,6 @@ from causalweb.networks.queries import free_name
 
 DATA = Path(__file__).parent / "data"
 FORMER_STARTER = "starter-0.1.0"
-
-
-def fetch_pipeline() -> None:
-    """A site without it still serves, and each harvest of claims tries again."""
-    try:
-        find_pipeline()
-    except CausalwebError as error:
-        print(f"Harvests will find word pairs but no claims. {error}", file=sys.stderr)
 
 
 def load_starter() -> None:

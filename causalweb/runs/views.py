@@ -47,7 +47,9 @@ def detail(request: StaffRequest, run_id: int) -> HttpResponse:
 @staff_only
 def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
     run = queries.get_run(run_id)
-    actions.cancel(run)
+    if run.is_active:
+        actions.cancel(run)
+        messages.success(request, "The run is stopping." if run.is_active else "The run has ended.")
     return redirect(run)
 
 

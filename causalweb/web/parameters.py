@@ -24,6 +24,7 @@ from rest_framework.serializers import Serializer
 from causalweb.core.errors import InputError, listed, quoted
 
 MAX_JSON_DEPTH = 20
+BLANK = "Fill this in."
 
 _TOO_DEEP = f"The JSON passes the limit of {MAX_JSON_DEPTH} levels of nesting."
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # which Postgres cannot store
@@ -79,7 +80,7 @@ def _plain_words(field: Any, value: Any, code: str) -> str:
         case "required" | "empty" if is_list:
             return "Choose at least one."
         case "required" | "blank" | "null":
-            return "Choose one." if isinstance(field, ChoiceField) else "Fill this in."
+            return "Choose one." if isinstance(field, ChoiceField) else BLANK
         case "min_length" if is_list:
             return f"Choose at least {field.min_length:,}."
         case "max_length" if is_list:

@@ -10,8 +10,3 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   const notice = detail.requestConfig.elt.querySelector(".unsaved");
   if (notice) notice.hidden = false;
 });
-
-// A card can be replaced between the two clicks of a double click, and another button lie there.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.matches(".dispute button")) event.preventDefault();
-});

@@ -106,7 +106,8 @@ class Crawler:
             buttons = [
                 b for b in element.find_all("button") if b.attributes.get("type") != "button"
             ]
-            for button in buttons or [Element("button")]:
+            is_sent_on_change = "data-submit-on-change" in element.attributes
+            for button in buttons or [Element("button")] * is_sent_on_change:
                 form = Form(address, element, button)
                 if "disabled" not in button.attributes and form.kind not in self._kinds:
                     self._kinds.add(form.kind)
@@ -119,7 +120,7 @@ class Crawler:
             parts = urlsplit(link)
             if parts.netloc or not parts.path.endswith("/") or link in self._seen:
                 continue
-            if parts.path.startswith(("/api/", "/admin/")):
+            if parts.path.startswith(("/api/", "/admin/", "/account/signin/")):
                 continue
             view = view_of(link), frozenset(p.partition("=")[0] for p in parts.query.split("&"))
             if self._views[view] < (1 if parts.query else PAGES_OF_A_VIEW):

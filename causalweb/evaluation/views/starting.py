@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from causalweb.accounts.access import StaffRequest, staff_only
+from causalweb.core.errors import InputError
 from causalweb.datasets.models import Dataset, Split
 from causalweb.evaluation import actions, queries, serializers
 from causalweb.networks.models import Network
@@ -17,6 +18,8 @@ def start(request: StaffRequest) -> HttpResponse:
     """A run that would call an endpoint starts only once its number of calls has been seen."""
     calls: dict[str, int] = {}
     if request.method == "POST":
+        if "offers_networks" in request.POST and "networks" not in request.POST:
+            raise InputError("Choose at least one network.", field="networks")
         plan = serializers.parse_plan(request.POST).checked()
         if run := actions.evaluation_under_way(plan):
             messages.info(request, "This very run is under way already, so no other was started.")
