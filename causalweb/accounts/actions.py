@@ -17,9 +17,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from causalweb.accounts.models import ApiToken, PasswordTry, SignInLink, User, name_key
-from causalweb.accounts.queries import DEAD_LINK, all_staff, find_staff, staff_user
+from causalweb.accounts.queries import DEAD_LINK, all_staff, find_staff, open_to, staff_user
 from causalweb.accounts.tokens import hashed, new_token
 from causalweb.core.errors import Conflict, NotFound, quoted
+from causalweb.web.errors import TooOften
 
 LINK_LIFETIME = timedelta(days=1)
 MAX_TRIES = 10
@@ -47,10 +48,15 @@ def create_signin_link(user: User, *, by: User | None = None) -> str:
     return settings.PUBLIC_URL + reverse("accounts:link", args=[token])
 
 
+@transaction.atomic
 def use_signin_link(link: SignInLink) -> None:
     """Of several who try at once, one succeeds."""
+    _take_turn(None)
     if not link.delete()[0]:
         raise NotFound(DEAD_LINK)
+    user = link.user
+    is_first = not (user.last_login or user.link_uses.exists() or user.api_tokens.exists())
+    user.link_uses.create(made_by_id=link.made_by_id, is_first=is_first)
 
 
 def count_try(name: str) -> None:
@@ -66,7 +72,7 @@ def count_try(name: str) -> None:
         this.delete()
         first = tries.aggregate(first=Min("made_at", default=now))["first"]
         minutes = math.ceil((first + TRY_LIFETIME - now) / timedelta(minutes=1))
-        raise Conflict(
+        raise TooOften(
             "Too many wrong passwords have been tried for this name. Try again in "
             f"{minutes} minute{pluralize(minutes)}, or ask an admin for a sign-in link."
         )
@@ -82,10 +88,13 @@ def set_password(user: User, password: str) -> None:
     _take_turn(user)
     user.set_password(password)
     user.save(update_fields=["password"])
+    user.signin_links.filter(made_by=user).delete()  # any of those sessions may have made one
     forget_tries(user)
 
 
+@transaction.atomic
 def create_api_token(user: User, name: str) -> str:
+    _take_turn(user)
     token = new_token()
     ApiToken.objects.create(user=user, name=name, token_hash=hashed(token))
     return token
@@ -129,30 +138,50 @@ def set_role(user: User, *, is_admin: bool, by: User | None = None) -> None:
 
 
 @transaction.atomic
-def remove(user: User, *, by: User | None = None) -> None:
-    """Their name stays on what they made."""
+def remove(user: User, *, by: User | None = None, token: str = "") -> list[User]:
+    """Their name stays on what they made. Gives the colleagues whose access has ended with theirs.
+
+    `by` may be among these. The API `token` that they ask with then stays, and the caller must
+    renew their session, so that an admin is left who can let the others in again.
+    """
     _take_turn(by, user)
     if user.is_superuser:
         _check_is_admin(by, "remove an admin")
     if user == by:
         raise Conflict("You cannot remove yourself. Ask someone else on the staff.")
+    if colleagues := open_to(user):
+        _check_is_admin(by, "remove someone whose links have let colleagues in")
     _check_an_admin_is_left(user)
     _end_links_for_others(user)
     user.is_active = False
     _end_access(user)
+    for colleague in colleagues:
+        _begin_afresh(colleague, spared_token=token)
+    if by and by in colleagues:
+        by.last_login = timezone.now()  # since they stay signed in
+        by.save(update_fields=["last_login"])
+        by.refresh_from_db()
+    return colleagues
 
 
 def _take_on(name: str, *, is_admin: bool) -> User:
     """Someone who comes back has their earlier work, and none of their earlier access."""
     user, _ = User.objects.get_or_create(name_key=name_key(name), defaults={"username": name})
     user.is_active, user.is_staff, user.is_superuser = True, True, is_admin
-    _end_access(user)
+    _begin_afresh(user)
     return user
 
 
-def _end_access(user: User) -> None:
+def _begin_afresh(user: User, *, spared_token: str = "") -> None:
+    """Make the account like that of someone who has just been invited."""
+    user.link_uses.all().delete()
+    user.last_login = None
+    _end_access(user, spared_token=spared_token)
+
+
+def _end_access(user: User, *, spared_token: str = "") -> None:
     SignInLink.objects.filter(Q(user=user) | Q(made_by=user)).delete()
-    user.api_tokens.all().delete()
+    user.api_tokens.exclude(token_hash=hashed(spared_token)).delete()
     user.set_unusable_password()  # a new one each time, so that no old session wakes
     user.save()
 

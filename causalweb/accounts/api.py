@@ -1,5 +1,6 @@
 from typing import cast
 
+from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, viewsets
@@ -55,8 +56,14 @@ class StaffViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
 
     @extend_schema(parameters=[_NAME])
     def destroy(self, request: Request, name: str) -> Response:
-        """Remove someone, and end their password, tokens, sessions and the links that they made."""
-        actions.remove(queries.staff_user(name), by=cast(User, request.user))
+        """Remove someone, and end their password, tokens, sessions and the links that they made.
+
+        A colleague as whom they may have signed in needs a new link, and has no `last_signed_in`.
+        """
+        by, token = cast(User, request.user), cast(str, request.auth or "")
+        colleagues = actions.remove(queries.staff_user(name), by=by, token=token)
+        if by in colleagues and not token:
+            update_session_auth_hash(request, by)
         return Response(status=204)
 
 

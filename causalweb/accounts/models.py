@@ -59,6 +59,17 @@ class SignInLink(models.Model):
         return f"Sign-in link of {self.user}"
 
 
+class LinkUse(models.Model):
+    """A sign-in by link. The link's maker may have been the one who opened it."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="link_uses")
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    is_first = models.BooleanField(help_text="Whether nobody had the use of the account before.")
+
+    def __str__(self) -> str:
+        return f"Sign-in of {self.user}"
+
+
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     token_hash = models.CharField(max_length=64, unique=True)

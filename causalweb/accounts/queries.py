@@ -1,9 +1,9 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from causalweb.accounts.models import SignInLink, User, name_key
+from causalweb.accounts.models import LinkUse, SignInLink, User, name_key
 from causalweb.accounts.tokens import hashed
-from causalweb.core.errors import NotFound, quoted
+from causalweb.core.errors import NotFound, listed, quoted
 
 DEAD_LINK = (
     "This sign-in link has been used, has been ended, or is more than a day old. "
@@ -24,6 +24,27 @@ def staff_user(name: str) -> User:
         return user
     names = ", ".join(all_staff().values_list("username", flat=True))
     raise NotFound(f"No staff user is called {quoted(name)}. The staff are: {names}.")
+
+
+def open_to(maker: User) -> list[User]:
+    """Colleagues whose account the maker may share with them, having opened a link made for them.
+
+    An account that one link alone has ever opened has one holder, who is taken to be its owner.
+    """
+    shared = all_staff().filter(pk__in=LinkUse.objects.filter(is_first=False).values("user"))
+    found = [maker]
+    for holder in found:  # it grows, since more links can be made in an admin's account
+        opened = shared.filter(link_uses__made_by=holder).distinct()
+        found += [user for user in opened if user not in found]
+    return found[1:]
+
+
+def need_links(removed: str, colleagues: list[User]) -> str:
+    """What to tell whoever has removed someone to whom these accounts were open."""
+    return (
+        f"{removed} may have signed in as {listed(colleagues, most=len(colleagues), last='or')}, "
+        "whose password, tokens and sessions have therefore ended too. Make a new link for each."
+    )
 
 
 def get_signin_link(token: str) -> SignInLink:

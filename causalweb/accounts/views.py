@@ -1,6 +1,7 @@
 """The pages of one's own account, and of the staff."""
 
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -61,13 +62,22 @@ def staff_role(request: StaffRequest, name: str) -> HttpResponse:
 @require_POST
 @staff_only
 def remove_staff(request: StaffRequest, name: str) -> HttpResponse:
-    if user := queries.find_staff(name):  # or a colleague was quicker
-        actions.remove(user, by=request.user)
+    user = queries.find_staff(name)  # or a colleague was quicker
+    colleagues = actions.remove(user, by=request.user) if user else []
     messages.success(
         request,
         f"{name} is off the staff. Their password, tokens and sessions have ended, and so has "
         "every sign-in link that they had or made. Judges' links still work.",
     )
+    if request.user in colleagues:
+        update_session_auth_hash(request, request.user)
+        messages.warning(
+            request,
+            f"{name} may have signed in as you, so your password, tokens and other sessions have "
+            "ended too. Set a password before you sign out.",
+        )
+    if others := [colleague for colleague in colleagues if colleague != request.user]:
+        messages.warning(request, queries.need_links(name, others))
     return redirect("accounts:staff")
 
 

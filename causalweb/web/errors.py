@@ -25,6 +25,13 @@ from causalweb.web.space import NO_SPACE, is_lack_of_space
 logger = logging.getLogger(__name__)
 
 
+class TooOften(CausalwebError):
+    """A request that may be made again later."""
+
+
+_STATUSES = {NewerDatabase: 503, TooOften: 429, NotFound: 404, Conflict: 409}
+
+
 class ErrorMiddleware(MiddlewareMixin):
     """Refuses requests that no view could take, and answers for views that fail as expected."""
 
@@ -96,9 +103,7 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
 
 
 def status_of(error: CausalwebError) -> int:
-    if isinstance(error, NewerDatabase):
-        return 503
-    return 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 400
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
 
 
 def failure(request: HttpRequest, status: int, message: str) -> HttpResponse:

@@ -62,6 +62,12 @@ def test_a_change_takes_the_old_password_and_signs_other_browsers_out(staff_clie
     assert (is_staff(staff_client), is_staff(client)) == (True, False)
 
 
+def test_a_change_ends_the_links_that_other_browsers_made(staff, staff_client):
+    own, by_command = actions.create_signin_link(staff, by=staff), actions.create_signin_link(staff)
+    set_password(staff_client, old_password=PASSWORD)
+    assert [is_staff(signed_in_by(link)) for link in (own, by_command)] == [False, True]
+
+
 def test_a_fresh_link_replaces_a_forgotten_password_once(staff):
     lock()
     client = signed_in_by(actions.create_signin_link(staff))
@@ -81,7 +87,8 @@ def test_neither_ones_own_link_nor_an_old_one_replaces_a_password(staff, monkeyp
 def test_tries_are_limited_for_a_while_and_for_one_name(staff, boss, client):
     actions.set_password(boss, PASSWORD)
     assert [TOO_MANY in reply.text for reply in lock("RESEARCHER")][-2:] == [False, True]
-    assert "in 15 minutes" in refusals(sign_in(client))[""]
+    locked = sign_in(client)
+    assert (locked.status_code, "in 15 minutes" in refusals(locked)[""]) == (429, True)
     assert not is_staff(client)
     assert sign_in(Client(), "boss").status_code == 302
 

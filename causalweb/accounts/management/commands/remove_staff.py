@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from causalweb.accounts.actions import remove
-from causalweb.accounts.queries import staff_user
+from causalweb.accounts.queries import need_links, staff_user
 from causalweb.web import commands
 
 
@@ -14,8 +14,9 @@ class Command(commands.Command):
         parser.add_argument("name", help="Their user name.")
 
     def run(self, **options: Any) -> dict[str, str]:
-        remove(staff_user(options["name"]))
-        return {"removed": options["name"]}
+        colleagues = remove(staff_user(options["name"]))
+        warning = {"warning": need_links(options["name"], colleagues)} if colleagues else {}
+        return {"removed": options["name"], **warning}
 
     def describe(self, result: dict[str, str]) -> str:
-        return f"Removed {result['removed']}."
+        return f"Removed {result['removed']}. {result.get('warning', '')}".strip()
