@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from django.urls import reverse
 from django.views import View
 from django_htmx.http import HttpResponseClientRedirect
 
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, NotFound
 from causalweb.core.tables import Choices, ColumnRole, Match, Shape, in_words
 from causalweb.core.tables.reader import sheets_of
 from causalweb.core.tables.roles import chosen_columns
@@ -77,22 +78,28 @@ class PreviewPage(View):
             choices, columns=changed, count_from=None if is_usual else choices.count_from
         )
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+    @cached_property
+    def paths(self) -> list[Path]:
+        return uploads.paths(self.key)
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
         self.key: str = kwargs["key"]
         self.form = request.POST or request.GET
-        if request.method != "POST" and uploads.is_kept(self.key):
-            self.paths: list[Path] = uploads.paths(self.key)
-            return super().dispatch(request, *args, **kwargs)
+
+    def post(self, request: HttpRequest, **_: str) -> HttpResponse:
         # Another tab may be sending the same upload, or may have used it up.
         with uploads.receipt(self.key) as receipt, uploads.by_their_names():
-            if receipt.exists() and not uploads.is_kept(self.key):
-                return _to_outcome(request, receipt.read_text())
-            self.paths = uploads.paths(self.key)
+            if not uploads.is_kept(self.key):
+                return _to_outcome(request, receipt)
             response = self.submit(self.choices())
             receipt.write_text(response["Location"])
             return response
 
     def get(self, request: HttpRequest, **_: str) -> HttpResponse:
+        if not uploads.is_kept(self.key):
+            with uploads.receipt(self.key) as receipt:
+                return _to_outcome(request, receipt)
         context: dict[str, Any] = {"files": [path.name for path in self.paths], "problem": ""}
         try:
             context["sheets"] = next(filter(None, map(sheets_of, self.paths[:SHOWN])), [])
@@ -123,10 +130,12 @@ def filled_in(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _to_outcome(request: HttpRequest, address: str) -> HttpResponse:
+def _to_outcome(request: HttpRequest, receipt: Path) -> HttpResponse:
+    if not receipt.exists():
+        raise NotFound(uploads.GONE)
     messages.info(request, "That upload had been sent already. This is what came of it.")
     is_htmx = "HX-Request" in request.headers
-    return (HttpResponseClientRedirect if is_htmx else HttpResponseRedirect)(address)
+    return (HttpResponseClientRedirect if is_htmx else HttpResponseRedirect)(receipt.read_text())
 
 
 def _controls(match: Match) -> list[Control]:

@@ -19,6 +19,7 @@ from causalweb.web.errors import failure, status_of
 from causalweb.web.parameters import Invalid
 
 _SIGNED_OUT = "You are no longer signed in. Sign in in another tab, and then send this again."
+_NONE_APPLIED = "The page is shown without your other choices too."
 
 
 class Refusal(NamedTuple):
@@ -57,7 +58,7 @@ class RefusalMiddleware(MiddlewareMixin):
         show_refusal(request, error)
         for again in _ways_to_its_page(request):
             page: Any = self.get_response(again)
-            is_page = page["Content-Type"].startswith("text/html") and not page.streaming
+            is_page = page.get("Content-Type", "").startswith("text/html") and not page.streaming
             if page.status_code == 200 and is_page:
                 page.status_code = status_of(error)
                 return page
@@ -90,7 +91,12 @@ def _ways_to_its_page(request: HttpRequest) -> Iterator[HttpRequest]:
             sound.pop(refusal.field, None)
         if 0 < len(sound) < len(request.GET):
             yield _as_get(request, sound)
-        yield _as_get(request, QueryDict())
+        bare = _as_get(request, QueryDict())
+        if sound and len(request.GET) > 1:  # or its figures would pass for those asked for
+            *others, last = vars(request)["refusals"]
+            noted = last._replace(message=f"{last.message} {_NONE_APPLIED}")
+            vars(bare)["refusals"] = [*others, noted]
+        yield bare
 
 
 def _as_get(request: HttpRequest, query: Any) -> HttpRequest:

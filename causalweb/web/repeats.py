@@ -2,24 +2,30 @@
 
 Django masks the CSRF token afresh for each page, so the token and the values together tell a repeat
 from the same wish made on a later page. A repeat of a session's last form gets the first reply. An
-earlier form may be meant, as after Start, Cancel and Back, so its sender is asked.
+earlier form may be meant, as after Start, Cancel and Back, so its sender is asked. So is the sender
+of one whose reply is not kept any more.
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
 from causalweb.web.errors import failure
 from causalweb.web.locks import Lock, holding
 
-# A page may show a link or a token, which must not reach the disk, so it is kept in memory.
-_PAGE_KEPT_SECONDS = 600
+# A reply may show a link or a token, or lead to one. Those must not reach the disk, so replies are
+# kept in memory, and the session has only the forms' digests.
+_REPLY_KEPT_SECONDS = 3600
 _FORMS_KEPT = 50
-_SENT = "sent_forms"  # the digest of each and where it led, oldest first
+_SENT = "forms_sent"  # oldest first
+_DONE_BEFORE = "This was done before. To do it again, send it once more."
 
 
 class RepeatMiddleware:
@@ -34,7 +40,7 @@ class RepeatMiddleware:
         digest = _digest(request)
         # The session is first read under the lock, and saved under it, so the second click sees it.
         with holding(Lock.FORM, int(digest[:7], 16)):
-            if digest in dict(request.session.get(_SENT, [])):
+            if request.user.is_authenticated and digest in request.session.get(_SENT, []):
                 return _reply_to_repeat(request, digest)
             response = self.get_response(request)
             if response.status_code < 400 and request.user.is_authenticated:
@@ -68,25 +74,33 @@ def _digest(request: HttpRequest) -> str:
 
 
 def _keep(request: HttpRequest, digest: str, response: HttpResponse) -> None:
-    location = response.get("Location", "")
-    if not location:
-        cache.set(digest, response, _PAGE_KEPT_SECONDS)
-    _save(request, [*request.session.get(_SENT, []), [digest, location]][-_FORMS_KEPT:])
-
-
-def _save(request: HttpRequest, sent: list[list[str]]) -> None:
-    request.session[_SENT] = sent
-    request.session.save()
+    if not response.streaming:
+        cache.set(digest, response, _REPLY_KEPT_SECONDS)
+    with _sent_forms(request) as sent:
+        sent[:] = [*sent, digest][-_FORMS_KEPT:]
 
 
 def _reply_to_repeat(request: HttpRequest, digest: str) -> HttpResponse:
-    sent = request.session[_SENT]
-    last, location = sent[-1]
-    if digest != last:
-        _save(request, [form for form in sent if form[0] != digest])
-        return failure(request, 409, "This was done before. To do it again, send it once more.")
-    if location:
-        messages.info(request, "That form had been sent already, so it was done only once.")
-        return HttpResponseRedirect(location)
-    gone = "That form has been sent already, and what it showed is shown only once."
-    return cache.get(digest) or failure(request, 409, gone)
+    if digest == request.session[_SENT][-1] and (reply := cache.get(digest)):
+        if "Location" in reply:
+            messages.info(request, "That form had been sent already, so it was done only once.")
+        return reply
+    with _sent_forms(request) as sent:
+        sent[:] = [other for other in sent if other != digest]
+    return failure(request, 409, _DONE_BEFORE)
+
+
+@contextmanager
+def _sent_forms(request: HttpRequest) -> Iterator[list[str]]:
+    """The session's forms as they are stored, to be changed.
+
+    `request.session` may be stale: while a view works, another tab can add a form or sign out.
+    """
+    with transaction.atomic():
+        row = Session.objects.select_for_update().filter(pk=request.session.session_key).first()
+        data = row.get_decoded() if row else {}
+        yield data.setdefault(_SENT, [])
+        if row:
+            Session.objects.save(row.pk, data, row.expire_date)
+    if request.session.modified:  # Django will save it over ours
+        request.session[_SENT] = data[_SENT]

@@ -1,4 +1,7 @@
-"""Uploaded files, kept under a random key until they are imported, discarded or a week unused."""
+"""Uploaded files, kept under a key until they are imported or discarded, or else for a week.
+
+Each run that reads them starts that week afresh.
+"""
 
 import hashlib
 import os
@@ -18,13 +21,12 @@ from filelock import FileLock
 from causalweb.core.errors import CausalwebError, NotFound
 
 KEPT_DAYS = 7
+GONE = f"The upload is gone: one is kept for {KEPT_DAYS} days. Upload it again."
 
 _KEY = "[0-9a-f]{32}"
-_GONE = f"The upload is gone: one is kept for {KEPT_DAYS} days. Upload it again."
 
 
 def keep(files: Iterable[UploadedFile]) -> str:
-    discard_forgotten()
     return _store(uuid.uuid4().hex, files)
 
 
@@ -47,7 +49,7 @@ def kept_unless_refused(files: Iterable[UploadedFile]) -> Iterator[str]:
 
 def folder(key: str) -> Path:
     if not re.fullmatch(_KEY, key):
-        raise NotFound(_GONE)
+        raise NotFound(GONE)
     return _root() / key
 
 
@@ -57,7 +59,7 @@ def is_kept(key: str) -> bool:
 
 def paths(key: str) -> list[Path]:
     if not is_kept(key):
-        raise NotFound(_GONE)
+        raise NotFound(GONE)
     return sorted(folder(key).iterdir())
 
 
@@ -67,7 +69,7 @@ def discard(key: str) -> None:
 
 @contextmanager
 def receipt(key: str) -> Iterator[Path]:
-    """A file for the address that the upload led to, which outlasts it. One has it at a time."""
+    """Lock and give the file that holds the address the upload led to. It outlasts the upload."""
     path = _receipts() / folder(key).name
     with FileLock(path.with_suffix(".lock")):
         yield path
@@ -95,6 +97,7 @@ def renew(path: Path) -> None:
 
 
 def discard_forgotten() -> None:
+    """For the worker, which first renews those that its runs still need."""
     discard_old([*_root().glob("*"), *_receipts().glob("*")])
 
 

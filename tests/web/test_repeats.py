@@ -7,9 +7,12 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.db import connection
+from django.http import HttpResponseRedirect
 from django.test import Client
 
+from causalweb.accounts import actions
 from causalweb.runs.models import Run
+from causalweb.web.repeats import RepeatMiddleware
 from tests.pages import page_at, parsed
 
 
@@ -63,7 +66,7 @@ def test_a_repeat_after_a_restart_does_nothing_and_says_so(staff, make_token):
     cache.clear()
     again = send()
     assert (again.status_code, staff.api_tokens.count()) == (409, 1)
-    assert "sent already" in again.text
+    assert "done before" in again.text
 
 
 def test_after_another_form_the_sender_is_asked(staff_client):
@@ -76,3 +79,44 @@ def test_after_another_form_the_sender_is_asked(staff_client):
     assert Run.objects.count() == 1
     staff_client.post("/networks/-/harvest/", values)
     assert sorted(Run.objects.values_list("state", flat=True)) == ["cancelled", "queued"]
+
+
+def while_a_token_is_made(monkeypatch, meanwhile):
+    create = actions.create_api_token
+
+    def slowly(*args, **options):
+        monkeypatch.undo()
+        token = create(*args, **options)
+        meanwhile()
+        return token
+
+    monkeypatch.setattr(actions, "create_api_token", slowly)
+
+
+def test_a_slow_form_forgets_none_that_another_tab_sent(staff, make_token, monkeypatch):
+    slow, quick = make_token(), make_token()
+    while_a_token_is_made(monkeypatch, quick)
+    slow()
+    assert (quick().status_code, staff.api_tokens.count()) == (409, 2)
+
+
+def test_a_form_that_outlasts_its_session_succeeds_and_revives_none(make_token, monkeypatch):
+    send = make_token()
+    while_a_token_is_made(monkeypatch, Session.objects.all().delete)
+    assert shown_token(send())
+    assert not Session.objects.exists()
+
+
+def test_someone_who_has_been_removed_is_not_shown_the_reply_again(staff, make_token):
+    send = make_token()
+    send()
+    actions.remove(staff)
+    assert send()["Location"].startswith("/account/signin/")
+
+
+def test_a_link_that_a_form_leads_to_stays_out_of_the_session(rf, staff, staff_client):
+    request = rf.post("/preview/", {"csrfmiddlewaretoken": "page"})
+    request.user, request.session = staff, staff_client.session
+    RepeatMiddleware(lambda _: HttpResponseRedirect("/judge/secret/"))(request)
+    stored = Session.objects.get().get_decoded()
+    assert (len(stored["forms_sent"]), "secret" in str(stored)) == (1, False)
