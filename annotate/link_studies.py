@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from annotate import queries
+from annotate.findings.document import counted
 from annotate.findings.queries import FindingsOptions, judged_study
 from annotate.link_items import EXCERPT, claim_number
 from annotate.models import Question, Study
@@ -95,7 +96,7 @@ class LinkStudy:
 
     @cached_property
     def links(self) -> tuple[core.AssessedLink, ...]:
-        """Those that people have answered, counted as in the findings."""
+        """Those that people have answered, counted as in the findings of blind judgments."""
         items = self.study.dataset.items.filter(key__in=self._votes)
         numbers = {item: claim_number(item.key) for item in items}
         claims = {c.number: c for c in self.network.claim_set.filter(numbered(numbers.values()))}
@@ -103,13 +104,17 @@ class LinkStudy:
         return tuple(link for link in found if link.votes)
 
     def assessment(self) -> core.Assessment:
+        not_blind = queries.judgment_counts(self.study).not_blind
         if not self.links:
+            left_out = (
+                f" That leaves out {counted(not_blind, 'judgment')} given after seeing scores."
+            )
             raise Conflict(
                 f"{quoted(self.study.slug)} has nothing to publish: no person whose answers count "
                 "has said whether a sentence states a link, or whether its cause is necessary or "
-                "sufficient."
+                f"sufficient.{left_out if not_blind else ''}"
             )
-        counts = queries.judgment_counts(self.study)
+        counts = queries.judgment_counts(self.study, blind=True)
         description = self.study.dataset.description or self.study.dataset.source
         return core.Assessment(
             key=self.key,
@@ -119,7 +124,7 @@ class LinkStudy:
             links=self.links,
             judges=counts.judges,
             judgments=counts.judgments,
-            not_blind=counts.not_blind,
+            not_blind=not_blind,
         )
 
     def _link(self, item: Item, claim: Claim) -> core.AssessedLink:
@@ -139,7 +144,8 @@ class LinkStudy:
         """By the item's id."""
         found: dict[str, dict[_Meaning, Votes]] = defaultdict(dict)
         for question in self.questions:
-            judged = judged_study(self.study, FindingsOptions(question=question.name, unknown=True))
+            options = FindingsOptions(question=question.name, unknown=True, blind=True)
+            judged = judged_study(self.study, options)
             for key, answers in judged.given.by_item().items():
                 for meaning in _MEANINGS[question.name]:
                     found[key][meaning] = meaning.votes(answers, judged.settled.get(key, ""))

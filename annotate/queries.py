@@ -150,9 +150,10 @@ class JudgmentCounts(NamedTuple):
     not_blind: int
 
 
-def judgment_counts(study: Study) -> JudgmentCounts:
-    """Of its `counted_judgments`."""
-    found = counted_judgments(study).aggregate(
+def judgment_counts(study: Study, *, blind: bool = False) -> JudgmentCounts:
+    """Of its `counted_judgments`, or of just the `blind` ones."""
+    judgments = counted_judgments(study)
+    found = (judgments.filter(blind=True) if blind else judgments).aggregate(
         judges=Count("judge", distinct=True),
         items=Count("task", distinct=True),
         judgments=Count("pk"),

@@ -206,10 +206,10 @@ def test_the_pages_set_the_judges_beside_the_text(fires, client, staff_client):
 
 
 def test_only_people_who_count_are_counted_and_rulings_hold(fires, staff, staff_client):
-    study = published(fires, [CANDLE], "yyy", "nyn", "nnn", "nnn", "nnn")
+    study = published(fires, [CANDLE], "yyy", "nyn", "nnn", "nnn", "nnn", "nnn")
     for number, field in enumerate(("excluded", "is_model", "is_expert"), 3):
         study.judges.filter(number=number).update(**{field: True})
-    Judgment.objects.filter(judge__number=1).update(blind=False)
+    Judgment.objects.filter(judge__number=6).update(blind=False)
     key = study.dataset.items.get().key
     settle(study, key, answer="no", note="A note", user=staff, question="necessary")
     assert "Publish again" in staff_client.get(study.get_absolute_url()).text
@@ -220,6 +220,9 @@ def test_only_people_who_count_are_counted_and_rulings_hold(fires, staff, staff_
     assert answers["stated"][1:] == (None, 1, 1, 0)
     assert answers["necessary"][1:] == ("no", 2, 0, 0)
     assert figures() == [("lists", (0, 0), (0, 0), (0, 0))]
+    Judgment.objects.update(blind=False)
+    with pytest.raises(Conflict, match="leaves out 3 judgments"):
+        links.publish(study)
     study.judges.update(is_model=True)
     with pytest.raises(Conflict, match="nothing to publish"):
         links.publish(study)

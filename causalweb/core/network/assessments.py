@@ -93,7 +93,7 @@ class Assessment:
     """The published result of one study, which `key` stands for in every installation.
 
     `description` says which links were judged. If they are a random sample, `sample_of` is the hash
-    of the network that they were drawn from.
+    of the network that they were drawn from. `not_blind` counts the judgments that were left out.
     """
 
     key: str
