@@ -406,6 +406,17 @@ class Judge(models.Model):
         return not (self.saw_scores_at or self.unblinded_at)
 
     @property
+    def is_known_by_session(self) -> bool:
+        """Whether the link that a platform gave them leads back in from any browser."""
+        return self.origin == Judge.Origin.PLATFORM and bool(self.platform_session)
+
+    @property
+    def needs_own_link(self) -> bool:
+        """Whether they joined by the shared link, which leads back in only from that browser."""
+        by_shared_link = self.origin in (Judge.Origin.TYPED, Judge.Origin.PLATFORM)
+        return by_shared_link and not self.is_known_by_session
+
+    @property
     def is_participant(self) -> bool:
         return self.origin != self.Origin.INVITED and not self.is_model
 

@@ -45,8 +45,8 @@ class TurnedAway(Conflict):
 class Arrival:
     """Someone at the shared link, whose last part is `token`.
 
-    `visit` is a random value of the form in which a name was typed. It tells a second click on
-    that form from another person who types the same name.
+    A name or an id can be known or guessed, so only a session id proves who comes back. Without
+    one, `visit`, a random value of the form, tells a second click on it from another person.
     """
 
     token: str
@@ -64,7 +64,7 @@ class Arrival:
             for names in (PARTICIPANT_PARAMETERS, STUDY_PARAMETERS, SESSION_PARAMETERS)
         )
         if name:
-            return cls(token, name, Judge.Origin.PLATFORM, study, session)
+            return cls(token, name, Judge.Origin.PLATFORM, study, session, "" if session else visit)
         with about("participant"):
             return cls(token, _checked(typed), Judge.Origin.TYPED, study, session, visit)
 
@@ -138,8 +138,8 @@ def _unstarted(study: Study) -> QuerySet[Judge]:
 
 def _resume(judge: Judge, arrival: Arrival) -> JudgeInvitation:
     token = _second_token(judge, arrival)
-    if arrival.origin == Judge.Origin.PLATFORM:
-        is_same = judge.platform_session.casefold() in ("", arrival.platform_session.casefold())
+    if judge.is_known_by_session:
+        is_same = judge.platform_session.casefold() == arrival.platform_session.casefold()
     else:
         is_same = bool(arrival.visit) and hashed(token) == judge.second_token_hash
     if not (is_same and judge.origin == arrival.origin and judge.has_link):

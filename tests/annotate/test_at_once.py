@@ -188,7 +188,7 @@ def test_judges_at_once_fill_every_place_exactly(open_study):
 
 def test_people_who_join_at_once_are_each_admitted_once_and_only_while_there_is_room(crowd_of):
     crowd = crowd_of(4, per_item=1, cap=2)
-    asked = [in_thread(partial(crowd.ask, f"PROLIFIC_PID={pid}")) for pid in "aabbcc"]
+    asked = [in_thread(partial(crowd.ask, f"PROLIFIC_PID={p}&SESSION_ID={p}")) for p in "aabbcc"]
     statuses = sorted(each.result(PATIENCE).status_code for each in asked)
     assert statuses == [200, 200, 201, 201, 409, 409]
     assert sorted(len(judge.reserved) for judge in crowd.study.judges.all()) == [2, 2]

@@ -144,8 +144,8 @@ def test_an_id_resumes_only_the_judge_who_came_with_it(crowd_of):
     crowd = crowd_of(9)
     judges.add_judges(crowd.study, ["Invited"])
     crowd.ask(participant="Typed"), crowd.ask("participant=Bare"), crowd.ask(PROLIFIC[1:])
-    assert resumes(crowd.link + "?workerId=bare&assignmentId=new")
     for query in (
+        *("participant=Bare", "workerId=bare&assignmentId=new"),
         *("participant=invited", "PROLIFIC_PID=Invited", "participant=typed"),
         *("participant=5A1b", "PROLIFIC_PID=5A1b", "PROLIFIC_PID=5A1b&SESSION_ID=other"),
     ):
@@ -155,6 +155,16 @@ def test_an_id_resumes_only_the_judge_who_came_with_it(crowd_of):
         assert "has joined" in Client().post(crowd.link, {"participant": name, "visit": "v"}).text
         assert crowd.ask("SESSION_ID=se-1", participant=name).status_code == 409
     assert Judge.objects.count() == 4
+
+
+def test_an_id_without_a_session_leads_back_only_in_its_browser(crowd_of, client):
+    link = crowd_of(3).link + "?participant=17"
+    form = {"visit": client.get(link).context["visit"]}
+    Client().post(link, form)  # a first click, whose reply the browser drops
+    home = client.post(link, form).url
+    assert client.get(link).url == home
+    assert not resumes(link)
+    assert "has joined this study already" in Client().get(link).text
 
 
 @pytest.mark.parametrize("wish", ["revoke", "remove", "exclude", "link"])
