@@ -12,6 +12,7 @@ from django.urls import reverse
 from causalweb.accounts.models import User
 from causalweb.core.claims import load_patterns
 from causalweb.core.errors import Conflict, InputError, NotFound, about, quoted
+from causalweb.core.network.memory import check_parts
 from causalweb.core.progress import Progress
 from causalweb.core.tables import Choices
 from causalweb.core.text import load_cues
@@ -117,6 +118,7 @@ def _check_import(run: Run) -> None:
 def _merge_of(name: str, networks: list[str]) -> tuple[str, dict[str, Any], list[Network]]:
     with about("networks"):
         parts = list(map(get_network, networks))
+        check_parts([(part.digest, part.recipe) for part in parts])
     return f"Merge networks into {name}", {"name": name, "networks": [p.pk for p in parts]}, parts
 
 

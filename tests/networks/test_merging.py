@@ -62,6 +62,18 @@ def test_sentences_stay_behind_unless_all_have_them(harvested, staff_client, dra
     assert (merged.statement_share, merged.statement_set.count(), merged.groups) == (0, 0, [])
 
 
-def test_a_network_is_not_merged_with_itself(harvested, staff_client, drain):
-    staff_client.post("/api/v1/networks/-/merge/", {"name": "sum", "networks": ["one", "one"]})
-    assert "each with counts of its own" in drain().error
+def test_no_text_is_counted_twice(harvested, staff_client, tmp_path):
+    (tmp_path / "renamed.txt").write_text((tmp_path / "two.txt").read_text())
+    actions.harvest_network([tmp_path / "renamed.txt"], "short", claims=False, span_length=1)
+    weather = actions.store_network(network_of(), "weather")
+    inner = actions.merge_networks([harvested[0], weather], "inner")
+    actions.merge_networks([inner, harvested[1]], "outer")
+    for networks, problem in (
+        (["one", "one"], "each with counts of its own"),
+        (["two", "short"], "renamed.txt"),
+        (["one", "outer"], "one.txt"),
+        (["weather", "inner"], "holds another already"),
+    ):
+        reply = staff_client.post("/api/v1/networks/-/merge/", {"name": "s", "networks": networks})
+        assert reply.status_code == 400
+        assert problem in reply.text

@@ -185,7 +185,7 @@ def test_a_public_corpus_and_a_merge_open_their_forms_filled_in(staff_client, of
     assert (simple["name"], simple["claims"]) == ("simple-wikipedia", "true")
 
     for name in "abc":
-        store_network(network_of(), name)
+        store_network(network_of({(name, "mud"): 1}), name)
     staff_client.post("/networks/-/merge/", {"name": "sum", "networks": ["a", "c"]})
     actions.cancel(run := Run.objects.first())
     page = page_at(staff_client, offers(run)["Open its form again"].attributes["href"])

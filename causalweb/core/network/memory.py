@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from causalweb.core.claims.links import Links
-from causalweb.core.errors import InputError
+from causalweb.core.errors import InputError, quoted
 from causalweb.core.network.corrections import Correction, united
 from causalweb.core.network.counts import Marginals, Role, TermRow, Vocabulary
 from causalweb.core.text.lexicon import TermChoices
@@ -87,15 +88,44 @@ class Network:
         return self.counts.tocsc()
 
 
+def check_parts(parts: Sequence[tuple[str, Mapping[str, Any]]]) -> None:
+    """Refuse networks, given by their hashes and recipes, whose counts cannot be added up."""
+    digests = {digest for digest, _ in parts}
+    if len(digests) < max(len(parts), 2):
+        raise InputError("A merge needs two or more networks, each with counts of its own.")
+    if len({recipe.get("window") for _, recipe in parts}) > 1:
+        raise InputError("Window counts can be merged only with counts over the same window.")
+    read: set[str] = set()
+    for _, recipe in parts:
+        files = {each["sha256"]: each["name"] for each in _files(recipe)}
+        if shared := read & files.keys():
+            raise InputError(
+                f"Two of these networks were made from {quoted(files[min(shared)])}, which would "
+                "count twice. Leave one out, or harvest all their files together."
+            )
+        read |= files.keys()
+    held = Counter([*digests, *(str(d) for _, recipe in parts for d in recipe.get("merged", ()))])
+    if max(held.values()) > 1:
+        raise InputError(
+            "One of these networks is a merge that holds another already, or a part of another, "
+            "which would count twice. Leave one out."
+        )
+
+
+def _files(recipe: Mapping[str, Any]) -> Iterator[dict[str, str]]:
+    """Its sources that have a name and a hash. An imported recipe may list anything."""
+    for source in recipe.get("sources", ()):
+        match source:
+            case {"name": str(), "sha256": str(digest)} if digest:
+                yield source
+
+
 def merge_networks(parts: Sequence[Network]) -> Network:
     """Add up the counts, and unite the links and the corrections.
 
     Cue groups are kept if all edges have them.
     """
-    if len({part.digest for part in parts}) < max(len(parts), 2):
-        raise InputError("A merge needs two or more networks, each with counts of its own.")
-    if len({part.recipe.get("window") for part in parts}) > 1:
-        raise InputError("Window counts can be merged only with counts over the same window.")
+    check_parts([(part.digest, part.recipe) for part in parts])
     try:
         corrections = united(correction for part in parts for correction in part.corrections)
     except InputError as error:
