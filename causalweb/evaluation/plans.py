@@ -8,7 +8,8 @@ from typing import Any, Self
 from django.db.models import Model, QuerySet
 
 from causalweb.core.errors import InputError, NotFound, about, quoted
-from causalweb.core.items import Kind
+from causalweb.core.evaluation.overlap import overlap
+from causalweb.core.items import AnyItem, Kind
 from causalweb.core.network import Weights
 from causalweb.core.systems import default_weights
 from causalweb.datasets.models import Dataset, Item, Split
@@ -118,6 +119,14 @@ class Plan:
     def items(self, dataset: Dataset) -> QuerySet[Item]:
         return select_items(dataset, tag=self.subset).exclude(label=None)
 
+    def tuning_items(self, dataset: Dataset) -> list[AnyItem]:
+        """The labelled items of `tune_on`, without any that share a pair with a scored item."""
+        if not self.tune_on:
+            return []
+        items = list(core_items(self.tune_on.items.exclude(label=None)))
+        shared = set(overlap(items, core_items(self.items(dataset))))
+        return [item for place, item in enumerate(items) if place not in shared]
+
     def weights(self, dataset: Dataset) -> Weights:
         lambda_ = default_weights(dataset.kind).lambda_ if self.lambda_ is None else self.lambda_
         return Weights(lambda_=lambda_, alpha=self.alpha)
@@ -154,6 +163,8 @@ class Plan:
             problem = f"it has {other.kind} items, and {dataset} has {dataset.kind} items"
         elif not other.labelled:
             problem = "it has no gold labels"
+        elif not self.tuning_items(dataset):
+            problem = f"each of its labelled items shares a cause and effect with {dataset}"
         else:
             return
         raise InputError(

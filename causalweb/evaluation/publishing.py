@@ -16,9 +16,10 @@ from django.db.models import QuerySet
 from causalweb.core.errors import Conflict
 from causalweb.core.evaluation.people import Labels
 from causalweb.datasets.models import Dataset
+from causalweb.evaluation.copies import keys_in
 from causalweb.evaluation.models import PublishedBoard, PublishedRow
 from causalweb.evaluation.queries import Leaderboard
-from causalweb.evaluation.rows import BoardRow, BoardTable, item_digests, ranked
+from causalweb.evaluation.rows import BoardRow, BoardTable, ranked
 from causalweb.runs.holds import hold
 
 # A figure about fewer items, or two figures whose items differ in fewer, can tell one item's label.
@@ -177,11 +178,10 @@ def _scored_elsewhere(board: Leaderboard) -> list[set[str]]:
     """
     dataset = board.dataset
     found = [set(dataset.items.exclude(label=None).values_list("key", flat=True))]
-    own = {digest: key for key, digest in item_digests(dataset).items()}
     others = published_boards().defer(None).filter(dataset__kind=dataset.kind)
     for other in others.exclude(dataset=dataset, subset=board.subset):
-        digests = item_digests(other.dataset)
-        found += [{own.get(digests[k], digests[k]) for k in keys} for keys in other.item_sets]
+        here = keys_in(dataset, other.dataset)
+        found += [{here[key] for key in keys} for keys in other.item_sets]
     return found
 
 

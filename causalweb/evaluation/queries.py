@@ -15,6 +15,7 @@ from causalweb.core.pretrained import Models
 from causalweb.datasets.catalog import Benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import catalog
+from causalweb.evaluation.copies import counted_together
 from causalweb.evaluation.models import DatasetUse, Result
 from causalweb.evaluation.rows import BoardRow, BoardTable, Jury, tables_of
 from causalweb.networks.models import Network
@@ -149,8 +150,12 @@ def evaluated_systems(dataset: Dataset, network: Network) -> list[Result]:
 
 
 def times_run(dataset: Dataset) -> int:
-    """How many runs have scored these items, under any name and with results deleted or not."""
-    return DatasetUse.objects.filter(digest=dataset.digest).count()
+    """How many runs have scored these items, under any name and with results deleted or not.
+
+    A test set and its samples and copies have one count.
+    """
+    uses = DatasetUse.objects.filter(digest__in=counted_together(dataset))
+    return uses.values("run").distinct().count()
 
 
 def _ranked(newest_first: Iterable[Result]) -> list[Result]:

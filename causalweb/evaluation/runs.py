@@ -23,6 +23,7 @@ from causalweb.datasets.catalog import get_benchmark
 from causalweb.datasets.imports import import_benchmark
 from causalweb.datasets.models import Dataset
 from causalweb.datasets.queries import core_items, find_dataset, get_dataset, with_digest
+from causalweb.evaluation.copies import counted_together
 from causalweb.evaluation.models import DatasetUse, Result
 from causalweb.evaluation.plans import Plan
 from causalweb.networks.models import STARTER, Network
@@ -58,7 +59,9 @@ def store_results(results: Sequence[Result]) -> dict[str, Any]:
     for result in results:
         hold(result.dataset, result.network, result.built_from, result.tuned_on, result.system)
         result.save(force_insert=True)
-        DatasetUse.objects.get_or_create(digest=result.dataset.digest, run=result.run)
+    for dataset, run in dict.fromkeys((result.dataset, result.run) for result in results):
+        for digest in sorted(counted_together(dataset)):
+            DatasetUse.objects.get_or_create(digest=digest, run=run)
     return {"results": [result.pk for result in results]}
 
 
@@ -98,7 +101,7 @@ class _Bench:
             return Tuning(weights)
         if name == Instruct.name or systems.find_chat_model(name):  # which have nothing to tune
             return Tuning(weights)
-        items = [item for item in self._development if item.label is not None]
+        items = self._tuning_items
 
         def evaluate_at(tried: Weights) -> Evaluation:
             system = self._system(name, network, tried, other, items)
@@ -113,8 +116,11 @@ class _Bench:
         )
 
     @cached_property
-    def _development(self) -> list[AnyItem]:
-        return list(core_items(self.plan.tune_on.items.all())) if self.plan.tune_on else []
+    def _tuning_items(self) -> list[AnyItem]:
+        items, other = self.plan.tuning_items(self.dataset), self.plan.tune_on
+        if other and (shared := other.labelled - len(items)):
+            self.progress(f"Tuning without the {shared:,} of {other} that {self.dataset} shares")
+        return items
 
     def _result(
         self, system: System, network: Network, tuning: Tuning, scored: Evaluation
@@ -122,13 +128,6 @@ class _Bench:
         training = systems.training_set(system.implementation)
         tuned_on = self.plan.tune_on if tuning.sweep or tuning.threshold is not None else None
         seen, source = self._seen(system, training)
-        overlaps = [
-            (len(seen), source),
-            (
-                tuned_on and len(overlap(self.items, self._development)),
-                f"{tuned_on}, its tuning set",
-            ),
-        ]
         return Result(
             pk=_next_result_id(),
             run=self.run,
@@ -144,7 +143,7 @@ class _Bench:
             overall=asdict(scored.figures),
             by_tag=[(tag, asdict(figures)) for tag, figures in scored.by_tag().items()],
             sweep=[(lambda_, asdict(figures)) for lambda_, figures in tuning.sweep.items()],
-            warnings=[self._warning(count, source) for count, source in overlaps if count],
+            warnings=[self._warning(len(seen), source)] if seen else [],
             seen=[self.positions[place] for place in seen],
             **self._of_replies(system),
         )

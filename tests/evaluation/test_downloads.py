@@ -28,7 +28,7 @@ PAIRS = [
 def datasets(quiz):
     tagged = [replace(item, tags=(f"part-{n % 2}",)) for n, item in enumerate(pairs(*PAIRS))]
     create_dataset("edges", tagged)
-    create_dataset("tuning", pairs(("storm", "flood", "yes"), ("sun", "mud", "no")))
+    create_dataset("tuning", pairs(("rain", "flood", "yes"), ("sun", "mud", "no")))
     ways = [DirectionItem(key=c + e, first=c, second=e, label="1") for c, e in WEATHER]
     create_dataset("ways", ways)
 

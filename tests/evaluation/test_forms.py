@@ -11,7 +11,7 @@ from causalweb.runs.actions import cancel
 from causalweb.runs.kinds import KINDS
 from causalweb.runs.models import Run
 from tests.claims import claim, network_with
-from tests.evaluation.conftest import CHOICES
+from tests.evaluation.conftest import CHOICES, choice
 from tests.pages import page_at
 
 BOARD = "/evaluations/datasets/quiz/"
@@ -47,7 +47,7 @@ FORMS = {
 
 @pytest.fixture
 def said(quiz):
-    create_dataset("dev", CHOICES[:2])
+    create_dataset("dev", [choice("1", "Damage.", "A flood.", "Sun.", "1")])
     claims = [claim("rain", "flood")]
     return store_network(network_with(claims), "said", said=claims)
 
