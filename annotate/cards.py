@@ -150,11 +150,7 @@ def _agreement(judged: JudgedStudy) -> str:
 def _files(table: str) -> Iterator[str]:
     yield (
         f"`{table}` has a row for each judgment that counts. `label` answers the first question, "
-        "`content` is the item, and `gold` is its gold label if it has one."
-    )
-    yield (
-        "`study.json` is the whole study, with every answer that does not count too. "
-        "`causalweb import_study` reads the archive that holds it."
+        "and `content` is the item. Gold labels and judges' comments are left out."
     )
 
 

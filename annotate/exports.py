@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import datetime
+from itertools import compress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
@@ -32,7 +33,7 @@ from causalweb.systems.queries import uploads
 from causalweb.web.downloads import table_download
 
 FORMAT, VERSION, DOCUMENT = "causalweb-study", 3, "study.json"
-_JUDGMENTS = "judgments.csv"
+_JUDGMENTS, _PUBLIC = "judgments.csv", "public.zip"
 
 # The fields of each model that an archive holds. `actions.imports` reads them back.
 STUDY = (
@@ -68,6 +69,7 @@ _OF_ASSIGNMENT = ["position_shown", "order_shown", "flagged", "comment"]
 _OF_THE_REST = ["excluded", "consented_at", "gold", "dataset", "content", "via"]
 _OF_HISTORY = ["role", "status", "is_expert", "is_model", "counted"]
 _TAKEN = {"item", "judge", "dont_know", *_OF_JUDGMENT, *_OF_ASSIGNMENT, *_OF_THE_REST, *_OF_HISTORY}
+_NOT_PUBLIC = {"gold", "comment", "flagged", "consented_at", "answered_at"}
 
 Cells = list[object]
 
@@ -221,16 +223,22 @@ TABLES: dict[str, Callable[[Study], ExportTable]] = {
     "judges": judges_table,
 }
 # What follows export/ in the address of a download.
-FILE_PATTERN = rf"(?P<name>archive\.zip|(?:{'|'.join(TABLES)})\.(?:csv|tsv|xlsx|jsonl))"
+FILE_PATTERN = rf"(?P<name>(?:archive|public)\.zip|(?:{'|'.join(TABLES)})\.(?:csv|tsv|xlsx|jsonl))"
 
 
-def save(study: Study, path: Path, *, table: str = "long", question: str = "") -> None:
+def save(
+    study: Study, path: Path, *, table: str = "long", question: str = "", public: bool = False
+) -> None:
     """Write the table in the format that the path's ending names, or with .zip the archive."""
     if (ending := files.ending(path)) not in (*ENDINGS, ".zip"):
         problem = f"end its name with {', '.join(ENDINGS)}, or with .zip for the whole study."
         raise InputError(problem, path=path)
+    if public and ending != ".zip":
+        raise InputError("end its name with .zip, since it holds a card and a table.", path=path)
     with files.write_bytes(path) as stream, pool.snapshot():
-        if ending == ".zip":
+        if public:
+            _write_public(study, stream)
+        elif ending == ".zip":
             _write_archive(study, stream)
         else:
             write_table(stream, *_table(study, table, question), ending)
@@ -242,7 +250,7 @@ def download(study: Study, name: str, question: str = "") -> FileResponse:
     if table in TABLES:
         return table_download(filename, *_table(study, table, question))
     content = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    _write_archive(study, content)
+    (_write_public if name == _PUBLIC else _write_archive)(study, content)
     content.seek(0)
     return FileResponse(content, as_attachment=True, filename=filename)
 
@@ -254,12 +262,22 @@ def _table(study: Study, name: str, question: str) -> ExportTable:
 
 
 def _write_archive(study: Study, stream: IO[bytes]) -> None:
-    """With a data card and the long table, for whoever opens the archive without causalweb."""
+    """With the long table, for whoever opens the archive without causalweb."""
     with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
         archive.writestr(DOCUMENT, json.dumps(_document(study), default=datetime.isoformat))
-        archive.writestr("README.md", data_card(study, _JUDGMENTS))
         with archive.open(_JUDGMENTS, "w") as table:
             write_table(table, *long_table(study), ".csv")
+
+
+def _write_public(study: Study, stream: IO[bytes]) -> None:
+    """A data card, and the long table without gold labels or what judges left beside answers."""
+    header, rows = long_table(study)
+    is_public = [title not in _NOT_PUBLIC for title in header]
+    public = (list(compress(row, is_public)) for row in rows)
+    with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("README.md", data_card(study, _JUDGMENTS))
+        with archive.open(_JUDGMENTS, "w") as table:
+            write_table(table, list(compress(header, is_public)), public, ".csv")
 
 
 def _document(study: Study) -> dict[str, Any]:

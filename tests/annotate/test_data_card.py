@@ -1,5 +1,6 @@
-"""The README.md of a study's archive."""
+"""A study's file for the public, and its README.md."""
 
+import csv
 import io
 import random
 import re
@@ -10,7 +11,6 @@ import yaml
 from markdown_it import MarkdownIt
 
 from annotate import exports
-from annotate.actions.imports import import_study
 from annotate.actions.studies import set_state
 from annotate.cards import data_card
 from causalweb.datasets.actions import create_dataset, sample_dataset
@@ -37,7 +37,7 @@ def test_the_card_tells_of_source_questions_judges_and_agreement(open_study):
     study.judges.filter(number=3).update(is_model=True)
     study.judges.filter(number=4).update(excluded=True)
     set_state(study, "closed")
-    archive = zipfile.ZipFile(io.BytesIO(b"".join(exports.download(study, "archive.zip"))))
+    archive = zipfile.ZipFile(io.BytesIO(b"".join(exports.download(study, "public.zip"))))
     card = parsed(archive.read("README.md").decode())
 
     assert (card.data["pretty_name"], card.data["license"]) == ("Floods", "cc-by-sa-4.0")
@@ -56,9 +56,21 @@ def test_the_card_tells_of_source_questions_judges_and_agreement(open_study):
         assert words in card.text
     assert "Name" not in card.text
 
-    with zipfile.ZipFile(bare := io.BytesIO(), "w") as without:
-        without.writestr("study.json", archive.read("study.json"))
-    assert import_study(bare, slug="bare").size == 4
+
+def test_the_file_with_a_card_has_no_gold_label_or_comment(open_study, command, tmp_path):
+    study, judge = open_study(2, 1)
+    judge.answer_all()
+    study.assignments.update(comment="SECRET")
+    for name, flags in (("public", ["--public"]), ("whole", [])):
+        command("export_study", study.slug, str(tmp_path / f"{name}.zip"), *flags)
+    public, whole = (zipfile.ZipFile(tmp_path / f"{name}.zip") for name in ("public", "whole"))
+    assert public.namelist() == ["README.md", "judgments.csv"]
+    assert whole.namelist() == ["study.json", "judgments.csv"]
+    table = public.read("judgments.csv").decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table)))
+    assert [(row["judge"], row["label"]) for row in rows] == [("J1", "1")] * 2
+    assert not {"gold", "comment", "consented_at"} & rows[0].keys()
+    assert "SECRET" not in table
 
 
 def test_a_licence_gets_its_identifier_or_is_called_other_or_unknown(open_study):

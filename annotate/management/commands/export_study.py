@@ -22,10 +22,16 @@ class Command(commands.Command):
         parser.add_argument(
             "--question", default="", help="whose answers the wide table holds (default: the first)"
         )
+        parser.add_argument(
+            "--public",
+            action="store_true",
+            help="a .zip to share: a data card and the judgments, with no gold label or comment",
+        )
 
     def run(self, **options: Any) -> dict[str, Any]:
         study = queries.get_study(options["slug"])
-        exports.save(study, options["file"], table=options["table"], question=options["question"])
+        wanted = {name: options[name] for name in ("table", "question", "public")}
+        exports.save(study, options["file"], **wanted)
         return {"file": str(options["file"]), "judgments": queries.counted_judgments(study).count()}
 
     def describe(self, result: dict[str, Any]) -> str:
