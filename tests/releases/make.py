@@ -14,63 +14,54 @@ import django
 from causalweb import __version__
 
 CUES = "causalweb cues 1\n\n[cause]\nA causes B\nB caused by A\n"
-SCORES = "id,score1,score2\n" + "".join(f"{n},{n % 3},1\n" for n in range(1, 31))
+PATTERNS = "causalweb patterns 1\n\n[causes]\nA fuel B\n"
+PASSWORD = "kept from release to release"
 
 
 def fill_database(folder):
     """A little of everything, and the tokens that open it."""
-    from annotate.actions import judges, judging, notes, studies
-    from annotate.findings.actions import settle
-    from annotate.models import StudyState
-    from annotate.presets import new_study
-    from causalweb.accounts.actions import create_api_token, create_signin_link, ensure_admin
+    from causalweb.accounts import actions as accounts
     from causalweb.datasets.queries import get_dataset
-    from causalweb.evaluation.actions import add_answers, start_evaluation
-    from causalweb.evaluation.plans import Plan
+    from causalweb.evaluation.publishing import publish
+    from causalweb.evaluation.queries import leaderboard
     from causalweb.networks import actions, starter
-    from causalweb.networks.queries import get_network
     from causalweb.web import setup
+    from tests.furnishing import furnish
 
     # The real starter network would make the backup many megabytes long.
     (folder / "network.tsv").write_text("rain\tflood\t6\nstorm\tflood\t2\nstorm\tdamage\t5\n")
     setup.register(
-        "starter network", lambda: actions.import_network(folder / "network.tsv", starter.STARTER)
+        "starter network with claims",
+        lambda: actions.import_network(folder / "network.tsv", starter.STARTER),
     )
     setup.prepare()
-    admin, dataset, network = (
-        ensure_admin(),
-        get_dataset("practice-choice"),
-        get_network("practice"),
-    )
-    create_signin_link(admin)
-    add_answers(dataset, folder / "answers.csv", name="theirs")
-    plan = Plan(datasets=[dataset], networks=[network], systems=["cs", "theirs"])
-    start_evaluation(plan, watch=lambda *_: None)
-
-    study = studies.create_study(new_study("study", dataset, "", network=network, per_item=3))
-    studies.set_state(study, StudyState.OPEN)
-    invited = judges.add_judges(study, ["first", "second", "third"])
-    for number, invitation in enumerate(invited):
-        for turn in range(20):
-            served = judging.next_assignment(invitation.judge)
-            judging.submit(invitation.judge, served.pk, "12"[turn % (number + 2) == 0])
-        notes.leave_note(invitation.judge, served.pk, flagged=True, comment='λ, "so"\n=1')
-    settle(study, served.task.item.key, answer="1", note="Settled.", user=admin)
-    return {"staff": create_api_token(admin, "script"), "judge": invited[0].token}
+    admin = accounts.ensure_admin()
+    accounts.set_password(admin, PASSWORD)
+    accounts.invite("colleague", by=admin)
+    judge = furnish(folder, admin)
+    publish(leaderboard(get_dataset("practice-choice")))
+    return {"staff": accounts.create_api_token(admin, "script"), "judge": judge}
 
 
 def write_files(folder):
     from django.core.management import call_command
+    from django.test import Client
 
+    from causalweb.accounts.actions import ensure_admin
     from causalweb.datasets.downloads import items_download
     from causalweb.datasets.queries import get_dataset
     from causalweb.networks.queries import get_network
 
-    (folder / "answers.csv").write_text(SCORES)
+    (folder / "own.patterns").write_text(PATTERNS)
     (folder / "own.cues").write_text(CUES)
     tokens = fill_database(folder)
-    for ending in ("cwn", "parquet", "tsv"):
+    for ending in ("cwn", "graphml", "parquet", "tsv"):
         call_command("export_network", "practice", folder / f"network.{ending}")
+    call_command("export_network", "fires", folder / "links.cwn")
+    call_command("export_study", "own", folder / "own-questions.zip")
+    script = Client(headers={"Host": "localhost"})
+    script.force_login(ensure_admin())
+    (folder / "questions.json").write_bytes(script.get("/studies/own/questions.json").getvalue())
     for name in ("study.zip", "judgments.csv", "judgments.jsonl", "judgments.xlsx"):
         call_command("export_study", "study", folder / name)
     items = {"choice": "csv", "direction": "jsonl", "pair": "xlsx"}
@@ -81,7 +72,7 @@ def write_files(folder):
         digests[name] = dataset.digest
     call_command("backup", folder / "backup.zip")
     edges = get_network("practice").edges
-    facts = {"tokens": tokens, "item_digests": digests, "edges": edges}
+    facts = {"tokens": tokens, "password": PASSWORD, "item_digests": digests, "edges": edges}
     (folder / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
 
 

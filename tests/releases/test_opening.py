@@ -12,6 +12,7 @@ from django.test import Client
 from annotate.models import Study
 from causalweb import __version__
 from causalweb.backups.actions import restore
+from causalweb.core.claims import load_patterns
 from causalweb.core.evaluation import Evaluation
 from causalweb.core.items import digest, read_items
 from causalweb.core.network import read_network
@@ -22,7 +23,7 @@ from causalweb.datasets.queries import core_items
 from causalweb.evaluation.models import Result
 from causalweb.networks.counts import load_network
 from causalweb.networks.models import Network, Statement
-from causalweb.systems.models import Prediction
+from causalweb.systems.models import ChatModel
 from causalweb.systems.predictions import known_predictions
 from causalweb.systems.queries import uploads
 from causalweb.web.setup import prepare
@@ -35,6 +36,13 @@ RELEASES = {path.parent.name: path.parent for path in Path(__file__).parent.glob
 @pytest.fixture(params=RELEASES)
 def folder(request):
     return RELEASES[request.param]
+
+
+FIRST = RELEASES["0.1.0"]
+only_first = pytest.mark.parametrize("folder", [FIRST], ids=["0.1.0"])
+after_first = pytest.mark.parametrize(
+    "folder", sorted(set(RELEASES.values()) - {FIRST}), ids=lambda path: path.name
+)
 
 
 @pytest.fixture
@@ -55,6 +63,20 @@ def assert_same_judgments(exported, folder):
     )
     assert len(old) == 60
     assert [{column: row[column] for column in old[0]} for row in new] == old
+
+
+def assert_checked_links(client, network):
+    """As `tests/furnishing.py` leaves them: candle is hidden, and lightning has been judged."""
+    causes = client.get(f"/api/v1/networks/{network}/concepts/fire/causes/").json()["results"]
+    assert [(cause["concept"], cause["documents"]) for cause in causes] == [("lightning", 4)]
+    link = client.get(f"/api/v1/networks/{network}/links/lightning/fire/").json()
+    assert link["judges"][0]["answers"][0]["yes"] == 3
+    assert len(client.get(f"/api/v1/networks/{network}/corrections/").json()["results"]) == 1
+
+
+def assert_own_questions(study):
+    asked = [(question.name, question.type) for question in study.questions]
+    assert asked == [("kind", "single"), ("why", "text")]
 
 
 def test_this_release_has_stored_its_files():
@@ -90,7 +112,7 @@ def test_the_scores_that_were_stored(folder, facts, django_db_blocker):
 
     with django_db_blocker.unblock(), scratch_database():
         restore(folder / "backup.zip")
-        assert Prediction.objects.filter(system__settings__scope__startswith="study").count() > 50
+        assert len(scores_in(folder / "study.zip")) > 50
         again = io.BytesIO(staff.get("/api/v1/studies/study/export/archive.zip/").getvalue())
         assert scores_in(again) == scores_in(folder / "study.zip")
         for result in Result.objects.all():
@@ -107,6 +129,7 @@ def test_the_scores_that_were_stored(folder, facts, django_db_blocker):
         assert known_predictions(theirs, items)[1].scores == (2, 1)
 
 
+@only_first
 def test_an_upgrade_keeps_the_old_starter_beside_the_new(folder, django_db_blocker, new_starter):
     with django_db_blocker.unblock(), scratch_database():
         restore(folder / "backup.zip")
@@ -149,3 +172,35 @@ def test_answers(folder):
 
 def test_cues(folder):
     assert len(load_cues(folder / "own.cues").cues) == 2
+
+
+@after_first
+def test_links_passwords_and_published_pages_in_the_database(folder, facts, django_db_blocker):
+    browser = Client()
+    with django_db_blocker.unblock(), scratch_database():
+        restore(folder / "backup.zip")
+        assert "theirs" in browser.get("/published/leaderboards/practice-choice/").text
+        browser.post("/account/signin/", {"username": "admin", "password": facts["password"]})
+        assert_checked_links(browser, "fires")
+        assert ChatModel.objects.get().model == "small"
+        assert_own_questions(Study.objects.get(slug="own"))
+
+
+@after_first
+def test_a_network_with_links(folder, command, staff_client):
+    command("import_network", folder / "links.cwn", "--name", "again")
+    assert_checked_links(staff_client, "again")
+
+
+@after_first
+def test_questions(folder, db, command):
+    command("import_study", folder / "own-questions.zip")
+    assert_own_questions(study := Study.objects.get())
+    asked = ("--dataset", study.dataset.name, "--questions", folder / "questions.json")
+    command("create_study", "again", *asked, "--judges", "one", "--reveal", "never")
+    assert_own_questions(Study.objects.get(slug="again"))
+
+
+@after_first
+def test_patterns(folder):
+    assert len(load_patterns(folder / "own.patterns").patterns) == len(load_patterns().patterns) + 1
