@@ -134,7 +134,7 @@ def test_a_blind_judge_is_asked_at_every_door_of_the_explorer(open_study):
         assert QUESTION in reply.text
         assert "no-store" in reply["Cache-Control"]
     assert browser.get(PAGE, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
-    assert "start page" in browser.get(ROUTE).json()["detail"]
+    assert "open Explore" in browser.get(ROUTE).json()["detail"]
     assert go_on(browser, ann).status_code == 403
     set_state(study, "paused")
     assert browser.get(ROUTE).status_code == 403

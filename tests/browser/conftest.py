@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.conftest import skip_outside_ci
 
@@ -47,6 +47,20 @@ def browser(chromium_path):
         )
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _clicks_wait_for_forms():
+    """Playwright waits for the page that a form leads to, but not if forms.js sends the form."""
+    click = Locator.click
+
+    def click_and_wait(locator, **options):
+        click(locator, **options)
+        expect(locator.page.locator("form[aria-busy]")).to_have_count(0)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Locator, "click", click_and_wait)
+        yield
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Telling the documents that are plainly not English."""
 
 from collections import Counter
+from string import ascii_letters
 
 from resiliparse.parse.lang import detect_fast
 
@@ -15,11 +16,18 @@ _LEAST_UNKNOWN = 3
 
 def is_foreign(text: str) -> bool:
     """Whether the text is plainly in another language. Text too short to tell is not."""
-    step = max(_PIECE_LENGTH, len(text) // _PIECES)
-    sample = "".join(text[start : start + _PIECE_LENGTH] for start in range(0, len(text), step))
+    sample = _sample_of(text)
     # The detector is far quicker than the lexicon, but takes much short English for Latin.
     language, _ = detect_fast(sample, cutoff=_PLAINLY_ENGLISH)
     return language != "en" and _has_foreign_words(sample)
+
+
+def _sample_of(text: str) -> str:
+    """Pieces from all over a long text. A word that was cut would count as unknown, so it goes."""
+    if len(text) <= _PIECES * _PIECE_LENGTH:
+        return text
+    starts = range(0, len(text), len(text) // _PIECES)
+    return " ".join(text[start : start + _PIECE_LENGTH].strip(ascii_letters) for start in starts)
 
 
 def _has_foreign_words(text: str) -> bool:
