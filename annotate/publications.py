@@ -16,7 +16,7 @@ from annotate.models import (
     Task,
 )
 from causalweb.evaluation.publishing import published_boards
-from causalweb.runs.holds import Deletion, deletion_of
+from causalweb.runs.deletions import Deletion, deletion_of
 
 
 def publications_of(study: Study) -> str:

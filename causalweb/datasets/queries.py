@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from itertools import chain, count
 from typing import NamedTuple
 
 from django.db.models import Count, F, Func, Q, QuerySet, TextField
@@ -9,7 +8,7 @@ from causalweb.core.errors import NotFound, quoted
 from causalweb.core.items import AnyItem, Kind
 from causalweb.datasets.catalog import BENCHMARKS, Benchmark
 from causalweb.datasets.models import Dataset, Item
-from causalweb.web.names import MAX_NAME_LENGTH
+from causalweb.web.names import first_free
 
 _SEARCHED = ("premise", "first", "second", "sentence", "cause", "effect")
 _WEIGHED = {
@@ -76,9 +75,8 @@ def label_counts(dataset: Dataset) -> dict[str | None, int]:
 
 def free_name(wanted: str) -> str:
     """A name to suggest for a new dataset: this one, with a number if it is taken."""
-    wanted = wanted[: MAX_NAME_LENGTH - len("-999")]
-    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
-    return next(name for name in names if not find_dataset(name))
+    stored = Dataset.objects.values_list("name", "aliases")
+    return first_free(wanted, (each for name, aliases in stored for each in (name, *aliases)))
 
 
 class Listing(NamedTuple):

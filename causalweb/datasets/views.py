@@ -19,7 +19,7 @@ from causalweb.core.tables import Choices, Match
 from causalweb.datasets import actions, catalog, imports, queries, serializers
 from causalweb.datasets.downloads import items_download
 from causalweb.datasets.models import Dataset, Split
-from causalweb.runs.holds import deletion_of
+from causalweb.runs.deletions import deletion_of
 from causalweb.runs.models import Run
 from causalweb.web import uploads
 from causalweb.web.pagination import page_of

@@ -11,7 +11,7 @@ from causalweb.datasets.models import Split
 from causalweb.evaluation import queries
 from causalweb.evaluation.models import Result
 from causalweb.evaluation.paper.reproduction import reproductions
-from causalweb.runs.holds import Deletion, deletion_of
+from causalweb.runs.deletions import Deletion, deletion_of
 from causalweb.runs.models import Run
 from causalweb.systems.models import ChatModel, Prediction, System
 

@@ -10,10 +10,9 @@ from causalweb.accounts.models import User
 from causalweb.core.errors import Conflict, about, quoted
 from causalweb.core.progress import Progress
 from causalweb.datasets.models import Dataset
-from causalweb.datasets.queries import find_dataset, get_dataset
+from causalweb.datasets.queries import find_dataset, free_name, get_dataset
 from causalweb.experiments import actions, serializers
 from causalweb.experiments.models import Training, VerbCount
-from causalweb.networks.queries import free_name
 from causalweb.networks.runs import text_form_url
 from causalweb.runs.files import work_folder
 from causalweb.runs.kinds import RunKind
@@ -81,8 +80,7 @@ class Experiment:
     def _form_url(self, run: Run) -> str:
         options = dict(run.arguments["options"])
         if self.makes is not VerbCount:
-            taken = Dataset.objects.values_list("name", flat=True)
-            options["name"] = free_name(options["name"], taken)
+            options["name"] = free_name(options["name"])
         return text_form_url(f"experiments:{self.name}", run.arguments["upload"], options)
 
 

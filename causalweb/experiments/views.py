@@ -21,7 +21,7 @@ from causalweb.experiments.models import VerbCount, VerbPair
 from causalweb.experiments.runs import EXPERIMENTS
 from causalweb.networks.serializers import FilesSerializer
 from causalweb.networks.views import TextPreview, to_preview
-from causalweb.runs.holds import deletion_of
+from causalweb.runs.deletions import deletion_of
 from causalweb.runs.models import Run
 from causalweb.web.downloads import table_download
 from causalweb.web.pagination import page_of

@@ -1,7 +1,6 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, count
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
@@ -30,8 +29,7 @@ from causalweb.networks.models import (
     TermTable,
 )
 from causalweb.networks.term_spaces import chosen_models
-from causalweb.runs.holds import Deletion, deletion_of
-from causalweb.web.names import MAX_NAME_LENGTH
+from causalweb.runs.deletions import Deletion, deletion_of
 
 
 def visible_to(user: User | AnonymousUser) -> QuerySet[Network]:
@@ -49,13 +47,6 @@ def get_network(name: str, among: QuerySet[Network] | None = None) -> Network:
 
 def network_for(user: User | AnonymousUser, name: str) -> Network:
     return get_network(name, visible_to(user))
-
-
-def free_name(wanted: str, taken: Iterable[str]) -> str:
-    """That name, or else the first that is free with a number after it."""
-    taken = set(taken)
-    numbered = (f"{wanted[: MAX_NAME_LENGTH - 5]}-{number}" for number in count(2))
-    return next(name for name in chain([wanted], numbered) if name not in taken)
 
 
 def deletion_of_network(network: Network) -> Deletion:

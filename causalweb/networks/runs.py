@@ -18,16 +18,17 @@ from causalweb.core.tables import Choices
 from causalweb.core.text import load_cues
 from causalweb.networks import actions, catalog, corpora
 from causalweb.networks.models import Network
-from causalweb.networks.queries import free_name, get_network, lock_network
+from causalweb.networks.queries import get_network, lock_network
 from causalweb.networks.term_spaces import chosen_models, is_prepared, prepare
 from causalweb.runs.actions import enqueue
 from causalweb.runs.execution import execute_now
-from causalweb.runs.files import work_folder
+from causalweb.runs.files import discard, work_folder
 from causalweb.runs.kinds import RunKind
 from causalweb.runs.models import Run
 from causalweb.runs.once import enqueue_once
 from causalweb.runs.queries import active_runs
 from causalweb.web import uploads
+from causalweb.web.names import first_free
 from causalweb.web.previews import filled_in, form_of_upload
 
 
@@ -164,8 +165,7 @@ def _import(run: Run, progress: Progress) -> dict[str, Any]:
     path = uploads.paths(upload)[0] if upload else catalog.local_copy(run.arguments["published"])
     name, choices = run.arguments["name"], Choices(**run.arguments.get("choices", {}))
     network = actions.import_network(path, name, choices, progress=progress)
-    if upload:
-        transaction.on_commit(partial(uploads.discard, upload))
+    transaction.on_commit(partial(discard, run))  # unless another import of it is waiting
     return _made(network)
 
 
@@ -240,7 +240,7 @@ def text_form_url(page: str, upload: str, options: dict[str, Any]) -> str:
 
 
 def _next_name(run: Run) -> str:
-    return free_name(run.arguments["name"], Network.objects.values_list("name", flat=True))
+    return first_free(run.arguments["name"], Network.objects.values_list("name", flat=True))
 
 
 _kind = partial(RunKind, result_url=_result_url, is_long=True)

@@ -7,7 +7,7 @@ from causalweb.core.network import read_network
 from causalweb.core.text import load_cues
 from causalweb.networks import actions
 from causalweb.networks.models import PRACTICE, STARTER, Network
-from causalweb.networks.queries import free_name
+from causalweb.web.names import first_free
 
 DATA = Path(__file__).parent / "data"
 FORMER_STARTER = "starter-0.1.0"
@@ -20,7 +20,7 @@ def load_starter() -> None:
         if former.digest == network.digest:
             return
         taken = Network.objects.values_list("name", flat=True)
-        actions.rename_network(former, free_name(FORMER_STARTER, taken))
+        actions.rename_network(former, first_free(FORMER_STARTER, taken))
         print(f"There is a new {STARTER}. The old one is now called {former}.", file=sys.stderr)
     description = (
         "Claims, and word pairs by the paper's cues, from Wikipedia, textbooks, health answers, "

@@ -1,6 +1,8 @@
 """The one rule for the names of networks, datasets and the like, which stand in URLs."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain, count
 
 from causalweb.core.errors import InputError, quoted
 
@@ -14,3 +16,10 @@ def check_name(name: str) -> None:
             "hyphens, dots and underscores, and start with a letter or a digit.",
             field="name",
         )
+
+
+def first_free(wanted: str, taken: Iterable[str]) -> str:
+    """That name, or else the first that is free with a number after it."""
+    taken = set(taken)
+    numbered = (f"{wanted[: MAX_NAME_LENGTH - 5]}-{number}" for number in count(2))
+    return next(name for name in chain([wanted[:MAX_NAME_LENGTH]], numbered) if name not in taken)

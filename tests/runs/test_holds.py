@@ -10,8 +10,9 @@ from causalweb.networks.actions import store_network
 from causalweb.networks.models import Network
 from causalweb.runs import actions
 from causalweb.runs.again import run_again
+from causalweb.runs.deletions import deletion_of
 from causalweb.runs.execution import execute_now
-from causalweb.runs.holds import delete_unless_used, deletion_of, hold
+from causalweb.runs.holds import delete_unless_used, hold
 from causalweb.runs.kinds import KINDS, RunKind
 from causalweb.runs.models import Run
 from tests.factories import network_of
