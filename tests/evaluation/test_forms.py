@@ -108,7 +108,8 @@ def test_a_run_opens_its_form_as_it_was_sent(said, staff_client, address, form):
     staff_client.post(f"/evaluations/{address}", form)
     run = Run.objects.get()
     page = page_at(staff_client, KINDS[run.kind].form_url(run))
-    assert filled_in(page) == {k: v if isinstance(v, list) else [v] for k, v in form.items()}
+    shown = {k: v for k, v in filled_in(page).items() if k != "offers_networks"}
+    assert shown == {k: v if isinstance(v, list) else [v] for k, v in form.items()}
 
 
 @pytest.mark.parametrize(

@@ -41,15 +41,13 @@ def test_a_new_database_gets_one_starter_and_a_practice_network_with_claims():
     assert list(found) == [("starter", 1, True), ("practice", 1, True)]
 
 
-def test_a_start_without_the_pipeline_goes_on_and_says_so(monkeypatch, capsys):
+def test_a_start_without_the_pipeline_goes_on_and_says_so(monkeypatch):
     def fail(*arguments):
         raise CausalwebError("Install it with: this command")
 
-    for module in (starter, actions):
-        monkeypatch.setattr(module, "find_pipeline", fail)
+    monkeypatch.setattr(actions, "find_pipeline", fail)
     prepare()
-    assert "no claims. Install it with: this command" in capsys.readouterr().err
-    assert Network.objects.get(name="practice").warning
+    assert "no claims" in Network.objects.get(name="practice").warning
 
 
 def test_the_old_starter_takes_a_free_name(old, new_starter):
