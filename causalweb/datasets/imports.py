@@ -1,6 +1,7 @@
 """From files to a dataset: at once if that is quick, and otherwise as a run."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -15,6 +16,7 @@ from causalweb.datasets import actions, catalog
 from causalweb.datasets.models import Details
 from causalweb.datasets.queries import find_dataset
 from causalweb.runs import kinds
+from causalweb.runs.files import discard
 from causalweb.runs.models import Run
 from causalweb.runs.once import enqueue_once
 from causalweb.web import uploads
@@ -97,7 +99,9 @@ def start_upload(upload: str, *, name: str, user: User, **options: Any) -> Impor
     """Import kept files. The options are those of `import_files`."""
     check_name(name)
     if is_quick(uploads.paths(upload)):
-        return _import_upload(upload, name=name, **options)
+        imported = _import_upload(upload, name=name, **options)
+        uploads.discard(upload)
+        return imported
     arguments = {"upload": upload, "name": name, **options}
     return enqueue_once(IMPORT, f"Import the dataset {name}", arguments, user=user)
 
@@ -129,13 +133,12 @@ def in_words(imported: Imported) -> str:
 
 def _import_upload(upload: str, *, name: str, **options: Any) -> Imported:
     with uploads.by_their_names():
-        imported = import_files(name, uploads.paths(upload), **options)
-    uploads.discard(upload)
-    return imported
+        return import_files(name, uploads.paths(upload), **options)
 
 
 def _work(run: Run, progress: Progress) -> dict[str, Any]:
     if "upload" in run.arguments:
+        transaction.on_commit(partial(discard, run))  # unless another import of it is waiting
         return dict(_import_upload(**run.arguments, progress=progress))
     return dict(import_benchmark(**run.arguments, progress=progress))
 
