@@ -36,12 +36,13 @@ def _offset() -> Field:
     return serializers.IntegerField(default=0, min_value=0, max_value=2**31)
 
 
-def _text(help_text: str, longest: int = limits.MAX_WORD_LENGTH) -> Field:
+def _text(help_text: str, longest: int = limits.MAX_WORD_LENGTH, label: str | None = None) -> Field:
     too_long = f"This passes the limit of {longest:,} characters. Give a shorter text."
     return serializers.CharField(
         default="",
         allow_blank=True,
         max_length=longest,
+        label=label,
         help_text=help_text,
         error_messages={"max_length": too_long},
     )
@@ -103,6 +104,7 @@ class SearchParameters(serializers.Serializer):
 
 
 class SearchPageParameters(SearchParameters):
+    q = _text("A phrase, a word or a question.", label="Search")
     view = _choice(("claims", "words"), "claims")
 
 

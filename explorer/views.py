@@ -74,11 +74,13 @@ def explore(request: HttpRequest) -> HttpResponseBase:
     return redirect("explorer:network", network.name) if network else index(request)
 
 
-@network_page
-def start(visit: Visit) -> HttpResponse:
+def _start(visit: Visit) -> HttpResponse:
     if not visit.network.claims:
         return _start_of_words(visit)
     return visit.render("start", {"questions": examples.to_ask(visit.claims)})
+
+
+start = network_page(_start)
 
 
 @network_page
@@ -86,7 +88,7 @@ def search(visit: Visit) -> HttpResponse:
     """Go to the page that answers a phrase or a question, in the view that it was asked in."""
     asked = visit.asked(parameters.SearchPageParameters)
     if not asked["q"]:
-        return redirect("explorer:network", visit.network.name)
+        return _start_of_words(visit) if asked["view"] == "words" else _start(visit)
     among_claims = visit.network.claims and asked["view"] == "claims"
     return redirect((_among_claims if among_claims else _among_words)(visit, asked["q"]))
 

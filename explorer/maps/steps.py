@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from causalweb.core.claims import Relation
 from causalweb.core.claims.lists import are_kin
-from causalweb.core.errors import InputError, quoted
+from causalweb.core.errors import InputError, about, quoted
 from causalweb.core.network import Role
 from causalweb.networks.claims import StoredClaims
 from explorer.maps.graph import Arrow, Pin, outweighed, strongest_chains, strongest_first
@@ -44,11 +44,18 @@ class Step:
 def take(claims: StoredClaims, asked: MapPlan, step: Step) -> MapPlan:
     plan = as_named(claims, asked)
     if step.concept:
-        plan = _add(claims, plan, claims.concept(step.concept))
+        with about("concept"):
+            plan = _add(claims, plan, claims.concept(step.concept))
     if step.cause or step.effect:
         if not (step.cause and step.effect):
-            raise InputError("A chain has two ends. Name where it starts, and where it ends.")
-        plan = _join(claims, plan, claims.concept(step.cause), claims.concept(step.effect))
+            raise InputError(
+                "A chain has two ends. Name where it starts, and where it ends.",
+                field="effect" if step.cause else "cause",
+            )
+        with about("cause"):
+            cause = claims.concept(step.cause)
+        with about("effect"):
+            plan = _join(claims, plan, cause, claims.concept(step.effect))
     if step.expand:
         if not plan.selected:
             raise InputError("Select one of the map's concepts, and then expand it.")

@@ -10,9 +10,11 @@ from django.shortcuts import redirect
 
 from causalweb.core.claims import Relation
 from causalweb.core.claims.lists import OUTWEIGHING
-from causalweb.core.errors import InputError, NotFound
+from causalweb.core.errors import CausalwebError, InputError, NotFound
 from causalweb.networks.claims import UnknownConcept
 from causalweb.web.downloads import download, table_download
+from causalweb.web.errors import status_of
+from causalweb.web.refusals import show_refusal
 from explorer.maps import formats, svg
 from explorer.maps.graph import Arrow, strength
 from explorer.maps.plan import MAX_CONCEPTS, MapPlan, OtherArrows
@@ -47,21 +49,22 @@ def page(visit: Visit) -> HttpResponse:
     """A step redirects to the new map's address. If it fails, the old map is shown, with why."""
     claims, asked = visit.claims, visit.asked(MapParameters)
     plan, step = asked["plan"], asked["step"]
-    problem, status, near = "", 200, []
+    problem, status = "", 200
     if step:
         try:
             after = take(claims, plan, step)
-        except UnknownConcept as unknown:
-            problem, status = str(unknown), 404
-            near = alternatives(claims, SearchQuestion.about(unknown.typed))
-        except InputError as error:
-            problem, status = str(error), 400
+        except (UnknownConcept, InputError) as error:
+            status = status_of(error)
+            if error.field:
+                show_refusal(visit.request, _with_near_ones(visit, error))
+            else:
+                problem = str(error)
         else:
             if after != plan or not step.expand:
                 return redirect(visit.request.path + _address(after))
             problem = f"There is nothing more to add to {plan.selected} of that kind."
     found = map_of(claims, plan)
-    context = {"map": found, "step": step, "problem": problem, "alternatives": near}
+    context = {"map": found, "step": step, "problem": problem}
     if found.plan.concepts:
         return visit.render("maps/map", context | _parts(visit, found), status=status)
     return visit.render("maps/start", context | _examples(visit), status=status)
@@ -92,6 +95,15 @@ def file(visit: Visit, ending: str) -> HttpResponseBase:
         text = formats.dagitty(plan.concepts, arrows, exposure=plan.start, outcome=plan.end)
         media_type = "text/plain"
     return download(BytesIO(text.encode()), name, f"{media_type}; charset=utf-8")
+
+
+def _with_near_ones(visit: Visit, error: CausalwebError) -> CausalwebError:
+    if isinstance(error, UnknownConcept) and (
+        near := alternatives(visit.claims, SearchQuestion.about(error.typed))
+    ):
+        guesses = ", or ".join(f"“{name}”" for name in near)
+        return NotFound(f"{error} Did you mean {guesses}?", field=error.field)
+    return error
 
 
 def _address(plan: MapPlan, **changes: str) -> str:

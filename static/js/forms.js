@@ -2,6 +2,7 @@
 // was typed, ticked and chosen stays. The server's side is causalweb/web/refusals.py.
 
 const TOKEN = "csrfmiddlewaretoken";
+const ROWS = ":is(.controls, .actions, .search, .map-form)";
 const NO_REPLY = "The server did not answer. It is safe to send this again.";
 
 // On the window, so that a page's own script has had its say.
@@ -25,6 +26,8 @@ addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("form[aria-busy]")) form.ariaBusy = null;
 });
 
+document.addEventListener("htmx:configRequest", ({ detail: { formData } }) => formData.has(TOKEN) && renewToken(formData));
+
 showRefusalsOfAddress();
 
 async function send(form, submitter) {
@@ -41,16 +44,25 @@ async function send(form, submitter) {
   form.ariaBusy = null;
   const refusals = [...(page?.querySelectorAll("[data-error], .notice.error") ?? [])];
   if (!refusals.length) refusals.push(Object.assign(document.createElement("p"), { textContent: NO_REPLY }));
+  showRefusals(refusals, form, submitter);
+}
+
+/** They replace what was said of any form before. */
+export function showRefusals(refusals, form, submitter) {
   clearRefusals();
   refusals.forEach((refusal) => place(refusal, form, submitter));
   focusFirstRefusal();
 }
 
+// Signing in again, in another tab, has replaced the token that the page was given.
+function renewToken(data) {
+  data.set(TOKEN, document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? data.get(TOKEN));
+}
+
 function post(form, submitter) {
   const data = new FormData(form, submitter);
   const headers = { "Idempotency-Key": data.get(TOKEN) };
-  // Signing in again, in another tab, has replaced the token that the page was given.
-  data.set(TOKEN, document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? data.get(TOKEN));
+  renewToken(data);
   const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
   const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
   return fetch(action, { method: "POST", headers, body });
@@ -102,9 +114,14 @@ function place(refusal, form, submitter) {
   const controls = controlsFor(refusal, form);
   const control = controls[0] ?? submitter ?? form.lastElementChild;
   const group = controls.length > 1 && control.closest("fieldset, table");
+  const inRow = control.closest(`${ROWS} > *`);
+  const polled = form.closest("[hx-trigger^=every]");
   Object.assign(refusal, { className: "refusal", role: "alert", tabIndex: -1 });
-  if (group) (group.closest(".scroll") ?? group).before(refusal);
-  else (control.closest(".controls > *, .actions > *") ?? control.closest("label") ?? control).after(refusal);
+  unfold(control);
+  // The next poll would take it away, and the last may have replaced the form already.
+  if (polled) document.getElementById(polled.id).before(refusal);
+  else if (group) (group.closest(".scroll") ?? group).before(refusal);
+  else (inRow ? endOfLine(inRow) : (control.closest("label") ?? control)).after(refusal);
   if (!controls.length) return;
   refusal.querySelector("[data-label]")?.remove();
   refusal.id = `refusal-${refusal.dataset.field}`;
@@ -114,8 +131,22 @@ function place(refusal, form, submitter) {
   }
 }
 
+// A row wraps on a narrow screen, and its end may then be far from the field.
+function endOfLine(item) {
+  const { top, bottom } = item.getBoundingClientRect();
+  return [...item.parentElement.children].findLast((other) => {
+    const box = other.getBoundingClientRect();
+    return other === item || (box.height && box.top < bottom && box.bottom > top);
+  });
+}
+
+function unfold(element) {
+  for (let group = element.closest("details"); group; group = group.parentElement.closest("details")) group.open = true;
+}
+
+// A confirmation is out of date too, but not a notice with a link or a token that is shown once.
 function clearRefusals() {
-  for (const old of document.querySelectorAll(".refusal, main > .notice.success")) old.remove();
+  for (const old of document.querySelectorAll(".refusal, main > .notice.success:not(:has([data-copy]))")) old.remove();
   for (const control of document.querySelectorAll("[aria-errormessage]")) {
     control.ariaInvalid = null;
     control.removeAttribute("aria-errormessage");
@@ -123,7 +154,6 @@ function clearRefusals() {
 }
 
 function focusFirstRefusal() {
-  for (const details of document.querySelectorAll("details:has(.refusal)")) details.open = true;
   const first = document.querySelector(".refusal");
   if (!first) return;
   (document.querySelector(`[aria-errormessage="${CSS.escape(first.id)}"]`) ?? first).focus();

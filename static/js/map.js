@@ -1,6 +1,8 @@
 // Takes a map's steps without leaving the page, and lights up what is pointed at. The map works
 // without.
 
+import { showRefusals } from "./forms.js";
+
 const map = document.getElementById("map");
 const canvas = map.querySelector(".map-canvas");
 const fit = map.querySelector(".map-fit");
@@ -11,8 +13,9 @@ const selected = () => canvas.querySelector('.node[aria-current="true"]');
 let request;
 let shown = location.search;
 
-// Resolves to whether the step was taken. `remember` puts the new address into the history.
-async function go(address, remember) {
+// Resolves to whether the step was taken. `remember` puts the new address into the history, and
+// `form` is the one that asked for the step, if any did.
+async function go(address, remember, form) {
   request?.abort();
   request = new AbortController();
   map.ariaBusy = "true";
@@ -33,6 +36,7 @@ async function go(address, remember) {
   if (!isStep && reply.url !== location.href) remember?.call(history, null, "", reply.url);
   shown = location.search;
   show(page);
+  showRefusals(form ? [...page.querySelectorAll("main > [data-field]")] : [], form);
   return !isStep;
 }
 
@@ -113,7 +117,7 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches("[data-step]")) return;
   event.preventDefault();
-  if (await go(`?${new URLSearchParams(new FormData(form))}`, history.pushState)) {
+  if (await go(`?${new URLSearchParams(new FormData(form))}`, history.pushState, form)) {
     for (const input of form.querySelectorAll("[required]")) {
       input.value = "";
       input.dispatchEvent(new Event("input")); // closes its suggestions
