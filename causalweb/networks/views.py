@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -95,9 +95,10 @@ def download_links(request: StaffRequest, name: str, ending: str) -> FileRespons
     return links_download(queries.get_network(name), ending)
 
 
-@require_POST
 @staff_only
-def change(request: StaffRequest, name: str) -> HttpResponse:
+def change(request: StaffRequest, name: str) -> HttpResponseBase:
+    if request.method != "POST":
+        return detail(request, name)  # where a refusal stands
     network = queries.get_network(name)
     changes = parse(serializers.NetworkChangesSerializer, request.POST.dict())
     actions.change_network(network, **changes)

@@ -28,6 +28,9 @@ addEventListener("pageshow", () => {
 
 document.addEventListener("htmx:configRequest", ({ detail: { formData } }) => formData.has(TOKEN) && renewToken(formData));
 
+// Part of a form is renewed, as a preview is by another column. What it was refused for may be gone.
+document.addEventListener("htmx:afterSettle", ({ target }) => target.closest("form")?.querySelector(".refusal[data-field='']")?.remove());
+
 showRefusalsOfAddress();
 
 async function send(form, submitter) {

@@ -118,10 +118,7 @@ document.addEventListener("submit", async (event) => {
   if (!form.matches("[data-step]")) return;
   event.preventDefault();
   if (await go(`?${new URLSearchParams(new FormData(form))}`, history.pushState, form)) {
-    for (const input of form.querySelectorAll("[required]")) {
-      input.value = "";
-      input.dispatchEvent(new Event("input")); // closes its suggestions
-    }
+    for (const input of form.querySelectorAll("[required]")) input.value = "";
   }
 });
 

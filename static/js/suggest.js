@@ -85,6 +85,7 @@ function suggestFor(input, number) {
   });
 
   input.addEventListener("blur", close);
+  input.form.addEventListener("submit", close); // or it would cover a refusal
   popup.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus
   list.addEventListener("click", ({ target }) => target.closest("li") && pick(target.closest("li")));
 }

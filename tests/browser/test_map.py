@@ -79,9 +79,15 @@ def test_the_keyboard_goes_from_a_concept_to_its_actions_and_back(page):
 def test_an_unknown_concept_keeps_the_map_and_its_address(page, page_errors):
     page.goto(f"{PAGE}?concept=smoking")
     address = page.url
-    page.get_by_label("Add a concept").fill("gout")
-    page.get_by_role("button", name="Add").click()
-    expect(page.locator("#map .notice")).to_contain_text("gout")
+    field = page.get_by_label("Add a concept")
+    field.fill("cancr")
+    field.press("Enter")
+    expect(field).to_have_accessible_error_message(re.compile("'cancr'. Did you mean “cancer”"))
     expect(node(page, "cancer")).to_be_visible()
     assert page.url == address
     assert "404" in page_errors.pop()
+
+    field.fill("stroke")
+    field.press("Enter")
+    expect(node(page, "stroke")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)

@@ -132,6 +132,20 @@ def test_a_mistake_is_named_and_keeps_the_map(client, step, status, words):
     assert response.context["map"].plan.concepts == ("smoking", "cancer")
 
 
+@pytest.mark.parametrize(
+    ("step", "field"),
+    [
+        ({"concept": "gout"}, "concept"),
+        ({"cause": "gout", "effect": "cancer"}, "cause"),
+        ({"cause": "smoking", "effect": "gout"}, "effect"),
+        ({"cause": " ", "effect": "cancer"}, "cause"),
+        ({"cause": "cancer", "effect": "lung cancer"}, "effect"),
+    ],
+)
+def test_a_mistake_names_its_field(client, step, field):
+    assert [refusal.field for refusal in client.get(PAGE, step).context["refusals"]] == [field]
+
+
 @pytest.mark.parametrize("query", ["pins=x", "show=x", "expand=x", "node=%00", "node=a&" * 41])
 def test_a_bad_address_is_refused(client, query):
     assert client.get(f"{PAGE}?{query}").status_code == 400

@@ -24,6 +24,13 @@ def test_the_start_of_a_word_suggests_the_commonest_first(api, prose):
     ]
 
 
+def test_a_search_that_is_too_long_is_refused_on_a_page_with_its_field(client, prose):
+    response = client.get("/explore/prose/search/", {"q": "a" * 1000})
+    assert response.status_code == 400
+    assert [(each.field, each.label) for each in response.context["refusals"]] == [("q", "Search")]
+    assert 'name="q"' in response.text
+
+
 def test_an_arrow_opens_an_edge(client, prose):
     response = client.get("/explore/prose/search/", {"q": "rains -> Floods"})
     assert response.url == "/explore/prose/edges/rain/flood/"

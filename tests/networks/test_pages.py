@@ -230,6 +230,13 @@ def test_a_change_is_confirmed(network, staff_client, form, said):
     assert said in staff_client.post("/networks/weather/change/", form, follow=True).text
 
 
+def test_a_refused_change_keeps_what_was_typed(network, staff_client):
+    reply = staff_client.post("/networks/weather/change/", {"name": "a b", "description": "Blue"})
+    assert reply.status_code == 400
+    assert 'value="a b"' in reply.text
+    assert ">Blue</textarea>" in reply.text
+
+
 def test_deleting_says_what_goes_and_may_be_asked_twice(network, staff_client, staff):
     correct(network, CorrectionKind.EDGE, cause="rain", effect="flood", reason="No", user=staff)
     assert "With it: 6 edges and 1 correction." in staff_client.get("/networks/weather/").text
