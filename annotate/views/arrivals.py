@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from annotate import queries
 from annotate.actions import joining, judges, judging
 from annotate.actions.judges import JudgeInvitation
-from annotate.models import Judge, Stage, Study
+from annotate.models import Stage, Study
 from annotate.serializers.judges import ParticipantSerializer
 from annotate.views.seats import by_link, judge_page
 from causalweb.accounts.access import open_to_explorers
@@ -34,8 +34,7 @@ def home(request: HttpRequest, seat: JudgeInvitation) -> HttpResponse:
         return redirect(seat.path)
     if stage == Stage.CONSENT:
         return judge_page(request, seat, "consent")
-    # Only someone who typed a name has no other link that leads back here.
-    own_link = seat.link if judge.origin == Judge.Origin.TYPED else ""
+    own_link = seat.link if judge.needs_own_link else ""
     if stage == Stage.JUDGING:
         if not (judge.served or judge.outcome or request.method == "POST"):
             return judge_page(request, seat, "welcome", own_link=own_link)

@@ -79,7 +79,9 @@ class Experiment:
 
     def _form_url(self, run: Run) -> str:
         options = dict(run.arguments["options"])
-        if self.makes is not VerbCount:
+        if self.makes is VerbCount:
+            options["distinct"] = "true" if options.get("distinct", True) else "false"
+        else:
             options["name"] = free_name(options["name"])
         return text_form_url(f"experiments:{self.name}", run.arguments["upload"], options)
 

@@ -29,7 +29,7 @@ class VerbCountOptionsSerializer(_OptionsSerializer):
     )
     min_count = _whole(0, default=verb_pairs.DEFAULT_MIN_COUNT)
     sample = _whole(1, LARGEST_SAMPLE, default=verb_pairs.DEFAULT_SAMPLE)
-    distinct = serializers.BooleanField(default=False, help_text="Count a repeated sentence once.")
+    distinct = serializers.BooleanField(default=True, help_text="Count a repeated sentence once.")
 
 
 class TrainingOptionsSerializer(_OptionsSerializer):

@@ -163,6 +163,7 @@ def test_an_id_without_a_session_leads_back_only_in_its_browser(crowd_of, client
     Client().post(link, form)  # a first click, whose reply the browser drops
     home = client.post(link, form).url
     assert client.get(link).url == home
+    assert "Keep your own link" in client.get(home).text
     assert not resumes(link)
     assert "has joined this study already" in Client().get(link).text
 

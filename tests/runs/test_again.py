@@ -156,7 +156,7 @@ def test_a_cancelled_runs_name_may_have_been_taken_since(start, offers):
             "/experiments/verb-pairs/",
             "files",
             TEXT,
-            {"text": "note", "min_count": 0, "seed": 7, "distinct": "on"},
+            {"text": "note", "min_count": 0, "seed": 7, "distinct": "false"},
         ),
         ("/experiments/classifiers/", "files", TEXT, {"text": "note", "name": "a", "sample": 9}),
         ("/experiments/implicit-cases/", "files", TEXT, {"text": "note", "name": "a", "size": 2}),

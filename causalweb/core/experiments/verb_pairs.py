@@ -122,7 +122,7 @@ def count_verb_pairs(
     *,
     sample: int = DEFAULT_SAMPLE,
     seed: int = 0,
-    distinct: bool = False,
+    distinct: bool = True,
     progress: Progress = silent,
     **options: Unpack[Options],
 ) -> VerbPairs:

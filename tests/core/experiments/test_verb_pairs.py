@@ -43,9 +43,9 @@ def test_a_pair_is_ordered_counts_once_a_sentence_and_has_no_auxiliary(count):
     assert found.causal.curve() == [(1, 1), (2, 1)]
 
 
-@pytest.mark.parametrize(("distinct", "times"), [(False, 3), (True, 1)])
-def test_a_repeat_counts_unless_sentences_are_to_be_distinct(count, distinct, times):
-    side = count(["He fell because she pushed him."] * 3 + ["We left."], distinct=distinct).causal
+@pytest.mark.parametrize(("options", "times"), [({"distinct": False}, 3), ({}, 1)])
+def test_a_repeat_counts_only_on_request(count, options, times):
+    side = count(["He fell because she pushed him."] * 3 + ["We left."], **options).causal
     assert (side.pairs["fall", "push"], side.sentences, side.repeats) == (times, times, 2)
 
 

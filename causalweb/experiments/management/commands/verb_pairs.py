@@ -1,3 +1,4 @@
+from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,7 +37,11 @@ class Command(CorpusCommand):
             type=int,
             help=f"Parse up to N sentences of each side. Default: {DEFAULT_SAMPLE:,}.",
         )
-        add("--distinct", action="store_true", help="Count a repeated sentence once.")
+        add(
+            "--distinct",
+            action=BooleanOptionalAction,
+            help="Count a repeated sentence once, which is the default.",
+        )
         super().add_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
