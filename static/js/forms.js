@@ -137,10 +137,12 @@ function place(refusal, form, submitter) {
 // A row wraps on a narrow screen, and its end may then be far from the field.
 function endOfLine(item) {
   const { top, bottom } = item.getBoundingClientRect();
-  return [...item.parentElement.children].findLast((other) => {
+  let end = [...item.parentElement.children].findLast((other) => {
     const box = other.getBoundingClientRect();
     return other === item || (box.height && box.top < bottom && box.bottom > top);
   });
+  while (end.nextElementSibling?.matches(".refusal")) end = end.nextElementSibling;
+  return end;
 }
 
 function unfold(element) {

@@ -29,6 +29,12 @@ def test_a_phone_has_the_refusal_under_its_field_and_the_navigation_on_one_line(
     assert len({link.bounding_box()["y"] for link in links}) == 1
 
 
+def test_refusals_under_one_line_are_in_the_order_of_their_fields(staff_page):
+    counts_only("weather", WEATHER)
+    staff_page.goto("/explore/weather/terms/rain/?lambda=7&alpha=-1")
+    expect(staff_page.get_by_role("alert")).to_have_text(["Give 1 or less.", "Give 0 or more."])
+
+
 def test_a_refusal_leaves_a_token_that_is_shown_once(staff_page):
     staff_page.goto("/account/")
     for name, then in (("script", "status"), (" ", "alert")):
