@@ -168,7 +168,7 @@ class Study(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("annotate:study", args=[self.slug])
+        return reverse("annotate:study", args=[(self.preview_of or self).slug])
 
     @property
     def is_explorable(self) -> bool:

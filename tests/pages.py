@@ -34,6 +34,20 @@ class Element:
             for row in body.find_all("tr")
         ]
 
+    @property
+    def controls(self):
+        found = (each for tag in ("input", "select", "textarea") for each in self.find_all(tag))
+        return [e for e in found if "name" in e.attributes and "disabled" not in e.attributes]
+
+    @property
+    def sent(self):
+        """What a browser sends for its controls as they are shown, as a list for each name."""
+        values = {}
+        for control in self.controls:
+            for value in _values_of(control):
+                values.setdefault(control.attributes["name"], []).append(value)
+        return values
+
     def find_all(self, selector):
         """The elements with a tag, a .class or an #id."""
         found = []
@@ -62,6 +76,19 @@ class Element:
     def link(self, text):
         [address] = [a.attributes["href"] for a in self.find_all("a") if a.text == text]
         return address
+
+
+def _values_of(control):
+    attributes = control.attributes
+    if control.tag == "textarea":
+        return ["".join(control.children).removeprefix("\n")]
+    if control.tag == "select":
+        options = control.find_all("option")
+        chosen = [each for each in options if "selected" in each.attributes] or options[:1]
+        return [each.attributes.get("value", each.text) for each in chosen]
+    if attributes.get("type") in ("checkbox", "radio"):
+        return [attributes.get("value", "on")] if "checked" in attributes else []
+    return [] if attributes.get("type") == "file" else [attributes.get("value") or ""]
 
 
 class _Parser(HTMLParser):

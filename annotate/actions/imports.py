@@ -46,10 +46,7 @@ from causalweb.systems.queries import find_or_make
 M = TypeVar("M", bound=Model)
 Document = Mapping[str, Any]
 
-_NO_ARCHIVE = (
-    "This is not a study's archive, or it is cut off. A study's Export tab gives one, and so "
-    "does `export_study SLUG FILE.zip`."
-)
+_NO_ARCHIVE = "This is not a study's archive, or it is cut off. A study's Export tab gives one."
 _DAMAGE = (
     AttributeError,
     LookupError,

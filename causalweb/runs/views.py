@@ -49,7 +49,7 @@ def cancel(request: StaffRequest, run_id: int) -> HttpResponse:
     run = queries.get_run(run_id)
     if run.is_active:
         actions.cancel(run)
-        messages.success(request, "The run is stopping." if run.is_active else "The run has ended.")
+        messages.success(request, "You have cancelled the run.")
     return redirect(run)
 
 

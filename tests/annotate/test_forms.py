@@ -26,16 +26,7 @@ PILOT = "/studies/pilot/"
 
 def sent_by(form):
     """What a browser sends for a form as it is shown, without the token that tells a repeat."""
-    values = {}
-    for control in (each for tag in ("input", "textarea", "select") for each in form.find_all(tag)):
-        given, options = control.attributes, control.find_all("option")
-        if "disabled" in given or (given.get("type") == "checkbox" and "checked" not in given):
-            continue
-        value = given.get("value", "on" if "checked" in given else "".join(control.children[:1]))
-        if options:
-            chosen = [each for each in options if "selected" in each.attributes] or options
-            value = chosen[0].attributes["value"]
-        values.setdefault(given["name"], []).append(value.removeprefix("\n"))
+    values = form.sent
     del values["csrfmiddlewaretoken"]
     return values
 
@@ -298,3 +289,14 @@ def test_every_button_that_is_offered_works(open_study, staff_client, monkeypatc
             assert reply.status_code == 200, (words, refusals(reply))
             assert not (run := drain()) or run.state == "done", (words, run.error)
             transaction.set_rollback(True)
+
+
+def test_a_previewed_study_is_named_once_among_its_datasets_users(open_study, staff_client):
+    study, _ = open_study(judges=1)
+    staff_client.post(f"{study.get_absolute_url()}preview/")
+    assert Study.objects.count() == 2
+    page = page_at(staff_client, study.dataset.get_absolute_url())
+    linked = {a.attributes["href"] for a in page.find("main").find_all("a")}
+    assert {link for link in linked if re.fullmatch("/studies/[^/]+/", link)} == {
+        study.get_absolute_url()
+    }

@@ -54,14 +54,7 @@ def said(quiz):
 
 def filled_in(page):
     """What the page's own form would send."""
-    sent = {}
-    for control in page.find("main").find_all("input"):
-        given = control.attributes
-        if given["type"] not in ("checkbox", "radio") or "checked" in given:
-            sent.setdefault(given["name"], []).append(given.get("value", "on"))
-    for menu in page.find("main").find_all("select"):
-        chosen = (each for each in menu.find_all("option") if "selected" in each.attributes)
-        sent[menu.attributes["name"]] = [each.attributes.get("value", each.text) for each in chosen]
+    sent = page.find("main").sent
     del sent["csrfmiddlewaretoken"]
     return sent
 

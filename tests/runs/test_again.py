@@ -55,15 +55,7 @@ def offers(staff_client):
 
 def as_filled_in(form):
     """What a browser would send of it."""
-    values = {}
-    for control in form.find_all("input"):
-        has = control.attributes
-        if has["type"] != "file" and (has["type"] != "checkbox" or "checked" in has):
-            values[has["name"]] = has.get("value", "on")
-    for menu in form.find_all("select"):
-        options = menu.find_all("option")
-        chosen = next((each for each in options if "selected" in each.attributes), options[0])
-        values[menu.attributes["name"]] = chosen.attributes.get("value", chosen.text)
+    values = {name: given[-1] for name, given in form.sent.items()}
     del values["csrfmiddlewaretoken"]
     return values
 

@@ -36,7 +36,7 @@ class Form:
     def controls(self):
         """Those that a user can change, by name."""
         found = {}
-        for control in self._inputs():
+        for control in self.element.controls:
             if control.attributes.get("type") != "hidden":
                 found.setdefault(control.attributes["name"], []).append(control)
         return found
@@ -49,30 +49,10 @@ class Form:
 
     def values(self):
         """What is sent if nothing is touched."""
-        values = {}
-        for control in [*self._inputs(), self.button]:
-            if name := control.attributes.get("name"):
-                values.setdefault(name, []).extend(_values_of(control))
+        values = self.element.sent
+        if name := self.button.attributes.get("name"):
+            values.setdefault(name, []).append(self.button.attributes.get("value") or "")
         return values
-
-    def _inputs(self):
-        found = (
-            each for tag in ("input", "select", "textarea") for each in self.element.find_all(tag)
-        )
-        return [e for e in found if "name" in e.attributes and "disabled" not in e.attributes]
-
-
-def _values_of(control):
-    attributes = control.attributes
-    if control.tag == "textarea":
-        return ["".join(control.children).removeprefix("\n")]
-    if control.tag == "select":
-        options = control.find_all("option")
-        chosen = [each for each in options if "selected" in each.attributes] or options[:1]
-        return [each.attributes.get("value", each.text) for each in chosen]
-    if attributes.get("type") in ("checkbox", "radio"):
-        return [attributes.get("value", "on")] if "checked" in attributes else []
-    return [] if attributes.get("type") == "file" else [attributes.get("value") or ""]
 
 
 def view_of(address):

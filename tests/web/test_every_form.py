@@ -87,7 +87,7 @@ def file_for(form):
 
 
 def filled_in(form):
-    values = form.values()
+    values = {name: [] for name in form.controls} | form.values()
     for name, [control, *others] in form.controls.items():
         attributes = control.attributes
         if attributes.get("type") == "file" and "required" in attributes:
