@@ -1,12 +1,11 @@
 """Importing a study from its archive."""
 
 import json
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import IO, Any, TypeVar
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -28,6 +27,7 @@ from annotate.models import (
 )
 from annotate.presets import new_questions
 from causalweb.core.errors import Conflict, InputError, about
+from causalweb.core.files import ZIP_DAMAGE
 from causalweb.core.items import digest, item_from_json
 from causalweb.core.network import Weights
 from causalweb.core.systems import Prediction, default_weights, system_classes
@@ -76,7 +76,7 @@ def _read(stream: IO[bytes]) -> Document:
                 limit = f"{settings.MAX_UPLOAD_MB:,} MB (CAUSALWEB_MAX_UPLOAD_MB)"
                 raise InputError(f"Unpacked, the archive passes the limit of {limit}.")
             document = json.loads(zipped.read(exports.DOCUMENT))
-    except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, zlib.error) as error:
+    except ZIP_DAMAGE as error:
         raise InputError(_NO_ARCHIVE) from error
     if not isinstance(document, dict) or document.get("format") != exports.FORMAT:
         raise InputError(_NO_ARCHIVE)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -13,6 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from causalweb import __version__
 from causalweb.core.errors import InputError
+from causalweb.core.files import ZIP_DAMAGE
 from causalweb.web.setup import newer_release
 
 FORMAT = "causalweb backup"
@@ -59,7 +59,7 @@ class Archive:
                 with self.rows(table.name) as rows:
                     while rows.read(2**20):
                         pass
-        except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error):
+        except ZIP_DAMAGE:
             raise _unreadable(self._path) from None
         return manifest
 

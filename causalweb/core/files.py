@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
+from zipfile import BadZipFile
 
 import charset_normalizer
 
@@ -26,6 +27,18 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+# What reading a damaged ZIP file can raise, from its headers to the JSON in a member.
+ZIP_DAMAGE = (
+    BadZipFile,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+    lzma.LZMAError,
+    zlib.error,
+)
 MAX_LINE_LENGTH = 10_000_000
 # Text compresses to about a quarter. A file over both of these limits is a decompression bomb.
 MAX_EXPANSION = 100

@@ -18,7 +18,7 @@ from causalweb.core.errors import CausalwebError
 from causalweb.web.errors import failure, status_of
 from causalweb.web.parameters import Invalid
 
-_SIGNED_OUT = "You are no longer signed in. Sign in in another tab, and then send this again."
+_SIGNED_OUT = "Your sign-in has ended. Sign in again in another tab, and then send this again."
 _NONE_APPLIED = "The page is shown without your other choices too."
 
 

@@ -65,7 +65,7 @@ def test_a_form_outlasts_its_sign_in(staff_page, start, staff, page_errors):
     staff_page.get_by_role("checkbox", name="quiz").check()
     staff_page.context.clear_cookies(name="causalweb_session")
     start.click()
-    expect(staff_page.get_by_role("alert")).to_contain_text("no longer signed in")
+    expect(staff_page.get_by_role("alert")).to_contain_text("sign-in has ended")
     other = staff_page.context.new_page()
     other.goto(create_signin_link(staff))
     expect(other.get_by_role("link", name="Datasets", exact=True)).to_be_visible()

@@ -1,6 +1,7 @@
 """Whatever has happened to a file, each of our readers gives a result or a message."""
 
 import gzip
+import re
 from contextlib import suppress
 
 import pytest
@@ -97,3 +98,18 @@ def test_a_damaged_file_gives_a_result_or_a_message(tmp_path, read, name, sample
             read(path)
 
     damage()
+
+
+@pytest.mark.parametrize(
+    ("read", "name"), [(read_network, "links.cwn"), (read_items, "items.xlsx")]
+)
+@pytest.mark.parametrize(
+    ("place", "byte"), [(8, 1), (10, 12), (10, 99)], ids=["encrypted", "bzip2", "unknown"]
+)
+def test_a_zip_that_misnames_how_it_is_packed_gives_a_message(tmp_path, read, name, place, byte):
+    content = bytearray((STORED / name).read_bytes())
+    for entry in re.finditer(b"PK\x01\x02", bytes(content)):
+        content[entry.start() + place] = byte
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError):
+        read(tmp_path / name)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from causalweb.core.errors import InputError, Unclear, listed, quoted
-from causalweb.core.files import open_bytes
+from causalweb.core.files import ZIP_DAMAGE, open_bytes
 from causalweb.core.tables.table import Row
 
 MAX_UNPACKED_BYTES = 500_000_000
@@ -81,7 +81,7 @@ def _opened(path: Path, *, formulas: bool = False) -> Iterator[Any]:
                 raise InputError(problem, path=path)
             with closing(load_workbook(stream, read_only=True, data_only=not formulas)) as workbook:
                 yield workbook
-        except (zipfile.BadZipFile, LookupError, OSError, SyntaxError, TypeError, ValueError) as e:
+        except (*ZIP_DAMAGE, SyntaxError) as e:
             problem = (
                 "this is not an XLSX workbook, or it is cut off. Save it again as XLSX or CSV."
             )

@@ -39,7 +39,7 @@ from scipy import sparse
 from causalweb.core.claims import columns
 from causalweb.core.claims.links import RELATIONS, STANCES, Links
 from causalweb.core.errors import InputError
-from causalweb.core.files import open_bytes, write_bytes
+from causalweb.core.files import ZIP_DAMAGE, open_bytes, write_bytes
 from causalweb.core.network.assessments import Assessment
 from causalweb.core.network.corrections import Correction, united
 from causalweb.core.network.counts import Integers
@@ -62,7 +62,6 @@ _MARKS = [bytes([byte]) for byte in range(0xF5, 0x100)]
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 9, "lc": 4, "pb": 0, "dict_size": 2**25}]
 _DECODER_BYTES = 2**27
 _FLAGS = {"relation": len(RELATIONS), "stance": len(STANCES), "hedged": 2, "cause_first": 2}
-_DAMAGE = (zipfile.BadZipFile, lzma.LZMAError, LookupError, RecursionError, TypeError, ValueError)
 
 Forms = Callable[[bytes], Iterable[bytes]]
 
@@ -126,7 +125,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         content = io.BytesIO(stream.read())
     try:
         yield zipfile.ZipFile(content)
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise InputError("this is not a whole .cwn network file.", path=path) from error
 
 
