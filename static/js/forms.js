@@ -117,12 +117,14 @@ function place(refusal, form, submitter) {
   const controls = controlsFor(refusal, form);
   const control = controls[0] ?? submitter ?? form.lastElementChild;
   const group = controls.length > 1 && control.closest("fieldset, table");
+  const legend = group && group.querySelector(":scope > legend");
   const inRow = control.closest(`${ROWS} > *`);
   const polled = form.closest("[hx-trigger^=every]");
   Object.assign(refusal, { className: "refusal", role: "alert", tabIndex: -1 });
   unfold(control);
   // The next poll would take it away, and the last may have replaced the form already.
   if (polled) document.getElementById(polled.id).before(refusal);
+  else if (legend) legend.after(refusal);
   else if (group) (group.closest(".scroll") ?? group).before(refusal);
   else (inRow ? endOfLine(inRow) : (control.closest("label") ?? control)).after(refusal);
   if (!controls.length) return;

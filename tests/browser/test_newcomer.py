@@ -64,14 +64,14 @@ def steps():
             yield command, shown
 
 
-def answer_some(address, token):
+def answer_some(address, token, count):
     def ask(route, body=None):
         headers = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
         sent = body and json.dumps(body).encode()
         with urlopen(Request(f"{address}api/v1/studies/pilot/{route}/", sent, headers)) as reply:
             return json.load(reply)
 
-    for _ in range(3):
+    for _ in range(count):
         served = ask("next")
         answer = served["choices"][0]["value"]
         ask("judgments", {"assignment": served["assignment"], "answer": answer})
@@ -90,7 +90,8 @@ def test_the_tutorials_commands_print_what_it_shows(site, data, tmp_path):
         )
         assert done.returncode == 0, done.stderr
         assert set(shown) <= set(done.stdout.splitlines()), done.stdout
-        for token in re.findall(r"/judge/(\w+)", done.stdout):
-            answer_some(site.address, token)
-    assert len((tmp_path / "pilot.csv").read_text().splitlines()) == 1 + 3 * 3
+        assert "no shared items" not in done.stdout
+        for token, count in zip(re.findall(r"/judge/(\w+)", done.stdout), (30, 10), strict=False):
+            answer_some(site.address, token, count)
+    assert len((tmp_path / "pilot.csv").read_text().splitlines()) == 1 + 30 + 10
     assert (tmp_path / "lab.backup").stat().st_size
